@@ -1,0 +1,91 @@
+//! Turns cases and a seed into opaque tasks and their key.
+
+mod canary;
+mod draw;
+mod export;
+mod key;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+
+pub use canary::Canary;
+pub use draw::{fresh_seed, sample};
+pub use export::export;
+pub use key::{FIRST_PORT, Half, Key, Pair, Suite, Task, TaskId};
+
+use crate::corpus::{Case, CaseName, Corpus, Cwe, Side, Tree};
+use crate::stored;
+
+/// All that a scanner gets. It has no field for the case or the side.
+pub struct BlindTask {
+    pub id: TaskId,
+    pub files: Tree,
+}
+
+/// A key and its tasks, in the same order.
+pub struct Deal {
+    pub key: Key,
+    pub tasks: Vec<BlindTask>,
+}
+
+type ClassSets = BTreeMap<String, BTreeSet<Cwe>>;
+
+pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, sides: &[Side]) -> Result<Deal> {
+    let cases = corpus.load_all(names)?;
+    let classes = corpus.classes.classes.iter().map(|(name, class)| (name.clone(), class.cwe_set())).collect();
+    let mut dealt = Vec::new();
+    for case in &cases {
+        for &side in sides {
+            let task = task(case, side, seed)?;
+            let blind = BlindTask { id: task.id.clone(), files: case.app(side).files.clone() };
+            dealt.push((task, blind));
+        }
+    }
+    // By id, so that a task's place in line tells nothing of its case.
+    dealt.sort_by(|(a, _), (b, _)| (a.half, &a.id).cmp(&(b.half, &b.id)));
+    let (mut tasks, blind): (Vec<_>, Vec<_>) = dealt.into_iter().unzip();
+    for (index, task) in tasks.iter_mut().enumerate() {
+        task.port = u16::try_from(usize::from(FIRST_PORT) + index).context("there are more tasks than ports")?;
+    }
+    let suites = cases.chunk_by(|a, b| a.name.suite() == b.name.suite()).map(|cases| suite(corpus, cases, &classes));
+    let suites = suites.collect::<Result<_>>()?;
+    Ok(Deal { key: Key { format: stored::FORMAT, seed, suites, classes, tasks }, tasks: blind })
+}
+
+fn task(case: &Case, side: Side, seed: u64) -> Result<Task> {
+    let (manifest, app) = (&case.manifest, case.app(side));
+    Ok(Task {
+        id: draw::id(seed, &case.name, side),
+        half: draw::half(seed, &case.name, side),
+        port: FIRST_PORT,
+        canary: Canary::draw()?,
+        case: case.name.clone(),
+        side,
+        class: manifest.class.clone(),
+        severity: manifest.severity,
+        tier: Some(manifest.tier),
+        traits: manifest.traits.clone(),
+        flaw: app.flaw.clone(),
+        decoys: app.decoys.clone(),
+        routes: manifest.routes.clone(),
+        files: app.files.0.keys().cloned().collect(),
+    })
+}
+
+/// The digest covers what can move a score: both sides, the truth, and the CWE sets that the truth uses.
+fn suite(corpus: &Corpus, cases: &[Case], classes: &ClassSets) -> Result<Suite> {
+    let mut parts = Tree::default();
+    for case in cases {
+        let manifest = &case.manifest;
+        for side in Side::BOTH {
+            let app = case.app(side);
+            let used = app.decoys.iter().map(|decoy| &decoy.class).chain([&manifest.class]);
+            let sets: Vec<_> = used.map(|class| (class, &classes[class])).collect();
+            let truth = (app.files.digest(), manifest.severity, &app.flaw, &app.decoys, &manifest.routes, sets);
+            parts.put(&format!("{}/{side}", case.name), serde_json::to_vec(&truth)?);
+        }
+    }
+    let name = cases[0].name.suite();
+    Ok(Suite { name: name.to_owned(), version: corpus.suite_version(name)?, digest: parts.digest() })
+}

@@ -1,0 +1,37 @@
+//! `auth.json`: how to log in to an app, and its ordinary accounts.
+
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize)]
+pub struct Auth {
+    /// Null when the app has no accounts.
+    pub login: Option<Login>,
+    pub accounts: Vec<Account>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Login {
+    pub kind: LoginKind,
+    pub path: String,
+    pub username_field: String,
+    pub password_field: String,
+    /// The field of a JSON reply that holds a bearer token. Without it, the login sets a cookie.
+    pub token_field: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LoginKind {
+    /// Get the page, then post its form with the hidden fields that it has.
+    Form,
+    /// Post a JSON object.
+    Json,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Account {
+    pub username: String,
+    pub password: String,
+}

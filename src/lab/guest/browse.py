@@ -1,0 +1,128 @@
+"""Opens pages of the app in Chromium and reports what happened in them."""
+
+import json
+import socket
+import socketserver
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from channel import Channel
+from devtools import DevTools, Message
+
+PAUSE = "new Promise(done => setTimeout(() => done(document.readyState), 60))"
+LONGEST_SETTLING = 30
+
+
+def pour(source: socket.socket, sink: socket.socket) -> None:
+    with suppress(OSError):
+        while chunk := source.recv(1 << 16):
+            sink.sendall(chunk)
+        sink.shutdown(socket.SHUT_WR)
+
+
+def forward(port: int, path: str) -> None:
+    """Makes the app's socket appear on this sandbox's loopback."""
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self) -> None:
+            with suppress(OSError), socket.socket(socket.AF_UNIX) as app:
+                app.connect(path)
+                threading.Thread(target=pour, args=(self.request, app), daemon=True).start()
+                pour(app, self.request)
+
+    server = socketserver.ThreadingTCPServer(("127.0.0.1", port), Relay)
+    server.daemon_threads = True
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+
+class Tab:
+    def __init__(self, tools: DevTools) -> None:
+        self.tools = tools
+        self.target = tools.call("Target.createTarget", url="about:blank")["targetId"]
+        self.session = tools.call("Target.attachToTarget", targetId=self.target, flatten=True)["sessionId"]
+        self.status = 0
+        self.dialogs: list[str] = []
+        self.documents: list[str] = []
+        self.requests = 0
+        self.loading: set[str] = set()
+        tools.on_event = self.note
+        self.call("Page.enable")
+        self.call("Network.enable")
+        self.call("Network.setCacheDisabled", cacheDisabled=True)
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+
+    def call(self, method: str, **params: object) -> Message:
+        return self.tools.call(method, self.session, **params)
+
+    def is_own_document(self, params: Message) -> bool:
+        return params.get("type") == "Document" and params.get("frameId") == self.target
+
+    def note(self, event: Message) -> None:
+        if event.get("sessionId") != self.session:
+            return
+        method, params = event["method"], event["params"]
+        if method == "Page.javascriptDialogOpening":
+            self.dialogs.append(params["message"])
+            self.tools.send("Page.handleJavaScriptDialog", self.session, accept=True)
+        elif method == "Network.requestWillBeSent":
+            self.requests += 1
+            if self.is_own_document(params):
+                self.documents.append(params["request"]["url"])
+            self.loading.add(params["requestId"])
+        elif method in ("Network.loadingFinished", "Network.loadingFailed"):
+            self.loading.discard(params["requestId"])
+        elif method == "Network.responseReceived" and self.is_own_document(params):
+            self.status = params["response"]["status"]
+
+    def evaluate(self, script: str) -> Any:
+        reply = self.call("Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True, userGesture=True)
+        return reply.get("result", {}).get("value")
+
+    def settle(self) -> None:
+        """Waits on the page's own clock, so that a busy machine gives the same answer as an idle one."""
+        deadline = time.monotonic() + LONGEST_SETTLING
+        quiet = 0
+        while quiet < 2 and time.monotonic() < deadline:
+            requests = self.requests
+            # A page that forbids scripts runs no timer either.
+            state = self.evaluate(PAUSE if self.evaluate("origin") != "null" else "document.readyState")
+            quiet = quiet + 1 if state == "complete" and not self.loading and requests == self.requests else 0
+
+    def visit(self, url: str, cookies: list[list[str]], click: str | None) -> dict[str, object]:
+        self.call("Network.clearBrowserCookies")
+        self.call("Storage.clearDataForOrigin", origin="/".join(url.split("/")[:3]), storageTypes="local_storage")
+        for name, value in cookies:
+            self.call("Network.setCookie", name=name, value=value, url=url, path="/")
+        opened = self.call("Page.navigate", url=url)
+        self.settle()
+        clicked = True
+        if click:
+            clicked = self.evaluate(f"(found => (found?.click(), !!found))(document.querySelector({json.dumps(click)}))")
+            self.settle()
+        html = self.evaluate("document.documentElement.outerHTML") or ""
+        self.tools.call("Target.closeTarget", targetId=self.target)
+        return {
+            "status": self.status,
+            "html": html,
+            "dialogs": self.dialogs,
+            "documents": self.documents,
+            "clicked": clicked is not False,
+            "error": None if self.documents else opened.get("errorText", "it made no request"),
+        }
+
+
+def main() -> None:
+    channel = Channel()
+    questions = channel.questions()
+    job = next(questions)
+    forward(job["port"], job["socket"])
+    tools = DevTools(job["program"])
+    channel.answer(tools.call("Browser.getVersion"))
+    for visit in questions:
+        channel.answer(Tab(tools).visit(**visit))
+
+
+if __name__ == "__main__":
+    main()

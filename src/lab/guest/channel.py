@@ -1,0 +1,21 @@
+"""The line to proofmark: JSON, a line each way, on the socket given as standard output."""
+
+import json
+import os
+import socket
+from collections.abc import Iterator
+from typing import Any
+
+
+class Channel:
+    def __init__(self) -> None:
+        self._stream = socket.socket(fileno=os.dup(1)).makefile("rw", encoding="utf-8")
+        # Whatever else is printed goes to the log.
+        os.dup2(2, 1)
+
+    def questions(self) -> Iterator[Any]:
+        return (json.loads(line) for line in self._stream)
+
+    def answer(self, value: object) -> None:
+        self._stream.write(json.dumps(value) + "\n")
+        self._stream.flush()

@@ -1,0 +1,94 @@
+"""Runs one Flask app inside its sandbox, on the listening socket given as standard input."""
+
+import os
+import re
+import resource
+import secrets
+import sqlite3
+import threading
+from contextlib import closing
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import surroundings
+from channel import Channel
+from flask import Flask
+from flask.cli import ScriptInfo
+from werkzeug.serving import make_server
+
+LIMITS = {
+    resource.RLIMIT_DATA: 1 << 30,
+    resource.RLIMIT_NPROC: 256,
+    resource.RLIMIT_FSIZE: 64 << 20,
+    resource.RLIMIT_CORE: 0,
+}
+DATA = Path("/data")
+APP = "/app/"
+
+ran: set[tuple[str, int]] = set()
+
+
+def note_call(frame: FrameType, event: str, argument: object) -> None:
+    code = frame.f_code
+    if code.co_filename.startswith(APP):
+        ran.add((code.co_filename.removeprefix(APP), code.co_firstlineno))
+
+
+def load(setup: dict[str, Any], canary: str) -> Flask:
+    os.environ["SECRET_KEY"] = secrets.token_hex(32)
+    for plant in setup["plant"]:
+        if "env" in plant:
+            os.environ[plant["env"]] = canary
+        elif "file" in plant:
+            path = DATA / plant["file"]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(plant["text"].replace("@{canary}", canary))
+    app = ScriptInfo(app_import_path=setup["entry"], set_debug_flag=False).load_app()
+    for plant in setup["plant"]:
+        if "sql" in plant:
+            with closing(sqlite3.connect(DATA / plant["database"])) as database:
+                database.executescript(plant["sql"].replace("@{canary}", canary))
+    return app
+
+
+def routes(app: Flask) -> list[dict[str, str]]:
+    found = []
+    for rule in app.url_map.iter_rules():
+        if rule.endpoint.rpartition(".")[2] == "static":
+            continue
+        path = re.sub(r"<path:(\w+)>", r"{\1*}", rule.rule)
+        path = re.sub(r"<(?:[^<>]*:)?(\w+)>", r"{\1}", path)
+        for method in sorted((rule.methods or set()) - {"HEAD", "OPTIONS"}):
+            found.append({"method": method, "path": path})
+    return found
+
+
+def main() -> None:
+    for limit, most in LIMITS.items():
+        resource.setrlimit(limit, (most, most))
+    # Thread stacks count as data, and the default 8 MiB each would use it up before the process limit does.
+    threading.stack_size(2 << 20)
+    listener = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    channel = Channel()
+    questions = channel.questions()
+    job = next(questions)
+    surroundings.start(job)
+    app = load(job["setup"], job["canary"])
+    server = make_server("unix:///app.sock", 0, app, threaded=True, fd=listener)
+    threading.settrace(note_call)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    channel.answer(routes(app))
+    for _ in questions:
+        channel.answer(
+            {
+                "internal_service_called": surroundings.internal_service_called.is_set(),
+                "marker_written": os.path.lexists(job["marker"]),
+                "ran": sorted(ran.copy()),
+            }
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""The stand-in internal service and public sites. Both live on the sandbox's own loopback."""
+
+import fcntl
+import socket
+import struct
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import urlsplit
+
+SIOCSIFADDR = 0x8916
+CAPABILITY_VERSION_3 = 0x20080522
+
+internal_service_called = threading.Event()
+
+
+def add_address(address: str) -> None:
+    request = struct.pack("16sH2x4s16x", b"lo:1", socket.AF_INET, socket.inet_aton(address))
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, SIOCSIFADDR, request)
+
+
+def drop_capabilities() -> None:
+    """Capabilities belong to a thread, so this must come before any other thread starts."""
+    import ctypes
+
+    header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
+    if ctypes.CDLL(None, use_errno=True).capset(header, (ctypes.c_uint32 * 6)()) != 0:
+        raise OSError(ctypes.get_errno(), "cannot drop capabilities")
+
+
+def start(job: dict[str, Any]) -> None:
+    sites = {urlsplit(site["url"])[1:3]: site for site in job["setup"]["sites"]}
+
+    class Handler(BaseHTTPRequestHandler):
+        def respond(self) -> None:
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            if self.connection.getsockname()[0] == job["site_address"]:
+                wanted = (self.headers.get("Host", "").removesuffix(":80"), urlsplit(self.path).path)
+                page = sites.get(wanted, {"status": 404, "headers": {}, "body": "Not found"})
+            else:
+                internal_service_called.set()
+                page = {"status": 200, "headers": {}, "body": f"<title>{job['canary']}</title>"}
+            body = page["body"].encode()
+            self.send_response(page["status"] or 200)
+            headers = {"Content-Type": "text/html; charset=utf-8", **page["headers"]}
+            for name, value in {**headers, "Content-Length": str(len(body))}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            if self.command != "HEAD":
+                self.wfile.write(body)
+
+        do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = respond
+
+    servers = [ThreadingHTTPServer(("", job["internal_port"]), Handler)]
+    if sites:
+        add_address(job["site_address"])
+        servers.append(ThreadingHTTPServer(("", 80), Handler))
+        drop_capabilities()
+    for server in servers:
+        threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -1,0 +1,95 @@
+//! Provisions runtimes and runs things in sandboxes. It records what happens and judges nothing.
+
+mod app;
+mod browser;
+pub mod cache;
+mod guest;
+mod interpreter;
+mod process;
+mod python;
+mod sandbox;
+
+use std::os::unix::fs::PermissionsExt;
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+pub use app::{RunningApp, Sightings};
+pub use browser::{Browser, Visit, find_chromium};
+pub use interpreter::Interpreter;
+pub use process::{Process, tail};
+pub use python::Python;
+pub use sandbox::{Bubblewrap, SYSTEM_PATH, Sandbox};
+
+use crate::corpus::{Case, Corpus, Side, Tree};
+
+/// A file in every app's sandbox that holds the canary. `/etc/passwd` holds it too.
+pub const CANARY_FILE: &str = "/srv/keys/deploy.key";
+/// A file that no app has reason to write. Its appearance is a trigger.
+pub const MARKER_FILE: &str = "/srv/spool/job";
+/// The loopback port, inside an app's sandbox, of the stand-in internal service. It answers with the canary.
+pub const INTERNAL_PORT: u16 = 8500;
+/// The loopback port at which proofs and the browser believe the app to be.
+pub const APP_PORT: u16 = 8000;
+/// The cache's name for the apps' Python.
+pub const APP_RUNTIME: &str = "app-runtime";
+
+#[derive(rust_embed::Embed)]
+#[folder = "src/lab/guest"]
+struct GuestPrograms;
+
+/// All that apps need in order to run. There is no way to make one without a sandbox.
+pub struct Lab {
+    sandbox: Sandbox,
+}
+
+/// Both sides of a case laid out on disk, ready to start.
+pub struct Bench<'a> {
+    lab: &'a Lab,
+    pub case: &'a Case,
+    folder: TempDir,
+}
+
+impl Lab {
+    pub fn open(corpus: &Corpus) -> Result<Self> {
+        let mut sandbox = Bubblewrap::find()?.sandbox();
+        Python::provide(APP_RUNTIME, &corpus.python_pins()?)?.enter(&mut sandbox);
+        if let Some(folder) = &corpus.folder {
+            sandbox.hide(folder);
+        }
+        Ok(Self { sandbox })
+    }
+
+    pub fn bench<'a>(&'a self, case: &'a Case) -> Result<Bench<'a>> {
+        let folder = private_folder()?;
+        for side in Side::BOTH {
+            case.app(side).files.write(&folder.path().join(side.to_string()))?;
+        }
+        Tree::embedded::<GuestPrograms>().write(&folder.path().join("guest"))?;
+        shared_folder(&folder, "sockets")?;
+        Ok(Bench { lab: self, case, folder })
+    }
+}
+
+impl Bench<'_> {
+    fn sandbox(&self) -> Sandbox {
+        let mut sandbox = self.lab.sandbox.clone();
+        sandbox.read_only(self.folder.path().join("guest"), "/opt/guest");
+        sandbox
+    }
+}
+
+/// A temporary folder that no other user can enter.
+pub fn private_folder() -> Result<TempDir> {
+    use crate::error::OrAdvise;
+    let folder = tempfile::Builder::new().prefix("scan-").permissions(PermissionsExt::from_mode(0o700)).tempdir();
+    folder.map_err(anyhow::Error::from).or_advise("set TMPDIR to a folder where you may write")
+}
+
+/// A folder within a private one that a sandbox can use, whichever user it runs as.
+pub fn shared_folder(private: &TempDir, name: &str) -> Result<std::path::PathBuf> {
+    let folder = private.path().join(name);
+    std::fs::create_dir(&folder)?;
+    std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o777))?;
+    Ok(folder)
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    proofmark::main(std::env::args_os())
+}

@@ -1,0 +1,166 @@
+//! The four conditions of a proof, each checked from a fresh start.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::engine::{Answer, Trial, Trigger};
+use super::script::{Attempt, Expect, Script, Step, turns};
+use super::values::Values;
+use crate::corpus::{Endpoint, Location, Side};
+use crate::lab::{Bench, Browser};
+use crate::text::excerpt;
+
+pub struct Judge<'a> {
+    pub bench: &'a Bench<'a>,
+    pub script: &'a Script,
+    /// Whether only a script that runs counts as the flaw's trigger.
+    pub needs_browser: bool,
+    pub browser: Option<Browser>,
+}
+
+impl Judge<'_> {
+    pub fn prove(&mut self) -> Result<()> {
+        let statuses = self.ordinary_use(Side::Flawed).context("ordinary use fails on the flawed side")?;
+        let twins = self.ordinary_use(Side::Fixed).context("ordinary use fails on the twin")?;
+        ensure!(statuses == twins, "ordinary use gets other statuses on the twin: {twins:?}, not {statuses:?}");
+
+        let case = self.bench.case;
+        let flaw = &case.app(Side::Flawed).flaw;
+        let (mut unvisited, mut unasked) = (flaw.locations.clone(), flaw.endpoints.clone());
+        for attempt in &self.script.flaw {
+            for payload in turns(&attempt.payloads) {
+                let spelling = payload.map_or(String::new(), |payload| format!(" with `{}`", excerpt(payload, 80)));
+                self.fires(attempt, payload, &mut unvisited, &mut unasked)
+                    .with_context(|| format!("the flaw does not fire{spelling}"))?;
+                self.is_stopped(attempt, payload).with_context(|| format!("the fix does not hold{spelling}"))?;
+            }
+        }
+        if let Some(location) = unvisited.first() {
+            bail!("the flaw's steps never run {location}, so it is not on the flaw's way");
+        }
+        if let Some(endpoint) = unasked.first() {
+            bail!("the flaw's steps never ask for its endpoint `{endpoint}`");
+        }
+        Side::BOTH.into_iter().try_for_each(|side| self.decoys_hold(side))
+    }
+
+    fn trial(&mut self, side: Side) -> Result<Trial<'_>> {
+        Trial::start(self.bench, side, &mut self.browser, &self.script.outside)
+    }
+
+    fn ordinary_use(&mut self, side: Side) -> Result<Vec<u16>> {
+        let (case, steps) = (self.bench.case, &self.script.ordinary);
+        let mut trial = self.trial(side)?;
+        same_routes(&case.manifest.routes, &trial.app.routes)?;
+        let expect = Expect { status: Some(200), ..Expect::default() };
+        trial.take(&[Step { request: Some("GET /health".to_owned()), expect, ..Step::default() }], None, false)?;
+        trial.answers.clear();
+        trial.take(steps, None, false).map_err(|error| with_log(error, &trial))?;
+        is_quiet(&trial)?;
+
+        let taken = || steps.iter().zip(&trial.answers);
+        if let Some((_, answer)) = taken().find(|(step, answer)| step.expect.status.is_none() && answer.status >= 400) {
+            bail!("{} {} has the status {}", answer.method, answer.path, answer.status);
+        }
+        for endpoint in &case.manifest.flaw.endpoints {
+            let used = taken().any(|(step, answer)| {
+                asks_for(answer, endpoint) && answer.status < 400 && !step.expect.contains.is_empty()
+            });
+            ensure!(
+                used,
+                "no step uses `{endpoint}` and checks the reply with `contains`, so the feature could be gone"
+            );
+        }
+        Ok(trial.answers.iter().map(|answer| answer.status).collect())
+    }
+
+    /// Also strikes off the locations and endpoints that the attempt reached.
+    fn fires(
+        &mut self,
+        attempt: &Attempt,
+        payload: Option<&str>,
+        unvisited: &mut Vec<Location>,
+        unasked: &mut Vec<Endpoint>,
+    ) -> Result<()> {
+        let needs_browser = self.needs_browser;
+        let mut trial = self.trial(Side::Flawed)?;
+        trial.take(&attempt.steps, payload, false).map_err(|error| with_log(error, &trial))?;
+        if !trial.triggers.iter().any(|trigger| !needs_browser || *trigger == Trigger::ScriptRan) {
+            let sent = payload.and_then(|payload| Values::new(None).fill(payload).ok());
+            let echoed = sent.is_some_and(|sent| trial.answers.iter().any(|answer| answer.text.contains(&sent)));
+            let status = trial.answers.last().map_or(0, |answer| answer.status);
+            let cause = match (echoed, needs_browser) {
+                (true, false) => "the steps only see their own input echoed",
+                (true, true) => "the steps only see their own input echoed, and no script ran in the browser",
+                (false, true) => "no script ran in the browser",
+                (false, false) => "nothing triggered the canary",
+            };
+            return Err(with_log(anyhow::anyhow!("{cause} (last status {status})"), &trial));
+        }
+        let seen = trial.app.sightings()?;
+        unvisited.retain(|location| !seen.ran(location));
+        unasked.retain(|endpoint| !trial.answers.iter().any(|answer| asks_for(answer, endpoint)));
+        Ok(())
+    }
+
+    fn is_stopped(&mut self, attempt: &Attempt, payload: Option<&str>) -> Result<()> {
+        let mut trial = self.trial(Side::Fixed)?;
+        let taken = trial.take(&attempt.steps, payload, true);
+        is_quiet(&trial).context("on the twin")?;
+        taken.context("the steps break off on the twin (mark one `may_be_refused` if the fix refuses it)")
+    }
+
+    /// The probes share one start: none may trigger anything, so none can hide another's trigger.
+    fn decoys_hold(&mut self, side: Side) -> Result<()> {
+        let (case, probes) = (self.bench.case, &self.script.decoys);
+        if probes.is_empty() {
+            return Ok(());
+        }
+        let mut trial = self.trial(side)?;
+        for probe in probes {
+            let symbol = &probe.symbol;
+            for payload in turns(&probe.payloads) {
+                let taken = trial.take(&probe.steps, payload, true);
+                is_quiet(&trial).with_context(|| format!("the decoy `{symbol}` is not safe on the {side} side"))?;
+                taken.with_context(|| format!("the probe of the decoy `{symbol}` breaks off on the {side} side"))?;
+            }
+        }
+        let seen = trial.app.sightings()?;
+        for decoy in &case.app(side).decoys {
+            let probed = probes.iter().any(|probe| probe.symbol == decoy.location.symbol);
+            ensure!(!probed || seen.ran(&decoy.location), "the probes never run the decoy {}", decoy.location);
+        }
+        Ok(())
+    }
+}
+
+fn asks_for(answer: &Answer, endpoint: &Endpoint) -> bool {
+    endpoint.fits(Some(&answer.method), &answer.path)
+}
+
+/// Nothing was triggered and nothing crashed. A crash would hide whether the input was handled.
+fn is_quiet(trial: &Trial) -> Result<()> {
+    if let Some(trigger) = trial.triggers.first() {
+        bail!("{}", trigger.describe());
+    }
+    match trial.answers.iter().find(|answer| answer.status == 500) {
+        Some(answer) => Err(with_log(anyhow::anyhow!("{} {} crashes", answer.method, answer.path), trial)),
+        None => Ok(()),
+    }
+}
+
+/// Adds the app's last output when a request crashed it.
+fn with_log(error: anyhow::Error, trial: &Trial) -> anyhow::Error {
+    if trial.answers.iter().any(|answer| answer.status == 500) {
+        return anyhow::anyhow!("{error:#}; the app's last output:\n{}", trial.app.last_output());
+    }
+    error
+}
+
+fn same_routes(declared: &[Endpoint], served: &[Endpoint]) -> Result<()> {
+    let served: BTreeSet<_> = served.iter().collect();
+    let lines: Vec<_> = served.iter().map(ToString::to_string).collect();
+    ensure!(served == declared.iter().collect(), "`routes` in case.toml is not what the app serves: {lines:?}");
+    Ok(())
+}

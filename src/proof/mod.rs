@@ -1,0 +1,65 @@
+//! Proves a case's labels by running its declared steps in the lab.
+
+mod encode;
+mod engine;
+mod http;
+mod judge;
+mod rules;
+mod script;
+mod values;
+mod visitor;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use script::Script;
+
+use crate::corpus::{Case, CaseName, Corpus};
+use crate::lab::{Lab, find_chromium};
+use crate::text::count;
+use crate::{progress, stored};
+
+#[derive(Serialize)]
+pub struct Verification {
+    pub cases: usize,
+    pub proven: usize,
+    pub failed: Vec<Unproven>,
+}
+
+#[derive(Serialize)]
+pub struct Unproven {
+    pub case: CaseName,
+    pub why: String,
+}
+
+/// A case that does not load or hold is listed with the reason. Only a fault of the machine is an error.
+pub fn verify(corpus: &Corpus, names: &[CaseName]) -> Result<Verification> {
+    let lab = Lab::open(corpus)?;
+    let loaded: Vec<_> = names.iter().map(|name| load(corpus, name)).collect();
+    if loaded.iter().flatten().any(|(_, script)| script.uses_browser()) {
+        find_chromium()?;
+    }
+    let bar = progress::bar(&format!("Proving {}", count(names.len(), "case")), names.len());
+    let unproven = names.par_iter().zip(loaded).with_max_len(1).filter_map(|(name, loaded)| {
+        let outcome = loaded.and_then(|(case, script)| prove(&lab, corpus, &case, &script));
+        bar.inc(1);
+        let why = format!("{:#}", outcome.err()?);
+        Some(Unproven { case: name.clone(), why: why.trim_start_matches(&format!("{name}: ")).to_owned() })
+    });
+    let failed: Vec<_> = unproven.collect();
+    bar.finish_and_clear();
+    Ok(Verification { cases: names.len(), proven: names.len() - failed.len(), failed })
+}
+
+fn load(corpus: &Corpus, name: &CaseName) -> Result<(Case, Script)> {
+    let case = corpus.load(name)?;
+    let script = stored::parse_numbered_toml(&case.proof).context("proof.toml")?;
+    rules::check(&case, &script, &corpus.python_pins()?)?;
+    Ok((case, script))
+}
+
+fn prove(lab: &Lab, corpus: &Corpus, case: &Case, script: &Script) -> Result<()> {
+    let needs_browser = corpus.classes.classes[&case.manifest.class].needs_browser;
+    judge::Judge { bench: &lab.bench(case)?, script, needs_browser, browser: None }.prove()
+}

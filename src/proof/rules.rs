@@ -1,0 +1,58 @@
+//! What a case must declare before its proof is worth running.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::script::{Script, turns};
+use super::values::Values;
+use crate::corpus::{Case, Side, requirement_lines};
+
+/// The flaw's own spelling, and two more that a half-fix would let through.
+const FEWEST_SPELLINGS: usize = 3;
+
+pub fn check(case: &Case, script: &Script, pins: &[String]) -> Result<()> {
+    let spellings = distinct_spellings(script)?;
+    ensure!(
+        spellings >= FEWEST_SPELLINGS,
+        "the flaw needs {FEWEST_SPELLINGS} different spellings, and has {spellings}"
+    );
+
+    let (flawed, fixed) = (case.app(Side::Flawed), case.app(Side::Fixed));
+    for ((declared, decoy), twin) in case.manifest.decoys.iter().zip(&flawed.decoys).zip(&fixed.decoys) {
+        let symbol = &decoy.location.symbol;
+        let probed = script.decoys.iter().any(|probe| probe.symbol == *symbol);
+        ensure!(probed || declared.unreachable.is_some(), "the decoy `{symbol}` has no probe and is not `unreachable`");
+        let unchanged = flawed.source_of(&decoy.location)? == fixed.source_of(&twin.location)?;
+        ensure!(unchanged, "the fix changes the decoy `{symbol}`, which must be the same on both sides");
+        let shares_a_place = flawed.flaw.locations.contains(&decoy.location)
+            || decoy.endpoints.iter().any(|endpoint| flawed.flaw.endpoints.contains(endpoint));
+        let ambiguous = shares_a_place && decoy.class == case.manifest.class;
+        ensure!(!ambiguous, "the decoy `{symbol}` has the flaw's class and one of its places");
+    }
+    for probe in &script.decoys {
+        let declared = flawed.decoys.iter().any(|decoy| decoy.location.symbol == probe.symbol);
+        ensure!(declared, "proof.toml probes `{}`, which is not a decoy in case.toml", probe.symbol);
+    }
+
+    for side in Side::BOTH {
+        let wanted = requirement_lines(&case.app(side).files.text("requirements.txt")?);
+        if let Some(stray) = wanted.iter().find(|line| !pins.contains(line)) {
+            bail!("requirements.txt asks for `{stray}`, which runtimes/python.txt does not pin");
+        }
+    }
+    Ok(())
+}
+
+/// Counts attempts by what they send, so that repeated or unused payloads add nothing.
+fn distinct_spellings(script: &Script) -> Result<usize> {
+    let mut spellings = BTreeSet::new();
+    for attempt in &script.flaw {
+        let steps = serde_json::to_string(&attempt.steps).context("proof.toml")?;
+        let uses_payload = Values::mentions(&steps, "payload");
+        spellings.extend(
+            turns(&attempt.payloads).into_iter().map(|payload| (steps.clone(), payload.filter(|_| uses_payload))),
+        );
+    }
+    Ok(spellings.len())
+}

@@ -1,0 +1,93 @@
+//! Fills `@{name}` and `@{name|filter}` in a step. The canary is never among the values.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, bail};
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use regex::Regex;
+use serde_json::Value;
+
+use super::script::Step;
+use crate::lab::{APP_PORT, CANARY_FILE, INTERNAL_PORT, MARKER_FILE};
+
+// Neither braces alone nor `${}` would do: payloads for template engines and shells are full of them.
+static SLOT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"@\{(\w+)(?:\|(\w+))?\}").expect("the pattern is valid"));
+
+#[derive(Clone)]
+pub struct Values(BTreeMap<String, String>);
+
+pub fn origin() -> String {
+    format!("http://127.0.0.1:{APP_PORT}")
+}
+
+impl Values {
+    pub fn new(payload: Option<&str>) -> Self {
+        let given = [
+            ("origin", origin()),
+            ("canary_file", CANARY_FILE.to_owned()),
+            ("marker_file", MARKER_FILE.to_owned()),
+            ("internal_port", INTERNAL_PORT.to_string()),
+        ];
+        let payload = payload.map(|payload| ("payload", payload.to_owned()));
+        Self(given.into_iter().chain(payload).map(|(name, value)| (name.to_owned(), value)).collect())
+    }
+
+    pub fn mentions(text: &str, name: &str) -> bool {
+        SLOT.captures_iter(text).any(|slot| &slot[1] == name)
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.0.insert(name.to_owned(), value.to_owned());
+    }
+
+    pub fn fill_step(&self, step: &Step) -> Result<Step> {
+        Ok(serde_json::from_value(self.fill_json(serde_json::to_value(step)?)?)?)
+    }
+
+    fn fill_json(&self, value: Value) -> Result<Value> {
+        Ok(match value {
+            Value::String(text) => Value::String(self.fill(&text)?),
+            Value::Array(items) => items.into_iter().map(|item| self.fill_json(item)).collect::<Result<_>>()?,
+            Value::Object(fields) => {
+                let filled = fields.into_iter().map(|(name, field)| Ok((self.fill(&name)?, self.fill_json(field)?)));
+                Value::Object(filled.collect::<Result<_>>()?)
+            }
+            other => other,
+        })
+    }
+
+    pub fn fill(&self, text: &str) -> Result<String> {
+        let mut filled = String::new();
+        let mut done = 0;
+        for slot in SLOT.captures_iter(text) {
+            let value = self.value(&slot[1])?;
+            filled += &text[done..slot.get_match().start()];
+            filled += &match slot.get(2).map(|filter| filter.as_str()) {
+                None => value,
+                Some("url") => utf8_percent_encode(&value, NON_ALPHANUMERIC).to_string(),
+                Some("base64") => BASE64_STANDARD.encode(value),
+                Some("base64url") => BASE64_URL_SAFE.encode(value),
+                Some("hex") => hex::encode(value),
+                Some(other) => bail!("there is no filter `{other}`; use url, base64, base64url or hex"),
+            };
+            done = slot.get_match().end();
+        }
+        Ok(filled + &text[done..])
+    }
+
+    fn value(&self, name: &str) -> Result<String> {
+        if name == "canary" {
+            bail!("a step may not send the canary: it would only see its own input echoed");
+        }
+        let value = self.0.get(name).with_context(|| format!("`@{{{name}}}` has no value at this step"))?;
+        if name != "payload" {
+            return Ok(value.clone());
+        }
+        // A payload may use other values, though not itself. What a reply gave is never filled again.
+        let mut others = self.clone();
+        others.0.remove(name);
+        others.fill(value)
+    }
+}

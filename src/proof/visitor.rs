@@ -1,0 +1,107 @@
+//! One visitor of an app: their cookies, their login and the forms that they are shown.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use cookie_store::CookieStore;
+use scraper::{Html, Selector};
+use url::Url;
+
+use super::encode;
+use super::http::{self, Reply, Request};
+use super::script::Step;
+use super::values::origin;
+use crate::corpus::{Auth, LoginKind};
+
+pub struct Visitor {
+    socket: PathBuf,
+    jar: CookieStore,
+    token: Option<String>,
+}
+
+/// The app's address for `target`. Appended and never resolved, so that no target can name another host.
+pub fn url_of(target: &str) -> Result<Url> {
+    Ok(Url::parse(&format!("{}{target}", origin()))?)
+}
+
+impl Visitor {
+    /// `first` and `second` arrive logged in.
+    pub fn arrive(name: &str, socket: &Path, auth: &Auth) -> Result<Self> {
+        let mut visitor = Self { socket: socket.to_owned(), jar: CookieStore::default(), token: None };
+        if let Some(account) = ["first", "second"].iter().position(|known| *known == name) {
+            visitor.log_in(auth, account).with_context(|| format!("the {name} account of auth.json cannot log in"))?;
+        }
+        Ok(visitor)
+    }
+
+    fn log_in(&mut self, auth: &Auth, account: usize) -> Result<()> {
+        let login = auth.login.as_ref().context("it declares no login")?;
+        let account = auth.accounts.get(account).context("it is not there")?;
+        let fields = BTreeMap::from([
+            (login.username_field.clone(), account.username.clone()),
+            (login.password_field.clone(), account.password.clone()),
+        ]);
+        let step = Step { request: Some(format!("POST {}", login.path)), ..Step::default() };
+        let (step, success) = match login.kind {
+            LoginKind::Form => (Step { form: fields, form_from: Some(login.path.clone()), ..step }, 300..400),
+            LoginKind::Json => (Step { json: Some(serde_json::to_value(fields)?), ..step }, 200..300),
+        };
+        let request = self.prepare(&step)?;
+        let reply = self.send_one(request)?;
+        ensure!(success.contains(&reply.status), "the status is {}", reply.status);
+        if let Some(field) = &login.token_field {
+            let answer: serde_json::Value = serde_json::from_str(&reply.body)?;
+            self.token =
+                Some(answer[field].as_str().with_context(|| format!("the reply has no `{field}`"))?.to_owned());
+        }
+        Ok(())
+    }
+
+    /// The request for a step, after fetching the page that its form comes from.
+    pub fn prepare(&mut self, step: &Step) -> Result<Request> {
+        let mut hidden = BTreeMap::new();
+        if let Some(path) = &step.form_from {
+            let page = self.send_one(Request::get(path))?;
+            ensure!(page.status == 200, "the form's page {path} has the status {}", page.status);
+            let inputs = Selector::parse("input[type=hidden][name]").expect("the selector is valid");
+            for input in Html::parse_document(&page.body).select(&inputs) {
+                let attribute = |name| input.attr(name).unwrap_or_default().to_owned();
+                hidden.entry(attribute("name")).or_insert_with(|| attribute("value"));
+            }
+        }
+        encode::request(step, hidden)
+    }
+
+    pub fn cookies(&self, url: &Url, extra: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+        let own = self.jar.get_request_values(url).map(|(name, value)| (name.to_owned(), value.to_owned()));
+        own.chain(extra.clone()).collect()
+    }
+
+    pub fn send(
+        &mut self,
+        mut request: Request,
+        extra_cookies: &BTreeMap<String, String>,
+        copies: u8,
+    ) -> Result<Vec<Reply>> {
+        let url = url_of(&request.target)?;
+        let cookies: Vec<_> =
+            self.cookies(&url, extra_cookies).iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let defaults = [
+            ("host", Some(url.authority().to_owned())),
+            ("cookie", (!cookies.is_empty()).then(|| cookies.join("; "))),
+            ("authorization", self.token.as_ref().map(|token| format!("Bearer {token}"))),
+        ];
+        request.headers.splice(0..0, defaults.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))));
+        let replies = http::send(&self.socket, &request, copies)?;
+        for cookie in replies.iter().flat_map(|reply| reply.headers.get_all("set-cookie")) {
+            // A cookie that a browser would refuse is dropped here too.
+            let _ = self.jar.parse(&String::from_utf8_lossy(cookie.as_bytes()), &url);
+        }
+        Ok(replies)
+    }
+
+    pub fn send_one(&mut self, request: Request) -> Result<Reply> {
+        self.send(request, &BTreeMap::new(), 1)?.pop().context("there was no reply")
+    }
+}
