@@ -11,4 +11,4 @@ def stock_level(packets: int) -> Markup:
 
 def result_summary(found: int, words: str) -> Markup:
     amount = {0: "Nothing matches", 1: "One variety matches"}.get(found, f"{found} varieties match")
-    return Markup("{} <em>{}</em>".format(amount, words))
+    return Markup(f"{amount} <em>{words}</em>")
