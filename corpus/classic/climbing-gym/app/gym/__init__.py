@@ -1,0 +1,1 @@
+"""The members' API of a climbing gym."""
