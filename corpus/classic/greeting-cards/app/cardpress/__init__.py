@@ -1,0 +1,1 @@
+"""Cardpress: pick a design, write inside it and pass the link on."""
