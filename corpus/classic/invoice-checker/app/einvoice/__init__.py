@@ -1,0 +1,1 @@
+"""A public service that checks UBL invoices before they are sent."""
