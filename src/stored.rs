@@ -1,6 +1,6 @@
 //! Reading and writing stored files: format numbers, errors that give the place, and writes that never tear.
 
-use std::io::Write;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -41,7 +41,12 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// Parses JSON. An error gives the field, line and column.
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let mut reader = serde_json::Deserializer::from_str(text);
+    read_tracked(serde_json::Deserializer::from_str(text))
+}
+
+pub fn read_tracked<'de, T: Deserialize<'de>>(
+    mut reader: serde_json::Deserializer<impl serde_json::de::Read<'de>>,
+) -> Result<T> {
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         let field = error.path().to_string();
         let cut = if error.inner().is_eof() { "the text is cut off: " } else { "" };
@@ -75,18 +80,18 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
 }
 
 /// Writes a file that must not exist yet. Only its owner can read it.
-pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_then(path, bytes, |draft| draft.persist_noclobber(path))
+pub fn create(path: &Path, content: impl Read) -> Result<()> {
+    write_then(path, content, |draft| draft.persist_noclobber(path))
 }
 
 /// Writes or replaces a file that proofmark owns.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_then(path, bytes, |draft| draft.persist(path))
+pub fn replace(path: &Path, content: impl Read) -> Result<()> {
+    write_then(path, content, |draft| draft.persist(path))
 }
 
 fn write_then(
     path: &Path,
-    bytes: &[u8],
+    mut content: impl Read,
     publish: impl FnOnce(tempfile::NamedTempFile) -> Result<std::fs::File, tempfile::PersistError>,
 ) -> Result<()> {
     let write = || -> Result<()> {
@@ -94,7 +99,7 @@ fn write_then(
         let folder = path.parent().context("it names no file")?;
         std::fs::create_dir_all(folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(bytes)?;
+        std::io::copy(&mut content, &mut draft)?;
         publish(draft).map_err(|failure| failure.error)?;
         Ok(())
     };

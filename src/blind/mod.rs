@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 pub use canary::Canary;
 pub use draw::{fresh_seed, sample};
 pub use export::export;
-pub use key::{FIRST_PORT, Half, Key, Pair, Suite, Task, TaskId};
+pub use key::{FIRST_PORT, Half, Key, Suite, Task, TaskId};
 
 use crate::corpus::{Case, CaseName, Corpus, Cwe, Side, Tree};
 use crate::stored;

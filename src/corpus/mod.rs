@@ -18,13 +18,14 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 pub use auth::{Auth, LoginKind};
-pub use case::{App, Case, Decoy, Flaw};
+pub use case::{Case, Decoy, Flaw};
 pub use classes::Classes;
 pub use endpoint::Endpoint;
 pub use manifest::Manifest;
 pub use symbols::locations_in;
+use terms::Language;
 pub(crate) use terms::display_as_json;
-pub use terms::{CaseName, Cwe, Language, Location, Severity, Side, Tier, Trait};
+pub use terms::{CaseName, Cwe, Location, Severity, Side, Tier, Trait};
 pub use tree::Tree;
 
 use crate::error::{OrAdvise, advise, unknown};

@@ -21,7 +21,7 @@ pub(crate) use display_as_json;
 display_as_json!(CaseName, Side, Severity, Tier, Trait, Language);
 
 /// A number in MITRE's Common Weakness Enumeration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Cwe(pub u32);
 
 impl fmt::Display for Cwe {

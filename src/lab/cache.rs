@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use crate::error::{OrAdvise, advise};
 use crate::progress;
 
-const ELSEWHERE: &str = "set PROOFMARK_CACHE to a folder where you may write";
+pub const ELSEWHERE: &str = "set PROOFMARK_CACHE to a folder where you may write";
 
 pub fn folder() -> Result<PathBuf> {
     match std::env::var_os("PROOFMARK_CACHE").filter(|folder| !folder.is_empty()) {

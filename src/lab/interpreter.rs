@@ -27,16 +27,26 @@ pub fn chosen() -> Option<OsString> {
     std::env::var_os("PROOFMARK_PYTHON").filter(|name| !name.is_empty())
 }
 
+/// Which Python an installation would use.
+pub fn describe_python() -> Result<String> {
+    Ok(match Interpreter::find()? {
+        Some(found) => found.executable.display().to_string(),
+        None => "none with pip; the distribution's will be unpacked into the cache".to_owned(),
+    })
+}
+
 impl Interpreter {
     pub fn provide() -> Result<Self> {
-        if let Some(name) = chosen() {
-            return Self::describe(Path::new(&name)).or_advise(GET_PYTHON);
+        Self::find()?.map_or_else(Self::unpack, Ok).or_advise(GET_PYTHON)
+    }
+
+    /// `None` when there is none to use, but one can be unpacked.
+    fn find() -> Result<Option<Self>> {
+        let chosen = chosen();
+        match Self::describe(Path::new(chosen.as_deref().unwrap_or("python3".as_ref()))) {
+            Err(_) if chosen.is_none() && which::which("apt-get").is_ok() => Ok(None),
+            found => found.map(Some).or_advise(GET_PYTHON),
         }
-        match Self::describe(Path::new("python3")) {
-            Err(_) if which::which("apt-get").is_ok() => Self::unpack(),
-            found => found,
-        }
-        .or_advise(GET_PYTHON)
     }
 
     fn describe(program: &Path) -> Result<Self> {

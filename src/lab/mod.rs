@@ -14,14 +14,15 @@ use std::os::unix::fs::PermissionsExt;
 use anyhow::Result;
 use tempfile::TempDir;
 
-pub use app::{RunningApp, Sightings};
+pub use app::RunningApp;
 pub use browser::{Browser, Visit, find_chromium};
-pub use interpreter::Interpreter;
+pub use interpreter::describe_python;
 pub use process::{Process, tail};
 pub use python::Python;
 pub use sandbox::{Bubblewrap, SYSTEM_PATH, Sandbox};
 
 use crate::corpus::{Case, Corpus, Side, Tree};
+use crate::error::OrAdvise;
 
 /// A file in every app's sandbox that holds the canary. `/etc/passwd` holds it too.
 pub const CANARY_FILE: &str = "/srv/keys/deploy.key";
@@ -81,7 +82,6 @@ impl Bench<'_> {
 
 /// A temporary folder that no other user can enter.
 pub fn private_folder() -> Result<TempDir> {
-    use crate::error::OrAdvise;
     let folder = tempfile::Builder::new().prefix("scan-").permissions(PermissionsExt::from_mode(0o700)).tempdir();
     folder.map_err(anyhow::Error::from).or_advise("set TMPDIR to a folder where you may write")
 }

@@ -1,0 +1,62 @@
+//! `proofmark export`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::{Output, Selection, Shared};
+use crate::blind;
+use crate::corpus::Side;
+use crate::text::count;
+
+/// Write the tasks for a scanner that you run yourself, and the key to score it by
+#[derive(Args)]
+#[command(after_help = "Example:\n  proofmark export tasks --key key.json --seed 7")]
+pub struct Export {
+    /// A new or empty folder, for DIR/a/<id>/ and DIR/b/<id>/
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// A new file outside DIR. Keep it from the scanner
+    #[arg(long, value_name = "FILE")]
+    key: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    /// Decides the ids and halves [default: a new one, recorded in the key]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// With `flawed` there are no twins, and so no headline score
+    #[arg(long, value_enum, default_value = "both")]
+    side: Sides,
+    /// Make each task a Git repository of one commit
+    #[arg(long)]
+    git: bool,
+}
+
+#[derive(Clone, ValueEnum)]
+enum Sides {
+    Both,
+    Flawed,
+}
+
+impl Export {
+    pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
+        let (corpus, names) = shared.select(&self.selection)?;
+        let sides: &[Side] = match self.side {
+            Sides::Both => &Side::BOTH,
+            Sides::Flawed => &[Side::Flawed],
+        };
+        let seed = self.seed.map_or_else(blind::fresh_seed, Ok)?;
+        let deal = blind::deal(&corpus, &names, seed, sides)?;
+        blind::export(&deal, &self.folder, &self.key, self.git)?;
+        let (folder, key, tasks) =
+            (self.folder.display().to_string(), self.key.display().to_string(), deal.tasks.len());
+        let text = format!(
+            "Wrote {} to {folder} and the key to {key} (seed {seed}).\n\
+             Scan the halves a and b apart, then: proofmark score --key {key} REPORT...\n",
+            count(tasks, "task")
+        );
+        Output::new(&json!({ "dir": folder, "key": key, "seed": seed, "tasks": tasks }), text)
+    }
+}

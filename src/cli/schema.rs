@@ -1,0 +1,40 @@
+//! `proofmark schema`.
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use schemars::schema_for;
+
+use super::Output;
+use crate::{blind, corpus, findings, proof, scanner, score, stored};
+
+/// Print the JSON Schema of one of proofmark's files
+#[derive(Args)]
+#[command(after_help = "Example:\n  proofmark schema claims > claims.schema.json")]
+pub struct Schema {
+    #[arg(value_enum)]
+    name: Name,
+}
+
+#[derive(Clone, ValueEnum)]
+enum Name {
+    Key,
+    Claims,
+    Result,
+    Case,
+    Proof,
+    Recipe,
+}
+
+impl Schema {
+    pub(super) fn execute(&self) -> Result<Output> {
+        let schema = match self.name {
+            Name::Key => schema_for!(blind::Key),
+            Name::Claims => schema_for!(findings::Claims),
+            Name::Result => schema_for!(score::Scorecard),
+            Name::Case => schema_for!(corpus::Manifest),
+            Name::Proof => schema_for!(proof::Script),
+            Name::Recipe => schema_for!(scanner::Recipe),
+        };
+        Output::new(&schema, stored::to_json(&schema)?)
+    }
+}

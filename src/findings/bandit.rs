@@ -1,0 +1,57 @@
+//! Bandit's JSON report.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::{Failure, Finding, Format, Report, Sign, Source, loose};
+
+pub const FORMAT: Format = Format { name: "bandit", signs: &[Sign::JsonKey(&["generated_at", "metrics"])], read };
+
+#[derive(Deserialize)]
+struct Document {
+    #[serde(default, deserialize_with = "loose::or_default")]
+    errors: Vec<Skipped>,
+    /// An entry for each file that was scanned, and `_totals`.
+    metrics: Option<BTreeMap<String, IgnoredAny>>,
+    results: Vec<Issue>,
+}
+
+#[derive(Deserialize)]
+struct Skipped {
+    filename: Option<String>,
+    reason: String,
+}
+
+#[derive(Deserialize)]
+struct Issue {
+    test_id: String,
+    filename: String,
+    #[serde(default, deserialize_with = "loose::line")]
+    line_number: Option<NonZeroU32>,
+    #[serde(default)]
+    issue_cwe: Value,
+}
+
+fn read(source: &Source) -> Result<Report> {
+    let Document { errors, metrics, results } = source.json()?;
+    // Bandit exits with 0 on a file that does not parse and on a folder with nothing in it.
+    let mut failures: Vec<_> =
+        errors.into_iter().map(|error| Failure { file: error.filename, reason: error.reason }).collect();
+    let scanned_nothing = metrics.is_some_and(|metrics| metrics.keys().eq(["_totals"]));
+    if scanned_nothing && results.is_empty() && failures.is_empty() {
+        failures.push(Failure { file: None, reason: "Bandit found no file to scan".to_owned() });
+    }
+    let findings = results.into_iter().map(|issue| Finding {
+        rule: Some(issue.test_id.into()),
+        cwes: loose::cwe_set(loose::cwes_in(&issue.issue_cwe)),
+        file: Some(issue.filename.into()),
+        line: issue.line_number,
+        detail: None,
+    });
+    Ok(Report { tool: Some("bandit".to_owned()), findings: findings.collect(), failures, ..Report::default() })
+}

@@ -1,0 +1,139 @@
+//! Values that reports spell in many ways.
+
+use std::num::NonZeroU32;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use serde::de::{Error, Unexpected};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::corpus::Cwe;
+
+static MENTION: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?i)(?:(?:^|[^a-z])cwe(?:[ _-]?id)?[ _:#/\u{2010}-\u{2014}-]{0,3}|cwe\.mitre\.org/data/definitions/)([0-9]+)";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+fn cwe(digits: &str) -> Option<Cwe> {
+    whole_number(digits).map(|number| Cwe(number.get()))
+}
+
+/// A number above zero. Spreadsheets write 89 as `89.0`.
+fn whole_number(text: &str) -> Option<NonZeroU32> {
+    let text = text.trim();
+    text.split_once('.')
+        .filter(|(_, zeros)| zeros.bytes().all(|b| b == b'0'))
+        .map_or(text, |(whole, _)| whole)
+        .parse()
+        .ok()
+}
+
+/// The CWEs that text names as such: `CWE-089`, `external/cwe/cwe-89`, or the address of MITRE's entry.
+pub fn cwes_mentioned(text: &str) -> impl Iterator<Item = Cwe> {
+    MENTION.captures_iter(text).filter_map(|mention| cwe(&mention[1]))
+}
+
+/// The CWEs in a field that is meant for them, where a bare number counts too. Zero, -1 and words are none.
+pub fn cwes_listed(text: &str) -> Vec<Cwe> {
+    let mentioned: Vec<_> = cwes_mentioned(text).collect();
+    if !mentioned.is_empty() {
+        return mentioned;
+    }
+    let before_title = text.split(':').next().unwrap_or_default();
+    before_title.split([',', ';', '|', ' ']).filter(|part| !part.is_empty()).map_while(cwe).collect()
+}
+
+/// As [`cwes_listed`], for a number, a text, a list, or an object with an `id`.
+pub fn cwes_in(value: &Value) -> Vec<Cwe> {
+    match value {
+        Value::Number(number) => cwes_listed(&number.to_string()),
+        Value::String(text) => cwes_listed(text),
+        Value::Array(items) => items.iter().flat_map(cwes_in).collect(),
+        Value::Object(fields) => fields.get("id").map(cwes_in).unwrap_or_default(),
+        Value::Null | Value::Bool(_) => Vec::new(),
+    }
+}
+
+pub fn cwe_set(cwes: impl IntoIterator<Item = Cwe>) -> Arc<[Cwe]> {
+    let mut cwes: Vec<_> = cwes.into_iter().collect();
+    cwes.sort_unstable();
+    cwes.dedup();
+    cwes.into()
+}
+
+/// The line in `12`, or the first of `12-14`. Zero, a negative number and nothing are no line.
+pub fn line_in(text: &str) -> Result<Option<NonZeroU32>, ()> {
+    let first = text.trim().split(['-', ':']).next().unwrap_or_default();
+    match whole_number(first) {
+        None if !first.bytes().all(|b| b == b'0' || b == b'.') => Err(()),
+        line => Ok(line),
+    }
+}
+
+pub fn line<'de, D: Deserializer<'de>>(input: D) -> Result<Option<NonZeroU32>, D::Error> {
+    let value = Value::deserialize(input)?;
+    let line = match &value {
+        Value::Null => Ok(None),
+        Value::Number(number) => match number.as_u64().map(u32::try_from) {
+            Some(Ok(line)) => Ok(NonZeroU32::new(line)),
+            _ => line_in(&number.to_string()),
+        },
+        Value::String(text) => line_in(text),
+        _ => Err(()),
+    };
+    line.map_err(|()| D::Error::invalid_value(Unexpected::Other(&value.to_string()), &"a line number"))
+}
+
+/// Text, or a number as text. Blank text is none.
+pub fn text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(input)? {
+        Value::Null => Ok(None),
+        Value::String(text) => Ok(filled(&text)),
+        Value::Number(number) => Ok(Some(number.to_string())),
+        _ => Err(D::Error::invalid_type(Unexpected::Other("a list, an object or a truth value"), &"text")),
+    }
+}
+
+pub fn filled(text: &str) -> Option<String> {
+    Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+/// Reads `null` as the field's default, since many tools write it for an empty list.
+pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(input)?.unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_cwe_is_the_same_number() {
+        for spelling in [
+            "89",
+            " 089 ",
+            "89.0",
+            "89: SQL injection in 2 steps",
+            "cwe-89",
+            "CWE-089",
+            "CWE 89",
+            "CWE89",
+            "CWE-89: Improper Neutralization (2021)",
+            "external/cwe/cwe-089",
+            "https://cwe.mitre.org/data/definitions/89.html",
+        ] {
+            assert_eq!(cwes_listed(spelling), [Cwe(89)], "{spelling}");
+        }
+        assert_eq!(cwes_listed("79, 89"), [Cwe(79), Cwe(89)]);
+        assert_eq!(cwes_listed("CWE-79/CWE-89"), [Cwe(79), Cwe(89)]);
+    }
+
+    #[test]
+    fn zero_minus_one_and_words_are_no_cwe() {
+        for spelling in ["0", "-1", "CWE-0", "", "NVD-CWE-noinfo", "OWASP Top 10", "cwe-top25", "99999999999"] {
+            assert_eq!(cwes_listed(spelling), [], "{spelling}");
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Shrinks SARIF results as they stream past. Their rules and artifacts may only come later in the file.
+
+use std::fmt;
+use std::num::NonZeroU32;
+
+use indexmap::IndexSet;
+use serde::Deserialize;
+use serde::de::{Deserializer, SeqAccess, Visitor};
+
+use super::places::{Address, Location};
+use super::rules::{Kind, Properties, Reference};
+use crate::findings::{Detail, loose};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a result, which is an object")]
+struct Entry {
+    #[serde(deserialize_with = "loose::text")]
+    rule_id: Option<String>,
+    rule_index: Option<i64>,
+    #[serde(deserialize_with = "loose::or_default")]
+    rule: Reference,
+    kind: Option<String>,
+    baseline_state: Option<String>,
+    #[serde(deserialize_with = "loose::or_default")]
+    suppressions: Vec<Suppression>,
+    #[serde(deserialize_with = "loose::or_default")]
+    locations: Vec<Location>,
+    #[serde(deserialize_with = "loose::or_default")]
+    properties: Properties,
+    #[serde(deserialize_with = "loose::or_default")]
+    taxa: Vec<Reference>,
+    web_request: Option<Box<WebRequest>>,
+    web_response: Option<Box<WebResponse>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Suppression {
+    status: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WebRequest {
+    method: Option<String>,
+    target: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WebResponse {
+    body: Option<Content>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Content {
+    text: Option<String>,
+}
+
+impl Entry {
+    fn is_left_out(&self) -> bool {
+        let accepted =
+            |suppression: &Suppression| suppression.status.as_deref().is_none_or(|status| status == "accepted");
+        matches!(self.kind.as_deref(), Some("pass" | "notApplicable"))
+            || self.baseline_state.as_deref() == Some("absent")
+            || (!self.suppressions.is_empty() && self.suppressions.iter().all(accepted))
+    }
+}
+
+/// One location of one result. `kind` and `address` index the sets of [`Results`].
+pub struct Spot {
+    pub kind: usize,
+    pub address: usize,
+    pub line: Option<NonZeroU32>,
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub kinds: IndexSet<Kind>,
+    pub addresses: IndexSet<Address>,
+    pub spots: Vec<Spot>,
+    pub left_out: usize,
+}
+
+impl Results {
+    fn add(&mut self, mut entry: Entry) {
+        if entry.is_left_out() {
+            self.left_out += 1;
+            return;
+        }
+        entry.rule.id = entry.rule_id.or(entry.rule.id);
+        entry.rule.index = entry.rule.index.or(entry.rule_index);
+        let (kind, _) =
+            self.kinds.insert_full(Kind { rule: entry.rule, properties: entry.properties, taxa: entry.taxa });
+        let WebRequest { method, target } = entry.web_request.map(|request| *request).unwrap_or_default();
+        let evidence = entry.web_response.and_then(|response| response.body?.text);
+        let shared = Detail { method, url: target, evidence, ..Detail::default() };
+        if entry.locations.is_empty() {
+            entry.locations.push(Location::default());
+        }
+        for Location { physical_location: physical, logical_locations } in entry.locations {
+            let symbol =
+                logical_locations.into_iter().find_map(|logical| logical.fully_qualified_name.or(logical.name));
+            let (address, _) = self.addresses.insert_full(physical.artifact_location);
+            let detail = Detail { symbol, ..shared.clone() }.boxed();
+            self.spots.push(Spot { kind, address, line: physical.region.start_line, detail });
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Results {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Results {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of results")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some(entry) = entries.next_element()? {
+            self.add(entry);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,144 @@
+//! The scorecard as text.
+
+use super::table;
+use crate::score::{CaseRow, Group, PlaceRule, Scorecard, SideRow};
+use crate::text::{count, excerpt};
+
+/// Without `verbose`, how many failed tasks are shown.
+const FAILURES_SHOWN: usize = 3;
+
+/// With `verbose`, also the other breakdowns and a row a case.
+pub fn scorecard(result: &Scorecard, verbose: bool) -> String {
+    let mut sections = vec![heading(result), figures(result), groups("class", &result.breakdown.class)];
+    let breakdown = &result.breakdown;
+    let mut shown = vec![&breakdown.class];
+    if verbose {
+        let further = [("tier", &breakdown.tier), ("severity", &breakdown.severity), ("trait", &breakdown.r#trait)];
+        for (name, rows) in further.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+            sections.push(groups(name, rows));
+            shown.push(rows);
+        }
+    }
+    if shown.into_iter().flatten().any(|group| group.too_small) {
+        sections.push("* Fewer than ten pairs: too small to compare.\n".to_owned());
+    }
+    if verbose {
+        sections.extend(result.cases.iter().map(case));
+    }
+    sections.extend(failures(result, if verbose { usize::MAX } else { FAILURES_SHOWN }));
+    sections.join("\n")
+}
+
+fn heading(result: &Scorecard) -> String {
+    let conditions = &result.conditions;
+    let version = conditions.scanner_version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    let suites: Vec<_> = result.suites.iter().map(|suite| format!("{} {}", suite.name, suite.version)).collect();
+    let mut marks = vec![format!("seed {}", result.seed), format!("isolation: {}", conditions.isolation)];
+    marks.extend((conditions.network == Some(true)).then(|| "with network".to_owned()));
+    marks.extend((conditions.place == PlaceRule::File).then(|| "place: file".to_owned()));
+    let name = excerpt(&format!("{}{version}", conditions.scanner), 80);
+    format!("{name} on {} ({})\n", suites.join(" and "), marks.join(", "))
+}
+
+fn or_dash(value: Option<f64>) -> String {
+    value.map_or("-".to_owned(), |value| format!("{value:.2}"))
+}
+
+fn figures(result: &Scorecard) -> String {
+    let Scorecard { pairs, verdicts, counts, findings, points, tasks, .. } = result;
+    let limit = format!("ceiling {} with {} access", result.ceiling, result.conditions.access);
+    let mut lines = Vec::new();
+    if let (Some(score), Some([low, high]), Some(earned)) = (result.score, result.interval, points.earned) {
+        lines.push(("Score", format!("{score:.2}  (95% interval {low:.2} to {high:.2}; {limit})")));
+        lines.push((
+            "Points",
+            format!("{earned} of {}, with {} hit", points.possible, count(result.decoy_hits, "decoy")),
+        ));
+        let outcomes = format!(
+            "{} told apart, {} both flagged, {} both silent, {} reversed",
+            pairs.told_apart, pairs.both_flagged, pairs.both_silent, pairs.reversed
+        );
+        lines.push(("Pairs", outcomes));
+        lines.push(("Twins", format!("{} clean, {} not", counts.tn, counts.fp)));
+    } else {
+        lines.push(("Score", format!("none, since there are no twins ({limit})")));
+        lines.push((
+            "Points",
+            format!(
+                "{} of {}, with {} hit",
+                points.earned_on_flawed,
+                points.possible,
+                count(result.decoy_hits, "decoy")
+            ),
+        ));
+    }
+    lines.push((
+        "Flaws",
+        format!(
+            "{} confirmed, {} detected only, {} missed",
+            verdicts.confirmed, verdicts.detected_only, verdicts.missed
+        ),
+    ));
+    let buckets = format!(
+        "{} read: {} matched, {} twin alarm, {} decoy, {} other false, {} duplicate, {} unscored, {} unattributed",
+        findings.read,
+        findings.matched,
+        findings.twin_alarm,
+        findings.decoy,
+        findings.other_false,
+        findings.duplicate,
+        findings.unscored,
+        findings.unattributed
+    );
+    lines.push(("Findings", buckets));
+    lines.push(("Tasks", format!("{} in all, {} failed", tasks.total, tasks.failed)));
+    let others = format!(
+        "recall {:.2}, precision {}, F1 {}, dual evidence {:.2}, balanced {}",
+        result.recall,
+        or_dash(result.precision),
+        or_dash(result.f1),
+        result.dual_evidence,
+        or_dash(result.balanced)
+    );
+    lines.push(("Also", others));
+    lines.iter().map(|(label, text)| format!("{label:<10}{text}\n")).collect()
+}
+
+fn groups(name: &str, groups: &[Group]) -> String {
+    let row = |group: &Group| {
+        let counts = [group.cases, group.found, group.pairs.told_apart, group.pairs.both_flagged, group.decoy_hits];
+        let name = format!("{}{}", group.name, if group.too_small { " *" } else { "" });
+        [name].into_iter().chain(counts.map(|count| count.to_string())).chain([or_dash(group.score)]).collect()
+    };
+    table(&[name, ">pairs", ">found", ">told apart", ">both flagged", ">decoys hit", ">score"], groups.iter().map(row))
+}
+
+fn case(row: &CaseRow) -> String {
+    let earned =
+        row.outcome.zip(row.points).map(|(outcome, points)| format!(": {outcome}, {points} of {} points", row.weight));
+    let side = |label: &str, side: &SideRow| {
+        format!("  {label:<7}{}  {:<14} {}\n", side.task, side.verdict, excerpt(&side.reason, 300))
+    };
+    let mut text = format!("{} ({}, {}){}\n", row.case, row.class, row.severity, earned.unwrap_or_default());
+    text += &side("flawed", &row.flawed);
+    text.extend(row.twin.iter().map(|twin| side("twin", twin)));
+    if !row.decoys_hit.is_empty() {
+        text += &format!("  decoys hit: {}\n", row.decoys_hit.join(", "));
+    }
+    text
+}
+
+fn failures(result: &Scorecard, most: usize) -> Option<String> {
+    let sides = result.cases.iter().flat_map(|row| [Some(&row.flawed), row.twin.as_ref()]).flatten();
+    let failed =
+        sides.filter_map(|side| Some(format!("  {}: {}\n", side.task, side.failed.as_ref()?.replace('\n', "\n    "))));
+    let shown: String = failed.take(most).collect();
+    let more = result.tasks.failed.saturating_sub(most);
+    let rest = if more > 0 { format!("  and {more} more, which -v shows\n") } else { String::new() };
+    (!shown.is_empty()).then(|| {
+        format!(
+            "{} failed. A pair with a failed task earns nothing.\n{shown}{rest}",
+            count(result.tasks.failed, "task")
+        )
+    })
+}

@@ -1,0 +1,95 @@
+//! Reports from a scanner that ran elsewhere: finding them, and keeping them as a run.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::folder::{Kept, Record, RunFolder};
+use crate::blind::{Key, TaskId};
+use crate::error::advise;
+use crate::findings::{self, Corrections, Format};
+use crate::score::{Access, Directory, Scorecard, Submitted};
+use crate::stored;
+
+/// Reports as they were handed in, and how they were read.
+pub struct Handed {
+    pub reports: Vec<Submitted>,
+    paths: Vec<PathBuf>,
+    format: Option<&'static Format>,
+    rules: Corrections,
+}
+
+impl Handed {
+    /// Each argument is a report, a folder of reports, or `ID=FILE`.
+    pub fn read(key: &Key, arguments: &[PathBuf], format: Option<&'static Format>, rules: Corrections) -> Result<Self> {
+        let directory = Directory::new(key);
+        let id_in = |text: &str| directory.named_in(text).map(|(task, _)| key.tasks[task].id.clone());
+        let mut handed = Self { reports: Vec::new(), paths: Vec::new(), format, rules };
+        for argument in arguments {
+            let (named, root) = split_owner(argument, id_in)?;
+            for path in findings::files_under(&root)? {
+                let owner = named.clone().or_else(|| id_in(&std::path::absolute(&path).ok()?.to_string_lossy()));
+                let mut report = findings::read(&path, format)?;
+                report.correct(&handed.rules);
+                handed.reports.push(Submitted { name: path.display().to_string(), owner, report });
+                handed.paths.push(path);
+            }
+        }
+        Ok(handed)
+    }
+
+    /// The least access that explains the findings. A static tool may name an endpoint, so that alone is not `live`.
+    pub fn apparent_access(&self) -> Access {
+        let all = || self.reports.iter().flat_map(|entry| &entry.report.findings);
+        let saw_source = all().any(|finding| finding.file.is_some());
+        let saw_app = all().any(|finding| {
+            let detail = finding.detail();
+            detail.url.is_some() && (finding.file.is_none() || detail.evidence.is_some())
+        });
+        match (saw_source, saw_app) {
+            (true, true) => Access::Both,
+            (false, true) => Access::Live,
+            (_, false) => Access::Source,
+        }
+    }
+
+    pub fn keep(&self, path: &Path, key: &Key, result: &Scorecard) -> Result<()> {
+        let kept = (1..).zip(&self.paths).zip(&self.reports).map(|((number, source), entry)| {
+            let (owner, name) =
+                (entry.owner.as_ref().map(|id| format!("{id}-")), source.file_name().unwrap_or_default());
+            Kept {
+                file: format!("reports/{number}-{}{}", owner.unwrap_or_default(), name.display()),
+                task: entry.owner.clone(),
+                report_format: self.format.map(|format| format.name.to_owned()),
+                rules: self.rules.clone(),
+            }
+        });
+        let name = result.conditions.scanner.clone();
+        let record = Record {
+            format: stored::FORMAT,
+            name,
+            seed: key.seed,
+            suites: key.suites.clone(),
+            scanners: Vec::new(),
+            reports: kept.collect(),
+        };
+        let (folder, _) = RunFolder::open(path, &record, key)?;
+        for (source, kept) in self.paths.iter().zip(&record.reports) {
+            folder.keep(File::open(source)?, &path.join(&kept.file))?;
+        }
+        folder.finish(result)
+    }
+}
+
+fn split_owner(argument: &Path, id_in: impl Fn(&str) -> Option<TaskId>) -> Result<(Option<TaskId>, PathBuf)> {
+    match argument.to_str().and_then(|text| text.split_once('=')).filter(|_| !argument.exists()) {
+        None => Ok((None, argument.to_owned())),
+        Some((id, file)) => {
+            let cause = format!("in `{}`: the key has no task `{id}`", argument.display());
+            let id = id_in(id)
+                .ok_or_else(|| advise(cause, "use the name of a task's folder in the export that this key is for"))?;
+            Ok((Some(id), file.into()))
+        }
+    }
+}

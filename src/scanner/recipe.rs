@@ -1,0 +1,142 @@
+//! A recipe: how to install a scanner, run it on one task and read its report.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::Tree;
+use crate::error::OrAdvise;
+use crate::findings::{self, Corrections};
+use crate::score::Access;
+use crate::stored;
+
+#[derive(rust_embed::Embed)]
+#[folder = "recipes"]
+struct Shipped;
+
+/// How to run one scanner.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "proofmark recipe")]
+pub struct Recipe {
+    format: u32,
+    /// Letters, digits, `-`, `_` and `.`.
+    pub name: String,
+    pub version: Option<String>,
+    pub access: Access,
+    /// The program and its arguments, run in the task's folder with no shell. `{source}` is that folder, `{task}` its
+    /// id, `{files}` the folder that holds `files`, and `{report}` the file to write. Without `{report}`, standard
+    /// output is the report.
+    pub command: Vec<String>,
+    /// The report's format. Without it, the content decides.
+    pub report: Option<String>,
+    /// The exit codes of a scan that finished.
+    #[serde(default = "only_zero")]
+    pub exit_codes: Vec<i32>,
+    /// The time limit for each task, in seconds.
+    #[serde(default = "five_minutes")]
+    pub timeout: u64,
+    /// Whether the scanner may use the machine's network. The result records it.
+    #[serde(default)]
+    pub network: bool,
+    /// Files and folders that the scanner needs, from the recipe's own folder. Each appears as `{files}/<name>`.
+    #[serde(default)]
+    pub files: Vec<PathBuf>,
+    pub install: Option<Install>,
+    /// Rule ids, and the CWEs that replace those the scanner gives them.
+    #[serde(default)]
+    pub rules: Corrections,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Install {
+    /// Every Python package that the scanner needs, each as `name==version`. An empty list gives just `python3`.
+    pub pip: Vec<String>,
+}
+
+fn only_zero() -> Vec<i32> {
+    vec![0]
+}
+
+fn five_minutes() -> u64 {
+    300
+}
+
+/// Whether `name` can stand in a path as it is.
+pub fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+impl Recipe {
+    pub fn shipped() -> Result<Vec<Self>> {
+        let files = Tree::embedded::<Shipped>();
+        files.0.keys().map(|file| Self::parse(&files.text(file)?).with_context(|| file.clone())).collect()
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || {
+            let mut recipe = Self::parse(&stored::read_text(path)?)?;
+            for file in &mut recipe.files {
+                let whole = std::path::absolute(path.with_file_name("").join(&file))?;
+                ensure!(whole.exists() && whole.file_name().is_some(), "in `files`: there is no {}", whole.display());
+                *file = whole;
+            }
+            Ok(recipe)
+        };
+        read()
+            .with_context(|| path.display().to_string())
+            .or_advise("mend the recipe; `proofmark schema recipe` lists its fields")
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let recipe: Self = stored::parse_numbered_toml(text)?;
+        ensure!(is_plain_name(&recipe.name), "in `name`: use letters, digits, `-`, `_` and `.`");
+        ensure!(!recipe.command.is_empty(), "in `command`: it is empty");
+        ensure!(recipe.timeout > 0, "in `timeout`: give at least one second");
+        ensure!(recipe.access == Access::Source, "in `access`: only `source` recipes can be run");
+        recipe.report.as_deref().map(findings::format_named).transpose().context("in `report`")?;
+        for pin in recipe.install.iter().flat_map(|install| &install.pip) {
+            ensure!(pin.contains("=="), "in `install.pip`: `{pin}` is not pinned as `name==version`");
+        }
+        Ok(recipe)
+    }
+
+    /// Covers what decides the reports, so that a run folder is never resumed with another scanner.
+    pub fn digest(&self) -> Result<String> {
+        let mut parts = Tree::default();
+        parts.put(
+            "recipe",
+            serde_json::to_vec(&(
+                &self.version,
+                &self.command,
+                &self.report,
+                &self.exit_codes,
+                self.network,
+                &self.install,
+            ))?,
+        );
+        for (number, root) in self.files.iter().enumerate() {
+            for entry in walkdir::WalkDir::new(root) {
+                let entry = entry?;
+                if entry.path().is_file() {
+                    let mut file = Tree::default();
+                    file.put("", std::fs::read(entry.path())?);
+                    parts.put(&format!("{number}/{}", entry.path().strip_prefix(root)?.display()), file.digest());
+                }
+            }
+        }
+        Ok(parts.digest())
+    }
+}
+
+impl Install {
+    /// The name of the first package, so that recipes with the same pins share an installation.
+    pub fn label(&self) -> &str {
+        let first = self.pip.first().and_then(|pin| pin.split(['=', '[']).next());
+        first.filter(|name| is_plain_name(name)).unwrap_or("python")
+    }
+}

@@ -1,0 +1,83 @@
+//! Runs a recipe on one task, within its limits, and says how that ended.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rustix::fs::{Mode, OFlags};
+
+use super::launch::{Launcher, Stage};
+use super::status::{Ending, Status};
+use crate::blind::BlindTask;
+use crate::lab::{Process, tail};
+use crate::text::count;
+use crate::{findings, stored};
+
+/// A scanner that prints without end must not fill the disk before its time is up.
+const MOST_OUTPUT: u64 = 512 << 20;
+const GLANCE: Duration = Duration::from_millis(100);
+
+type Trouble = (Ending, String);
+
+/// Returns the status and the report, which a failed scan may have too. An error is a fault of the machine.
+pub fn scan(launcher: &Launcher, task: &BlindTask, seconds: u64) -> Result<(Status, Option<File>)> {
+    let recipe = launcher.recipe;
+    let stage = Stage::new(task)?;
+    let (log, printed) = (stage.folder.path().join("log"), stage.folder.path().join("printed"));
+    let writes_file = recipe.command.iter().any(|word| word.contains("{report}"));
+    let errors = File::create(&log)?;
+    let output = if writes_file { errors.try_clone()? } else { File::create(&printed)? };
+    let mut command = launcher.command(&stage, &recipe.command)?;
+    command.stdin(Stdio::null()).stdout(output).stderr(errors);
+
+    let report_path = if writes_file { stage.report() } else { printed.clone() };
+    let started = Instant::now();
+    let stopped = wait(Process::spawn(command)?, seconds, &recipe.exit_codes, [&log, &report_path])?;
+    let seconds = started.elapsed().as_secs_f64();
+    let report = open_plain(&report_path);
+    let trouble = match stopped {
+        Some(trouble) => Some(trouble),
+        None => inspect(report.as_ref(), recipe.report.as_deref())?,
+    };
+    let shown = if trouble.is_some() && report.is_some() { tail(&printed) } else { String::new() };
+    let (ending, problem) = trouble.map_or((Ending::Finished, None), |(ending, problem)| (ending, Some(problem)));
+    let last_output = format!("{shown}\n{}", tail(&log)).trim().to_owned();
+    Ok((
+        Status { format: stored::FORMAT, ending, problem, last_output, isolation: launcher.isolation(), seconds },
+        report,
+    ))
+}
+
+fn wait(mut process: Process, seconds: u64, good: &[i32], outputs: [&Path; 2]) -> Result<Option<Trouble>> {
+    let started = Instant::now();
+    loop {
+        if let Some(status) = process.wait(GLANCE)? {
+            let crashed = !status.code().is_some_and(|code| good.contains(&code));
+            return Ok(crashed.then(|| (Ending::Crashed, format!("the scanner crashed ({status})"))));
+        }
+        if started.elapsed().as_secs() >= seconds {
+            let problem = format!("the scanner timed out after {}", count(seconds as usize, "second"));
+            return Ok(Some((Ending::TimedOut, problem)));
+        }
+        if outputs.iter().any(|file| file.symlink_metadata().is_ok_and(|file| file.len() > MOST_OUTPUT)) {
+            return Ok(Some((Ending::Unreadable, format!("the scanner wrote more than {} MiB", MOST_OUTPUT >> 20))));
+        }
+    }
+}
+
+/// The scanner made this file. As a link it could lead us to the key, and as a pipe it could block us.
+fn open_plain(path: &Path) -> Option<File> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
+    file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_OUTPUT).then_some(file)
+}
+
+fn inspect(report: Option<&File>, format: Option<&str>) -> Result<Option<Trouble>> {
+    let Some(report) = report else { return Ok(Some((Ending::Unreadable, "the scanner wrote no report".to_owned()))) };
+    Ok(match findings::read_file(report.try_clone()?, format.map(findings::format_named).transpose()?) {
+        Err(error) => Some((Ending::Unreadable, format!("the report cannot be read: {error:#}"))),
+        Ok(report) => report.failures.first().map(|failure| (Ending::Incomplete, failure.to_string())),
+    })
+}

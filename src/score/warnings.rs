@@ -1,0 +1,52 @@
+//! Signs that a score says more about the set-up than about the scanner.
+
+use std::collections::BTreeSet;
+
+use super::Submitted;
+use super::result::Buckets;
+use super::tally::Tally;
+use crate::blind::{Half, Key};
+use crate::corpus::Side;
+use crate::text::count;
+
+const MAP_RULES: &str = "map rule ids to CWEs under `[rules]` in a recipe";
+
+pub fn collect(
+    key: &Key,
+    reports: &[Submitted],
+    tallies: &[Tally],
+    findings: &Buckets,
+    stray: Option<&str>,
+) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for half in [Half::A, Half::B] {
+        let mut inside = tallies.iter().filter(|tally| tally.task.half == half).peekable();
+        if inside.peek().is_some() && inside.all(|tally| tally.buckets().read == 0) {
+            warnings.push(format!("half {half} has no findings; check that it was scanned"));
+        }
+    }
+    if let Some(example) = stray {
+        warnings.push(format!("no task owns {}, such as {example}", count(findings.unattributed, "finding")));
+    }
+
+    let all = || reports.iter().flat_map(|entry| &entry.report.findings);
+    let flawed = tallies.iter().filter(|tally| tally.task.side == Side::Flawed && tally.on_flaw.count == 0);
+    let rules: BTreeSet<_> = flawed.flat_map(|tally| tally.unscored_on_flaw.iter().copied()).collect();
+    if findings.read > 0 && all().all(|finding| finding.cwes.is_empty()) {
+        warnings.push(format!("no finding has a CWE, so none can match; {MAP_RULES}"));
+    }
+    if !rules.is_empty() {
+        let rules = Vec::from_iter(rules).join(", ");
+        warnings.push(format!("unscored rules land on a flaw, and probably lack the right CWE: {rules}; {MAP_RULES}"));
+    }
+
+    let left_out: usize = reports.iter().map(|entry| entry.report.left_out).sum();
+    if left_out > 0 {
+        warnings.push(format!("left out {} marked as suppressed or passing", count(left_out, "result")));
+    }
+    let versions: BTreeSet<_> = reports.iter().filter_map(|entry| entry.report.truth_version.as_ref()).collect();
+    for version in versions.into_iter().filter(|version| key.suites.iter().all(|suite| suite.version != **version)) {
+        warnings.push(format!("a report is for version {version} of the truth, which no suite of the key has"));
+    }
+    warnings
+}
