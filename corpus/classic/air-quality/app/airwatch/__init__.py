@@ -1,0 +1,1 @@
+"""Open figures from the borough's air monitoring network."""
