@@ -1,0 +1,1 @@
+"""Tables, scorers and results of the Wendle Valley Sunday League."""
