@@ -1,0 +1,1 @@
+"""Body to Body: camera specifications, side by side."""
