@@ -1,0 +1,46 @@
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask_wtf import FlaskForm
+from werkzeug import Response
+from wtforms import HiddenField, TextAreaField
+from wtforms.validators import DataRequired, Length, Regexp
+
+from . import revisions
+
+edit = Blueprint("edit", __name__)
+
+OUTLINE = "Serves 4\n{: .serves }\n\n## Ingredients\n\n- \n\n## Method\n\n1. "
+
+
+class PageForm(FlaskForm):
+    based_on = HiddenField()
+    text = TextAreaField(
+        "Recipe",
+        [
+            DataRequired(),
+            Length(max=6000),
+            Regexp(r"\A(?:.{0,300}\n){0,150}.{0,300}\Z", message="Keep to 150 lines of 300 characters at most."),
+        ],
+    )
+
+
+@edit.route("/start")
+def start() -> Response:
+    slug = revisions.slug_of(request.args.get("title", "")) or abort(400, "Give the dish a name.")
+    return redirect(url_for(".revise", slug=slug))
+
+
+@edit.route("/recipes/<slug:slug>/edit", methods=["GET", "POST"])
+def revise(slug: str) -> Response | str:
+    newest = len(revisions.history(slug))
+    form = PageForm(text=revisions.text_of(slug, newest) if newest else OUTLINE)
+    overtaken = False
+    if form.validate_on_submit():
+        overtaken = form.based_on.data != str(newest)
+        if not overtaken:
+            try:
+                revisions.append(slug, newest + 1, form.text.data)
+                return redirect(url_for("cook.recipe", slug=slug))
+            except FileExistsError:
+                overtaken = True
+    form.based_on.data = str(newest)
+    return render_template("revise.html", slug=slug, form=form, overtaken=overtaken)
