@@ -1,0 +1,1 @@
+"""Postcodes of the Harrowmere district, as pages and as an open API."""
