@@ -1,0 +1,1 @@
+"""Historic wind observations, open to everyone."""
