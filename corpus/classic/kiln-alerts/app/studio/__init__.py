@@ -1,0 +1,1 @@
+"""The kiln book of a shared pottery studio."""
