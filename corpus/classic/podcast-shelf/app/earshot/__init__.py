@@ -1,0 +1,1 @@
+"""Earshot: a shared shelf of podcasts, to which any listener may add."""
