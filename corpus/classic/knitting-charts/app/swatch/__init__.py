@@ -1,0 +1,1 @@
+"""Colourwork charts: their formats, their storage and their pages."""
