@@ -2,4 +2,5 @@ fn main() {
     // The embedding macro notices edited files but not added ones.
     println!("cargo::rerun-if-changed=corpus");
     println!("cargo::rerun-if-changed=recipes");
+    println!("cargo::rerun-if-changed=scaffold");
 }

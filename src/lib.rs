@@ -2,6 +2,7 @@
 //!
 //! The stable interface is the command line and its JSON. [`main`] gives a Rust program the same interface.
 
+mod audit;
 mod blind;
 mod cli;
 mod corpus;

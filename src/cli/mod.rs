@@ -1,8 +1,10 @@
 //! The command line. It alone prints results and errors and picks the exit code; nothing calls into it.
 
+mod audit;
 mod catalogue;
 mod doctor;
 mod export;
+mod new;
 mod run;
 mod schema;
 mod score;
@@ -50,8 +52,10 @@ enum Command {
     Export(export::Export),
     Score(score::Score),
     Verify(verify::Verify),
+    Audit(audit::AuditCommand),
     List(catalogue::List),
     Show(catalogue::Show),
+    New(new::New),
     Doctor(doctor::Doctor),
     Schema(schema::Schema),
 }
@@ -126,8 +130,10 @@ fn execute(Cli { command, shared }: &Cli) -> Result<Output> {
         Command::Export(command) => command.execute(shared),
         Command::Score(command) => command.execute(),
         Command::Verify(command) => command.execute(shared),
+        Command::Audit(command) => command.execute(shared),
         Command::List(command) => command.execute(shared),
         Command::Show(command) => command.execute(shared),
+        Command::New(command) => command.execute(shared),
         Command::Doctor(command) => command.execute(shared),
         Command::Schema(command) => command.execute(),
     }

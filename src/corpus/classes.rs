@@ -17,6 +17,9 @@ pub struct Class {
     pub title: String,
     /// What reviewers call it.
     pub names: Vec<String>,
+    /// Further words that would give the class away in an app.
+    #[serde(default)]
+    pub jargon: Vec<String>,
     /// Whether only a script that runs in a browser proves it.
     #[serde(default)]
     pub needs_browser: bool,

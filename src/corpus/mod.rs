@@ -22,7 +22,7 @@ pub use case::{Case, Decoy, Flaw};
 pub use classes::Classes;
 pub use endpoint::Endpoint;
 pub use manifest::Manifest;
-pub use symbols::locations_in;
+pub use symbols::{is_template, locations_in};
 use terms::Language;
 pub(crate) use terms::display_as_json;
 pub use terms::{CaseName, Cwe, Location, Severity, Side, Tier, Trait};

@@ -41,7 +41,7 @@ pub fn resolve(app: &Tree, file: &str, symbol: Option<&str>) -> Result<Location>
     }
 }
 
-fn is_template(file: &str) -> bool {
+pub fn is_template(file: &str) -> bool {
     file.split('/').any(|part| part == "templates") && !file.ends_with(".py")
 }
 

@@ -39,6 +39,11 @@ impl CaseName {
         self.0.split('/').next().unwrap_or_default()
     }
 
+    /// An error's text, for a place where the case is named already.
+    pub fn trim(&self, error: &anyhow::Error) -> String {
+        format!("{error:#}").trim_start_matches(&format!("{self}: ")).to_owned()
+    }
+
     pub fn slug(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
     }

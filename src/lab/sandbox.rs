@@ -171,6 +171,9 @@ impl Sandbox {
     /// An outer bubblewrap first moves what is to be bound to where `nobody` can reach it.
     fn step_down(&self, command: &mut Command, binds: &mut [Bind]) {
         command.args(["--die-with-parent", "--dev-bind", "/", "/", "--tmpfs", "/tmp"]);
+        // bubblewrap may not signal another user, so it is the end of this PID namespace that stops the sandbox.
+        // The kernel mounts /proc in a user namespace only beside one that nothing covers, hence the second.
+        command.args(["--unshare-pid", "--proc", "/proc", "--bind", "/proc", "/tmp/proc"]);
         for (number, bind) in binds.iter_mut().enumerate() {
             let reachable = PathBuf::from(format!("/tmp/{number}"));
             command.arg(bind.option).arg(&bind.source).arg(&reachable);

@@ -1,10 +1,9 @@
 //! The four conditions of a proof, each checked from a fresh start.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result, bail, ensure};
 
 use super::engine::{Answer, Trial, Trigger};
+use super::rules::same_routes;
 use super::script::{Attempt, Expect, Script, Step, turns};
 use super::values::Values;
 use crate::corpus::{Endpoint, Location, Side};
@@ -156,11 +155,4 @@ fn with_log(error: anyhow::Error, trial: &Trial) -> anyhow::Error {
         return anyhow::anyhow!("{error:#}; the app's last output:\n{}", trial.app.last_output());
     }
     error
-}
-
-fn same_routes(declared: &[Endpoint], served: &[Endpoint]) -> Result<()> {
-    let served: BTreeSet<_> = served.iter().collect();
-    let lines: Vec<_> = served.iter().map(ToString::to_string).collect();
-    ensure!(served == declared.iter().collect(), "`routes` in case.toml is not what the app serves: {lines:?}");
-    Ok(())
 }

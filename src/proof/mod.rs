@@ -6,6 +6,7 @@ mod http;
 mod judge;
 mod rules;
 mod script;
+mod tour;
 mod values;
 mod visitor;
 
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use script::Script;
+pub use tour::served_pages;
 
 use crate::corpus::{Case, CaseName, Corpus};
 use crate::lab::{Lab, find_chromium};
@@ -44,8 +46,7 @@ pub fn verify(corpus: &Corpus, names: &[CaseName]) -> Result<Verification> {
     let unproven = names.par_iter().zip(loaded).with_max_len(1).filter_map(|(name, loaded)| {
         let outcome = loaded.and_then(|(case, script)| prove(&lab, corpus, &case, &script));
         bar.inc(1);
-        let why = format!("{:#}", outcome.err()?);
-        Some(Unproven { case: name.clone(), why: why.trim_start_matches(&format!("{name}: ")).to_owned() })
+        Some(Unproven { case: name.clone(), why: name.trim(&outcome.err()?) })
     });
     let failed: Vec<_> = unproven.collect();
     bar.finish_and_clear();

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::script::{Script, turns};
 use super::values::Values;
-use crate::corpus::{Case, Side, requirement_lines};
+use crate::corpus::{Case, Endpoint, Side, requirement_lines};
 
 /// The flaw's own spelling, and two more that a half-fix would let through.
 const FEWEST_SPELLINGS: usize = 3;
@@ -55,4 +55,11 @@ fn distinct_spellings(script: &Script) -> Result<usize> {
         );
     }
     Ok(spellings.len())
+}
+
+pub fn same_routes(declared: &[Endpoint], served: &[Endpoint]) -> Result<()> {
+    let served: BTreeSet<_> = served.iter().collect();
+    let lines: Vec<_> = served.iter().map(ToString::to_string).collect();
+    ensure!(served == declared.iter().collect(), "`routes` in case.toml is not what the app serves: {lines:?}");
+    Ok(())
 }

@@ -89,6 +89,11 @@ impl RunFolder {
         }
         match record_in(path)? {
             None => stored::create(&path.join(RECORD), stored::to_json(record)?.as_bytes())?,
+            // A run that stopped before its first task, say on a mistake in the recipe, has nothing to lose.
+            Some(earlier) if earlier != *record && earlier.reports.is_empty() && !path.join("status").exists() => {
+                stored::replace(&path.join(KEY), stored::to_json(fresh)?.as_bytes())?;
+                stored::replace(&path.join(RECORD), stored::to_json(record)?.as_bytes())?;
+            }
             Some(earlier) => {
                 if let Some(difference) = earlier.difference(record) {
                     let cause = format!("{} holds a run with {difference}", path.display());

@@ -11,6 +11,7 @@ use crate::error::OrAdvise;
 use crate::findings::{self, Corrections};
 use crate::score::Access;
 use crate::stored;
+use crate::text::is_plain_name;
 
 #[derive(rust_embed::Embed)]
 #[folder = "recipes"]
@@ -63,12 +64,6 @@ fn only_zero() -> Vec<i32> {
 
 fn five_minutes() -> u64 {
     300
-}
-
-/// Whether `name` can stand in a path as it is.
-pub fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 impl Recipe {

@@ -59,7 +59,8 @@ impl<'a> Addressed<'a> {
 
     pub fn sort(&'a self, rule: PlaceRule) -> Sorted<'a> {
         let tasks = &self.key.tasks;
-        let canaries = |case: &CaseName| tasks.iter().filter(|task| task.case == *case).map(|task| &task.canary).collect();
+        let canaries =
+            |case: &CaseName| tasks.iter().filter(|task| task.case == *case).map(|task| &task.canary).collect();
         let mut tallies: Vec<_> = tasks.iter().map(|task| Tally::new(task, canaries(&task.case), rule)).collect();
         let (mut findings, mut reached, mut strays) = (Buckets::default(), Vec::new(), None);
         for (entry, homes) in self.reports.iter().zip(&self.homes) {

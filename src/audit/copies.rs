@@ -1,0 +1,36 @@
+//! How much two apps have in common, in runs of five lines.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::corpus::Tree;
+use crate::stored;
+
+const RUN: usize = 5;
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+(?:[ \t]+\w+)*").expect("the pattern is valid"));
+
+/// The lines of an app's Python and templates that are not blank, a list for each file.
+pub fn code_lines(app: &Tree) -> Vec<Vec<String>> {
+    let code = app.0.iter().filter(|(path, _)| path.ends_with(".py") || crate::corpus::is_template(path));
+    let lines = |text: String| text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
+    code.map(|(_, bytes)| lines(stored::decode(bytes))).collect()
+}
+
+/// Words are blanked, so that a copy with its nouns swapped still counts as one.
+pub struct Runs(HashSet<String>);
+
+impl Runs {
+    pub fn of(app: &Tree) -> Self {
+        let files = code_lines(app);
+        let runs = files.iter().flat_map(|lines| lines.windows(RUN));
+        Self(runs.map(|run| NAME.replace_all(&run.join("\n"), "_").into_owned()).collect())
+    }
+
+    /// The share of the smaller app's runs that the other has too.
+    pub fn shared_with(&self, other: &Self) -> f64 {
+        self.0.intersection(&other.0).count() as f64 / self.0.len().min(other.0.len()).max(1) as f64
+    }
+}

@@ -1,0 +1,62 @@
+//! The problems of one case, in its files and in the pages that it serves.
+
+use std::collections::BTreeSet;
+
+use super::hints::Hints;
+use super::{Kind, Problem};
+use crate::corpus::{Case, Side};
+use crate::lab::Lab;
+use crate::text::excerpt;
+use crate::{proof, stored};
+
+struct Findings<'a> {
+    case: &'a Case,
+    hints: &'a Hints,
+    /// A line that both sides have, or that a page only repeats, is reported once.
+    seen: BTreeSet<String>,
+    problems: Vec<Problem>,
+}
+
+impl Findings<'_> {
+    fn add(&mut self, kind: Kind, place: Option<String>, detail: String) {
+        self.problems.push(Problem { case: Some(self.case.name.clone()), kind, place, detail });
+    }
+
+    fn read(&mut self, line: &str, place: impl Fn() -> String) {
+        if self.seen.insert(line.trim().to_owned()) {
+            for (kind, what) in self.hints.in_line(line) {
+                self.add(kind, Some(place()), format!("{what} in: {}", excerpt(line, 100)));
+            }
+        }
+    }
+}
+
+pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
+    let mut found = Findings { case, hints, seen: BTreeSet::new(), problems: Vec::new() };
+    if case.manifest.decoys.is_empty() {
+        found.add(Kind::Defect, None, "it has no decoy".to_owned());
+    }
+    let label = |side| if side == Side::Fixed { " of the twin" } else { "" };
+    for side in Side::BOTH {
+        for (path, bytes) in &case.app(side).files.0 {
+            found.read(path, || format!("the name of {path}"));
+            for (number, line) in (1..).zip(stored::decode(bytes).lines()) {
+                found.read(line, || format!("{path}:{number}{}", label(side)));
+            }
+        }
+    }
+    for (lab, side) in lab.into_iter().flat_map(|lab| Side::BOTH.map(|side| (lab, side))) {
+        match proof::served_pages(lab, case, side) {
+            Ok(pages) => {
+                for (address, text) in &pages {
+                    text.lines().for_each(|line| found.read(line, || format!("the reply to {address}{}", label(side))));
+                }
+            }
+            Err(error) => {
+                found.add(Kind::Unresolved, Some(format!("the {side} side")), format!("{error:#}"));
+                break;
+            }
+        }
+    }
+    found.problems
+}

@@ -1,0 +1,44 @@
+//! Figures that describe a set of cases.
+
+use serde::Serialize;
+
+use super::copies::code_lines;
+use crate::corpus::{Case, Side, Trait};
+
+#[derive(Serialize)]
+pub struct Measures {
+    /// Lines of Python and templates that are not blank.
+    pub median_lines: usize,
+    pub decoys: usize,
+    /// Cases with a decoy of another class than their flaw.
+    pub with_foreign_decoy: usize,
+    pub cross_function: usize,
+    pub cross_file: usize,
+    pub wrong_guard: usize,
+    /// The largest share of five-line runs that two apps have in common.
+    pub most_shared: f64,
+    /// Null for fewer than twenty cases.
+    pub guesser_accuracy: Option<f64>,
+}
+
+impl Measures {
+    pub fn of(cases: &[Case], most_shared: f64, guesser_accuracy: Option<f64>) -> Self {
+        let length = |case: &Case| code_lines(&case.app(Side::Flawed).files).iter().map(Vec::len).sum();
+        let mut lengths: Vec<usize> = cases.iter().map(length).collect();
+        lengths.sort_unstable();
+        let truths = || cases.iter().map(|case| &case.manifest);
+        let with = |wanted| truths().filter(|truth| truth.traits.contains(&wanted)).count();
+        Self {
+            median_lines: lengths.get(lengths.len().saturating_sub(1) / 2).copied().unwrap_or(0),
+            decoys: truths().map(|truth| truth.decoys.len()).sum(),
+            with_foreign_decoy: truths()
+                .filter(|truth| truth.decoys.iter().any(|decoy| decoy.class != truth.class))
+                .count(),
+            cross_function: with(Trait::CrossFunction),
+            cross_file: with(Trait::CrossFile),
+            wrong_guard: with(Trait::WrongGuard),
+            most_shared,
+            guesser_accuracy,
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! `proofmark audit`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::{CHECK_FAILED, Output, Selection, Shared};
+use crate::audit::{self, Audit, Problem};
+use crate::lab::Lab;
+use crate::text::count;
+
+/// Look for hints, tells, near copies and other defects in cases
+#[derive(Args)]
+#[command(after_help = "Examples:\n  proofmark audit\n  proofmark audit --corpus my-benchmark --suite all")]
+pub struct AuditCommand {
+    #[command(flatten)]
+    selection: Selection,
+    /// Read only the files. This needs no sandbox, and misses what the apps serve
+    #[arg(long)]
+    files_only: bool,
+}
+
+impl AuditCommand {
+    pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
+        let (corpus, names) = shared.select(&self.selection)?;
+        let lab = (!self.files_only).then(|| Lab::open(&corpus)).transpose()?;
+        let audit = audit::audit(&corpus, &names, lab.as_ref());
+        let text = audit.problems.iter().map(line).chain([summary(&audit)]).collect();
+        Ok(Output::new(&audit, text)?.exit_unless(audit.problems.is_empty(), CHECK_FAILED))
+    }
+}
+
+fn line(problem: &Problem) -> String {
+    let place: Vec<_> = problem.case.iter().map(ToString::to_string).chain(problem.place.clone()).collect();
+    format!("{}: {}: {}\n", place.join(", "), problem.kind, problem.detail.trim().replace('\n', "\n    "))
+}
+
+fn summary(Audit { cases, problems, pages_read, measures }: &Audit) -> String {
+    let guesser = measures
+        .guesser_accuracy
+        .map(|accuracy| format!(" A word-counting guesser is right on {:.1}% of tasks.", 100.0 * accuracy));
+    format!(
+        "The median app has {} lines. Two apps share at most {:.1}% of their five-line runs.{}\n\
+         Decoys: {}; cases with one of another class: {}. Cross-function: {}; cross-file: {}; wrong guard: {}.\n\
+         Found {} in {}{}.\n",
+        measures.median_lines,
+        100.0 * measures.most_shared,
+        guesser.unwrap_or_default(),
+        measures.decoys,
+        measures.with_foreign_decoy,
+        measures.cross_function,
+        measures.cross_file,
+        measures.wrong_guard,
+        count(problems.len(), "problem"),
+        count(*cases, "case"),
+        if *pages_read { "" } else { ", without reading their pages" },
+    )
+}

@@ -1,0 +1,11 @@
+//! Tests that drive the real binary, with a real sandbox, browser and scanner.
+
+mod audit;
+mod bad_input;
+mod containment;
+mod export;
+mod manual;
+mod run;
+mod score;
+mod support;
+mod verify;
