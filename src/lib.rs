@@ -8,6 +8,9 @@ mod cli;
 mod corpus;
 mod error;
 mod findings;
+mod foreign;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod lab;
 mod progress;
 mod proof;
@@ -15,6 +18,7 @@ mod report;
 mod scanner;
 mod score;
 mod stored;
+mod table;
 mod text;
 
 pub use cli::main;

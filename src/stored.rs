@@ -44,12 +44,17 @@ pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     read_tracked(serde_json::Deserializer::from_str(text))
 }
 
+/// The words to put before an error that comes of a file's early end.
+pub fn cut_off(error: &serde_json::Error) -> &'static str {
+    if error.is_eof() { "the text is cut off: " } else { "" }
+}
+
 pub fn read_tracked<'de, T: Deserialize<'de>>(
     mut reader: serde_json::Deserializer<impl serde_json::de::Read<'de>>,
 ) -> Result<T> {
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         let field = error.path().to_string();
-        let cut = if error.inner().is_eof() { "the text is cut off: " } else { "" };
+        let cut = cut_off(error.inner());
         match field.trim_end_matches(['.', '?']) {
             "" => anyhow!("{cut}{}", error.inner()),
             field => anyhow!("{cut}in `{field}`: {}", error.inner()),
@@ -69,6 +74,12 @@ pub fn parse_numbered_json<T: DeserializeOwned>(text: &str) -> Result<T> {
 pub fn parse_numbered_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     toml::from_str::<Header>(text)?.check()?;
     Ok(toml::from_str(text)?)
+}
+
+/// For a short file that people type, where a missing `format` means 1.
+pub fn parse_typed_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let is_numbered = toml::from_str::<toml::Table>(text)?.contains_key("format");
+    if is_numbered { parse_numbered_toml(text) } else { Ok(toml::from_str(text)?) }
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -4,6 +4,7 @@ mod audit;
 mod catalogue;
 mod doctor;
 mod export;
+mod findings;
 mod new;
 mod run;
 mod schema;
@@ -51,6 +52,7 @@ enum Command {
     Run(run::Run),
     Export(export::Export),
     Score(score::Score),
+    Findings(findings::Findings),
     Verify(verify::Verify),
     Audit(audit::AuditCommand),
     List(catalogue::List),
@@ -129,6 +131,7 @@ fn execute(Cli { command, shared }: &Cli) -> Result<Output> {
         Command::Run(command) => command.execute(shared),
         Command::Export(command) => command.execute(shared),
         Command::Score(command) => command.execute(),
+        Command::Findings(command) => command.execute(shared),
         Command::Verify(command) => command.execute(shared),
         Command::Audit(command) => command.execute(shared),
         Command::List(command) => command.execute(shared),

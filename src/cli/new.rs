@@ -2,22 +2,26 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::{Output, Shared};
-use crate::corpus::Tree;
+use super::{CHECK_FAILED, Output, Shared};
+use crate::corpus::{Corpus, Side, Tree};
 use crate::error::{OrAdvise, advise};
+use crate::scanner::{self, Entrant, Options};
 use crate::text::is_plain_name;
+use crate::{blind, lab, progress, report, stored};
 
 #[derive(rust_embed::Embed)]
 #[folder = "scaffold"]
 struct Scaffold;
 
-/// Start a case of your own from one that works
+/// Start a case or a recipe of your own from one that works
 #[derive(Args)]
-#[command(after_help = "Example:\n  proofmark new case mine/parcel-tracker --corpus corpus")]
+#[command(
+    after_help = "Examples:\n  proofmark new case mine/parcel-tracker\n  proofmark new recipe mine -- my-scanner --sarif ."
+)]
 pub struct New {
     #[command(subcommand)]
     what: What,
@@ -31,12 +35,27 @@ enum What {
         #[arg(value_name = "SUITE/SLUG")]
         name: String,
     },
+    /// Write NAME.toml and check it on one pair. Exit 1 means that the scanner failed there
+    #[command(after_help = "Example:\n  proofmark new recipe mine -- my-scanner --sarif {report} .")]
+    Recipe {
+        name: String,
+        /// The scanner's command [default: a search with grep, to show the parts]
+        #[arg(last = true)]
+        command: Vec<String>,
+    },
 }
+
+/// A plain SQL injection, on which nearly any scanner has something to say.
+const TRIAL_CASE: &str = "classic/ferry-timetable";
+/// A scanner that any machine has. It takes every call of `execute` for an SQL injection.
+const EXAMPLE: [&str; 3] =
+    ["sh", "-c", r"echo cwe,file,line; grep -rnoF --include=*.py .execute . | cut -d: -f1,2 | sed 's/^/89,/; s/:/,/'"];
 
 impl New {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         match &self.what {
             What::Case { name } => case(name, shared.corpus.as_deref().unwrap_or(Path::new("corpus"))),
+            What::Recipe { name, command } => recipe(name, command),
         }
     }
 }
@@ -63,4 +82,33 @@ fn case(name: &str, corpus: &Path) -> Result<Output> {
         folder.display()
     );
     Output::new(&json!({ "case": name, "dir": folder.display().to_string() }), text)
+}
+
+fn recipe(name: &str, command: &[String]) -> Result<Output> {
+    if !is_plain_name(name) {
+        return Err(advise(format!("`{name}` cannot name a recipe"), "use letters, digits, `-`, `_` and `.`"));
+    }
+    let file = format!("{name}.toml");
+    if Path::new(&file).symlink_metadata().is_ok() {
+        return Err(advise(
+            format!("{file} already exists"),
+            format!("choose another name, or check it with `proofmark run {file} --limit 1 -v`"),
+        ));
+    }
+    let command = if command.is_empty() { toml::Value::try_from(EXAMPLE) } else { toml::Value::try_from(command) }?;
+    let text = Tree::embedded::<Scaffold>()
+        .text("recipe.toml")?
+        .replace("@NAME@", name)
+        .replace("@COMMAND@", &command.to_string());
+    stored::create(Path::new(&file), text.as_bytes())?;
+
+    let corpus = Corpus::open(None)?;
+    let deal = blind::deal(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, &Side::BOTH)?;
+    let result =
+        scanner::run(&Entrant::named(&file)?, &deal, &lab::private_folder()?.path().join("run"), &Options::default());
+    let result = result.with_context(|| format!("wrote {file}, but cannot run it"))?;
+    result.warnings.iter().for_each(|warning| progress::warn(warning));
+    let text = format!("Wrote {file} and checked it on one pair.\n\n{}", report::scorecard(&result, true));
+    Ok(Output::new(&json!({ "recipe": file, "result": result }), text)?
+        .exit_unless(result.tasks.failed == 0, CHECK_FAILED))
 }

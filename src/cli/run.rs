@@ -9,6 +9,7 @@ use clap::Args;
 use super::{Output, Selection, Shared, with_jobs};
 use crate::blind::{self, Deal};
 use crate::corpus::Side;
+use crate::error::advise;
 use crate::scanner::{self, Entrant, Options};
 use crate::score::PlaceRule;
 use crate::{progress, report};
@@ -36,6 +37,9 @@ pub struct Run {
     /// Only this many pairs, drawn by the seed
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
+    /// A file or folder that a recipe asks for, such as Semgrep's rules
+    #[arg(long, value_name = "NAME=PATH", value_parser = named_path)]
+    with: Vec<(String, PathBuf)>,
     /// The time limit for each task [default: the recipe's]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<NonZeroU64>,
@@ -55,7 +59,7 @@ pub struct Run {
 
 impl Run {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let entrants = self.scanners.iter().map(|name| Entrant::named(name)).collect::<Result<Vec<_>>>()?;
+        let entrants = self.entrants()?;
         let names: Vec<_> = entrants.iter().map(Entrant::name).collect();
         scanner::distinct(names.iter().map(String::as_str))?;
         let (corpus, cases) = shared.select(&self.selection)?;
@@ -87,6 +91,16 @@ impl Run {
         }
     }
 
+    fn entrants(&self) -> Result<Vec<Entrant>> {
+        let mut entrants = self.scanners.iter().map(|name| Entrant::named(name)).collect::<Result<Vec<_>>>()?;
+        let given = self.with.iter().cloned().collect();
+        let taken = entrants.iter_mut().map(|entrant| entrant.supply(&given)).collect::<Result<Vec<_>>>()?.concat();
+        match given.keys().find(|name| !taken.contains(name)) {
+            Some(name) => Err(advise(format!("no recipe of this run asks for `{name}`"), "leave that --with out")),
+            None => Ok(entrants),
+        }
+    }
+
     fn folder(&self, name: &str, seed: u64) -> PathBuf {
         match &self.run_dir {
             Some(folder) if self.scanners.len() == 1 => folder.clone(),
@@ -99,6 +113,10 @@ impl Run {
         let records = names.iter().filter_map(|name| scanner::record_in(&self.folder(name, 0)).transpose());
         Ok(records.collect::<Result<Vec<_>>>()?.first().map(|record| record.seed))
     }
+}
+
+fn named_path(argument: &str) -> Result<(String, PathBuf), &'static str> {
+    argument.split_once('=').map(|(name, path)| (name.to_owned(), path.into())).ok_or("write it as NAME=PATH")
 }
 
 /// The deal of an unfinished run that the same command started in the default place.

@@ -8,9 +8,14 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Failure, Finding, Format, Report, Sign, Source, loose};
+use super::{Failure, Finding, Format, Report, Shape, Source, loose};
 
-pub const FORMAT: Format = Format { name: "bandit", signs: &[Sign::JsonKey(&["generated_at", "metrics"])], read };
+pub const FORMAT: Format = Format { name: "bandit", covers: "Bandit JSON", fits, read };
+
+fn fits(shape: &Shape) -> bool {
+    let is_empty = shape.lists("results", "check_id");
+    shape.lists("results", "test_id") && (!is_empty || shape.has("generated_at") || shape.has("metrics"))
+}
 
 #[derive(Deserialize)]
 struct Document {
@@ -46,12 +51,9 @@ fn read(source: &Source) -> Result<Report> {
     if scanned_nothing && results.is_empty() && failures.is_empty() {
         failures.push(Failure { file: None, reason: "Bandit found no file to scan".to_owned() });
     }
-    let findings = results.into_iter().map(|issue| Finding {
-        rule: Some(issue.test_id.into()),
-        cwes: loose::cwe_set(loose::cwes_in(&issue.issue_cwe)),
-        file: Some(issue.filename.into()),
-        line: issue.line_number,
-        detail: None,
-    });
-    Ok(Report { tool: Some("bandit".to_owned()), findings: findings.collect(), failures, ..Report::default() })
+    let finding = |issue: Issue| {
+        Finding::of(Some(issue.test_id), loose::cwes_in(&issue.issue_cwe))
+            .in_file(Some(issue.filename), issue.line_number)
+    };
+    Ok(Report { failures, ..Report::by("bandit", results.into_iter().map(finding).collect()) })
 }

@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Detail, Finding, Format, Report, Sign, Source, loose};
+use super::{Detail, Finding, Format, Report, Source, loose};
 
-pub const FORMAT: Format = Format { name: "claims", signs: &[Sign::JsonKey(&["claims"])], read };
+pub const FORMAT: Format =
+    Format { name: "claims", covers: "proofmark's own, which is FaultLine's", fits: |shape| shape.has("claims"), read };
 
 /// A scanner's findings, for one task or for all.
 #[derive(Deserialize, JsonSchema)]
@@ -80,10 +81,7 @@ fn finding(claim: Claim) -> Finding {
         evidence: claim.evidence.map(|evidence| Value::Object(evidence.rest).to_string()),
     };
     Finding {
-        rule: claim.rule.map(Into::into),
-        cwes: loose::cwe_set(loose::cwes_in(&claim.cwe_id)),
-        file: claim.file.map(Into::into),
-        line: claim.line,
         detail: detail.boxed(),
+        ..Finding::of(claim.rule, loose::cwes_in(&claim.cwe_id)).in_file(claim.file, claim.line)
     }
 }

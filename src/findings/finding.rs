@@ -3,13 +3,13 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use super::loose;
 use crate::corpus::Cwe;
 
 /// One alarm at one place. It is small and shares its text, since a report may hold millions.
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
     pub rule: Option<Arc<str>>,
-    /// Sorted, and each once.
     pub cwes: Arc<[Cwe]>,
     /// The path as the report gives it.
     pub file: Option<Arc<str>>,
@@ -34,6 +34,37 @@ static NO_DETAIL: Detail =
     Detail { app_id: None, symbol: None, method: None, url: None, evidence: None, claims_confirmation: false };
 
 impl Finding {
+    /// A finding with no place yet.
+    pub fn of(rule: Option<String>, cwes: impl IntoIterator<Item = Cwe>) -> Self {
+        Self { rule: rule.map(Into::into), cwes: loose::cwe_set(cwes), ..Self::default() }
+    }
+
+    pub fn in_file(self, file: Option<String>, line: Option<NonZeroU32>) -> Self {
+        Self { file: file.as_deref().and_then(loose::filled).map(Into::into), line, ..self }
+    }
+
+    pub fn in_symbol(self, symbol: Option<String>) -> Self {
+        Self { detail: Detail { symbol, ..Detail::default() }.boxed(), ..self }
+    }
+
+    /// `shown` is what the app answered, in which a canary may stand.
+    pub fn at_url(
+        self,
+        method: Option<String>,
+        url: Option<String>,
+        shown: impl IntoIterator<Item = Option<String>>,
+    ) -> Self {
+        let [method, url] = [method, url].map(|text| text.as_deref().and_then(loose::filled));
+        let evidence = loose::filled(&shown.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+        Self { detail: Detail { method, url, evidence, ..Detail::default() }.boxed(), ..self }
+    }
+
+    /// The task or the place as the report gives it, for a message.
+    pub fn whereabouts(&self) -> &str {
+        let detail = self.detail();
+        detail.app_id.as_deref().or(self.file.as_deref()).or(detail.url.as_deref()).unwrap_or("no place")
+    }
+
     pub fn detail(&self) -> &Detail {
         self.detail.as_deref().unwrap_or(&NO_DETAIL)
     }
@@ -47,6 +78,7 @@ impl Detail {
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {
+    pub format: &'static str,
     pub tool: Option<String>,
     pub version: Option<String>,
     /// The version of the suite that the report says it is for.
@@ -55,6 +87,12 @@ pub struct Report {
     /// Results that are suppressed, or that say a check passed.
     pub left_out: usize,
     pub failures: Vec<Failure>,
+}
+
+impl Report {
+    pub fn by(tool: &str, findings: Vec<Finding>) -> Self {
+        Self { tool: Some(tool.to_owned()), findings, ..Self::default() }
+    }
 }
 
 /// The report's own word that it could not scan a file or, without one, anything.

@@ -1,14 +1,18 @@
 //! Values that reports spell in many ways.
 
+use std::fmt;
+use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
-use serde::de::{Error, Unexpected};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::corpus::Cwe;
+use crate::text::squeezed;
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
@@ -96,6 +100,10 @@ pub fn text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Er
     }
 }
 
+pub fn as_text(value: &Value) -> Option<String> {
+    text(value).ok().flatten()
+}
+
 pub fn filled(text: &str) -> Option<String> {
     Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
 }
@@ -103,6 +111,73 @@ pub fn filled(text: &str) -> Option<String> {
 /// Reads `null` as the field's default, since many tools write it for an empty list.
 pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: D) -> Result<T, D::Error> {
     Ok(Option::deserialize(input)?.unwrap_or_default())
+}
+
+/// A list, a lone item in its place, or null.
+pub fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Vec<T>, D::Error> {
+    struct Items<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a list or an object")
+        }
+
+        fn visit_unit<E: Error>(self) -> Result<Vec<T>, E> {
+            Ok(Vec::new())
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+            Vec::deserialize(SeqAccessDeserializer::new(items))
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Vec<T>, A::Error> {
+            Ok(vec![T::deserialize(MapAccessDeserializer::new(fields))?])
+        }
+    }
+
+    input.deserialize_any(Items(PhantomData))
+}
+
+/// The CWEs in an object whose fields a tool or a rule's author may choose.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Properties {
+    /// From any field that is named for CWEs.
+    pub listed: Vec<Cwe>,
+    tagged: Vec<Cwe>,
+}
+
+impl Properties {
+    /// With those that stand among the tags.
+    pub fn all(&self) -> impl Iterator<Item = Cwe> {
+        self.listed.iter().chain(&self.tagged).copied()
+    }
+}
+
+impl<'de> Deserialize<'de> for Properties {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Properties {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
+        while let Some(name) = fields.next_key::<String>()? {
+            match squeezed(&name).as_str() {
+                "tags" => self.tagged.extend(cwes_mentioned(&fields.next_value::<Value>()?.to_string())),
+                "cwe" | "cwes" | "cweid" | "cweids" => self.listed.extend(cwes_in(&fields.next_value()?)),
+                _ => drop(fields.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(self)
+    }
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! Lays a result out. Every verdict and count comes from `score`.
 
+mod foreign;
 mod terminal;
 
 use comfy_table::{CellAlignment, Table, presets};
 
+pub use foreign::foreign_scores;
 pub use terminal::scorecard;
 
 /// A plain table. A heading that starts with `>` puts its column to the right.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::folder::{Kept, Record, RunFolder};
 use crate::blind::{Key, TaskId};
 use crate::error::advise;
-use crate::findings::{self, Corrections, Format};
+use crate::findings::{self, Reading};
 use crate::score::{Access, Directory, Scorecard, Submitted};
 use crate::stored;
 
@@ -16,22 +16,20 @@ use crate::stored;
 pub struct Handed {
     pub reports: Vec<Submitted>,
     paths: Vec<PathBuf>,
-    format: Option<&'static Format>,
-    rules: Corrections,
+    reading: Reading,
 }
 
 impl Handed {
     /// Each argument is a report, a folder of reports, or `ID=FILE`.
-    pub fn read(key: &Key, arguments: &[PathBuf], format: Option<&'static Format>, rules: Corrections) -> Result<Self> {
+    pub fn read(key: &Key, arguments: &[PathBuf], reading: Reading) -> Result<Self> {
         let directory = Directory::new(key);
         let id_in = |text: &str| directory.named_in(text).map(|(task, _)| key.tasks[task].id.clone());
-        let mut handed = Self { reports: Vec::new(), paths: Vec::new(), format, rules };
+        let mut handed = Self { reports: Vec::new(), paths: Vec::new(), reading };
         for argument in arguments {
             let (named, root) = split_owner(argument, id_in)?;
             for path in findings::files_under(&root)? {
                 let owner = named.clone().or_else(|| id_in(&std::path::absolute(&path).ok()?.to_string_lossy()));
-                let mut report = findings::read(&path, format)?;
-                report.correct(&handed.rules);
+                let report = handed.reading.read(&path)?;
                 handed.reports.push(Submitted { name: path.display().to_string(), owner, report });
                 handed.paths.push(path);
             }
@@ -55,14 +53,19 @@ impl Handed {
     }
 
     pub fn keep(&self, path: &Path, key: &Key, result: &Scorecard) -> Result<()> {
+        if let Some(pipe) = self.paths.iter().find(|source| !source.is_file()) {
+            return Err(advise(
+                format!("{} is not a file, so a run cannot keep it", pipe.display()),
+                "save the report first",
+            ));
+        }
         let kept = (1..).zip(&self.paths).zip(&self.reports).map(|((number, source), entry)| {
             let (owner, name) =
                 (entry.owner.as_ref().map(|id| format!("{id}-")), source.file_name().unwrap_or_default());
             Kept {
                 file: format!("reports/{number}-{}{}", owner.unwrap_or_default(), name.display()),
                 task: entry.owner.clone(),
-                report_format: self.format.map(|format| format.name.to_owned()),
-                rules: self.rules.clone(),
+                reading: self.reading.clone(),
             }
         });
         let name = result.conditions.scanner.clone();

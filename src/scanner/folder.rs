@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::status::{Ending, Status};
 use crate::blind::{Key, Suite, TaskId};
 use crate::error::{OrAdvise, advise};
-use crate::findings::Corrections;
+use crate::findings::Reading;
 use crate::score::Scorecard;
 use crate::stored;
 
@@ -37,8 +37,8 @@ pub struct Identity {
     pub name: String,
     pub version: Option<String>,
     pub digest: Option<String>,
-    pub report_format: Option<String>,
-    pub rules: Corrections,
+    #[serde(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -46,8 +46,8 @@ pub struct Kept {
     /// From the run folder.
     pub file: String,
     pub task: Option<TaskId>,
-    pub report_format: Option<String>,
-    pub rules: Corrections,
+    #[serde(flatten)]
+    pub reading: Reading,
 }
 
 pub struct RunFolder {

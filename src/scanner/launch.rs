@@ -43,10 +43,9 @@ impl Stage {
 impl<'a> Launcher<'a> {
     /// `secrets` are the paths that the scanner must not see, wherever they lie.
     pub fn prepare(recipe: &'a Recipe, bubblewrap: Option<&Bubblewrap>, secrets: &[PathBuf]) -> Result<Self> {
-        for file in &recipe.files {
-            let real = file.canonicalize()?;
-            if let Some(secret) = secrets.iter().find(|secret| secret.starts_with(&real)) {
-                let cause = format!("the recipe's `files` would show {} to the scanner", secret.display());
+        for file in recipe.mounts.values() {
+            if let Some(secret) = secrets.iter().find(|secret| secret.starts_with(file)) {
+                let cause = format!("the recipe's files would show {} to the scanner", secret.display());
                 return Err(advise(
                     cause,
                     format!("in place of {}, list only the scanner's own files", file.display()),
@@ -60,8 +59,8 @@ impl<'a> Launcher<'a> {
             sandbox.scratch("/tmp", SCRATCH_MEBIBYTES);
             secrets.iter().fold(&mut sandbox, |sandbox, secret| sandbox.hide(secret));
             python.iter().for_each(|python| python.enter(&mut sandbox));
-            for file in &recipe.files {
-                sandbox.read_only(file, Path::new("/files").join(file.file_name().unwrap_or_default()));
+            for (name, file) in &recipe.mounts {
+                sandbox.read_only(file, Path::new("/files").join(name));
             }
             if recipe.network {
                 sandbox.share_network();
@@ -115,8 +114,10 @@ impl<'a> Launcher<'a> {
 
     fn bare(&self, stage: &Stage, source: &str, words: &[String]) -> Result<Command> {
         let files = lab::shared_folder(&stage.folder, "files")?;
-        for file in &self.recipe.files {
-            std::os::unix::fs::symlink(file, files.join(file.file_name().unwrap_or_default()))?;
+        for (name, file) in &self.recipe.mounts {
+            let link = files.join(name);
+            std::fs::create_dir_all(link.parent().unwrap_or(&files))?;
+            std::os::unix::fs::symlink(file, link)?;
         }
         let home = lab::shared_folder(&stage.folder, "home")?;
         let mut command = Command::new(&words[0]);

@@ -5,17 +5,20 @@ mod external;
 mod folder;
 mod launch;
 mod recipe;
+mod rules;
 mod run;
 mod scan;
 mod status;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 pub use external::Handed;
 pub use folder::{is_finished, record_in};
 pub use recipe::Recipe;
+pub use rules::rules_named;
 pub use run::{Options, run};
 
 use crate::error::{advise, unknown};
@@ -77,8 +80,7 @@ impl Scanner {
             name: self.name().to_owned(),
             version: recipe.and_then(|recipe| recipe.version.clone()),
             digest: recipe.map(Recipe::digest).transpose()?,
-            report_format: recipe.and_then(|recipe| recipe.report.clone()),
-            rules: recipe.map(|recipe| recipe.rules.clone()).unwrap_or_default(),
+            reading: recipe.map(Recipe::reading).unwrap_or_default(),
         })
     }
 }
@@ -90,6 +92,18 @@ impl Entrant {
         let scanners = names.into_iter().map(Scanner::named).collect::<Result<Vec<_>>>()?;
         distinct(scanners.iter().map(Scanner::name))?;
         Ok(Self(scanners))
+    }
+
+    /// Hands each recipe the inputs that it asks for. Returns the names that were taken.
+    pub fn supply(&mut self, given: &BTreeMap<String, PathBuf>) -> Result<Vec<String>> {
+        let mut taken = Vec::new();
+        for scanner in &mut self.0 {
+            if let Scanner::Recipe(recipe) = scanner {
+                recipe.supply(given)?;
+                taken.extend(recipe.inputs.keys().cloned());
+            }
+        }
+        Ok(taken)
     }
 
     pub fn name(&self) -> String {

@@ -1,5 +1,6 @@
 //! A recipe: how to install a scanner, run it on one task and read its report.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -7,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Tree;
-use crate::error::OrAdvise;
-use crate::findings::{self, Corrections};
+use crate::error::{OrAdvise, advise};
+use crate::findings::{self, Corrections, Reading};
 use crate::score::Access;
 use crate::stored;
 use crate::text::is_plain_name;
@@ -44,11 +45,21 @@ pub struct Recipe {
     pub network: bool,
     /// Files and folders that the scanner needs, from the recipe's own folder. Each appears as `{files}/<name>`.
     #[serde(default)]
-    pub files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+    /// Files or folders that the user must give with `--with NAME=PATH`, each with what it is. One appears as
+    /// `{files}/NAME`.
+    #[serde(default)]
+    pub inputs: BTreeMap<String, String>,
     pub install: Option<Install>,
     /// Rule ids, and the CWEs that replace those the scanner gives them.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::rules::corrections")]
     pub rules: Corrections,
+    /// Rules whose findings say that a file could not be scanned. They fail the task.
+    #[serde(default)]
+    pub failure_rules: BTreeSet<String>,
+    /// What `files` and `inputs` stand for: each name under `{files}`, and its real path.
+    #[serde(skip)]
+    pub mounts: BTreeMap<PathBuf, PathBuf>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -75,10 +86,15 @@ impl Recipe {
     pub fn read(path: &Path) -> Result<Self> {
         let read = || {
             let mut recipe = Self::parse(&stored::read_text(path)?)?;
-            for file in &mut recipe.files {
-                let whole = std::path::absolute(path.with_file_name("").join(&file))?;
-                ensure!(whole.exists() && whole.file_name().is_some(), "in `files`: there is no {}", whole.display());
-                *file = whole;
+            for file in &recipe.files {
+                let missing = || format!("in `files`: there is no {} beside the recipe", file.display());
+                let real = path.parent().unwrap_or(path).join(file).canonicalize().with_context(missing)?;
+                let name = file.file_name().or(real.file_name()).with_context(missing)?;
+                ensure!(
+                    recipe.mounts.insert(name.into(), real.clone()).is_none(),
+                    "in `files`: two are named {}",
+                    name.display()
+                );
             }
             Ok(recipe)
         };
@@ -93,11 +109,34 @@ impl Recipe {
         ensure!(!recipe.command.is_empty(), "in `command`: it is empty");
         ensure!(recipe.timeout > 0, "in `timeout`: give at least one second");
         ensure!(recipe.access == Access::Source, "in `access`: only `source` recipes can be run");
+        ensure!(
+            recipe.inputs.keys().all(|name| is_plain_name(name)),
+            "in `inputs`: use letters, digits, `-`, `_` and `.`"
+        );
         recipe.report.as_deref().map(findings::format_named).transpose().context("in `report`")?;
         for pin in recipe.install.iter().flat_map(|install| &install.pip) {
             ensure!(pin.contains("=="), "in `install.pip`: `{pin}` is not pinned as `name==version`");
         }
         Ok(recipe)
+    }
+
+    pub fn supply(&mut self, given: &BTreeMap<String, PathBuf>) -> Result<()> {
+        for (name, what) in &self.inputs {
+            let next = format!("add --with {name}=PATH");
+            let path =
+                given.get(name).ok_or_else(|| advise(format!("the recipe {} needs {what}", self.name), &next))?;
+            let real =
+                path.canonicalize().with_context(|| format!("cannot read {}", path.display())).or_advise(next)?;
+            // A lone file goes in a folder, so that the command is the same and the file keeps its ending.
+            let inside =
+                if real.is_dir() { name.into() } else { Path::new(name).join(path.file_name().unwrap_or_default()) };
+            self.mounts.insert(inside, real);
+        }
+        Ok(())
+    }
+
+    pub fn reading(&self) -> Reading {
+        Reading { format: self.report.clone(), rules: self.rules.clone(), failure_rules: self.failure_rules.clone() }
     }
 
     /// Covers what decides the reports, so that a run folder is never resumed with another scanner.
@@ -114,13 +153,13 @@ impl Recipe {
                 &self.install,
             ))?,
         );
-        for (number, root) in self.files.iter().enumerate() {
+        for (name, root) in &self.mounts {
             for entry in walkdir::WalkDir::new(root) {
                 let entry = entry?;
                 if entry.path().is_file() {
                     let mut file = Tree::default();
                     file.put("", std::fs::read(entry.path())?);
-                    parts.put(&format!("{number}/{}", entry.path().strip_prefix(root)?.display()), file.digest());
+                    parts.put(&name.join(entry.path().strip_prefix(root)?).to_string_lossy(), file.digest());
                 }
             }
         }

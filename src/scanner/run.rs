@@ -16,8 +16,9 @@ use crate::blind::{BlindTask, Deal, Key};
 use crate::lab::Bubblewrap;
 use crate::score::{self, Conditions, Isolation, PlaceRule, Scorecard, Submitted};
 use crate::text::count;
-use crate::{findings, progress, stored};
+use crate::{progress, stored};
 
+#[derive(Default)]
 pub struct Options {
     /// Replaces each recipe's time limit.
     pub timeout: Option<u64>,
@@ -104,7 +105,6 @@ fn score_folder(
 ) -> Result<Scorecard> {
     let (mut reports, mut failed, mut isolation) = (Vec::new(), BTreeMap::new(), Isolation::Builtin);
     for scanner in &record.scanners {
-        let format = scanner.report_format.as_deref().map(findings::format_named).transpose()?;
         for task in &key.tasks {
             let status =
                 folder.status(&scanner.name, &task.id)?.with_context(|| format!("{} has no status", task.id))?;
@@ -113,8 +113,7 @@ fn score_folder(
                 failed.insert(task.id.clone(), reason);
                 continue;
             }
-            let mut report = findings::read(&folder.report(&scanner.name, &task.id), format)?;
-            report.correct(&scanner.rules);
+            let report = scanner.reading.read(&folder.report(&scanner.name, &task.id))?;
             reports.push(Submitted {
                 name: format!("the report on {}", task.id),
                 owner: Some(task.id.clone()),

@@ -11,9 +11,10 @@ use rustix::fs::{Mode, OFlags};
 use super::launch::{Launcher, Stage};
 use super::status::{Ending, Status};
 use crate::blind::BlindTask;
+use crate::findings::Reading;
 use crate::lab::{Process, tail};
+use crate::stored;
 use crate::text::count;
-use crate::{findings, stored};
 
 /// A scanner that prints without end must not fill the disk before its time is up.
 const MOST_OUTPUT: u64 = 512 << 20;
@@ -39,7 +40,7 @@ pub fn scan(launcher: &Launcher, task: &BlindTask, seconds: u64) -> Result<(Stat
     let report = open_plain(&report_path);
     let trouble = match stopped {
         Some(trouble) => Some(trouble),
-        None => inspect(report.as_ref(), recipe.report.as_deref())?,
+        None => inspect(report.as_ref(), &recipe.reading())?,
     };
     let shown = if trouble.is_some() && report.is_some() { tail(&printed) } else { String::new() };
     let (ending, problem) = trouble.map_or((Ending::Finished, None), |(ending, problem)| (ending, Some(problem)));
@@ -74,9 +75,9 @@ fn open_plain(path: &Path) -> Option<File> {
     file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_OUTPUT).then_some(file)
 }
 
-fn inspect(report: Option<&File>, format: Option<&str>) -> Result<Option<Trouble>> {
+fn inspect(report: Option<&File>, reading: &Reading) -> Result<Option<Trouble>> {
     let Some(report) = report else { return Ok(Some((Ending::Unreadable, "the scanner wrote no report".to_owned()))) };
-    Ok(match findings::read_file(report.try_clone()?, format.map(findings::format_named).transpose()?) {
+    Ok(match reading.read_file(report.try_clone()?) {
         Err(error) => Some((Ending::Unreadable, format!("the report cannot be read: {error:#}"))),
         Ok(report) => report.failures.first().map(|failure| (Ending::Incomplete, failure.to_string())),
     })

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-pub use attribute::Directory;
+pub use attribute::{Directory, split_url};
 pub use result::*;
 
 use crate::blind::{Key, Task, TaskId};

@@ -71,7 +71,7 @@ impl<'a> Addressed<'a> {
                 let Some((&(task, _), file)) = home.and_then(|home| self.files.get_index(home.get() as usize - 1))
                 else {
                     findings.unattributed += parts.len().max(1);
-                    strays = strays.into_iter().chain([(whereabouts(finding), &entry.name)]).min();
+                    strays = strays.into_iter().chain([(finding.whereabouts(), &entry.name)]).min();
                     continue;
                 };
                 halves.insert(tasks[task].half);
@@ -94,9 +94,4 @@ impl<'a> Addressed<'a> {
         let stray = strays.map(|(place, report)| format!("`{place}` in {report}"));
         Sorted { tallies, findings, reached, stray }
     }
-}
-
-fn whereabouts(finding: &Finding) -> &str {
-    let detail = finding.detail();
-    detail.app_id.as_deref().or(finding.file.as_deref()).or(detail.url.as_deref()).unwrap_or("no place")
 }

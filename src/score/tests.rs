@@ -58,7 +58,11 @@ fn conditions() -> Conditions {
 fn submitted(claims: &[Value]) -> Submitted {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(json!({ "claims": claims }).to_string().as_bytes()).unwrap();
-    Submitted { name: "claims.json".to_owned(), owner: None, report: findings::read_file(file, None).unwrap() }
+    Submitted {
+        name: "claims.json".to_owned(),
+        owner: None,
+        report: findings::Reading::default().read_file(file).unwrap(),
+    }
 }
 
 fn scored(key: &Key, claims: &[Value]) -> Scorecard {

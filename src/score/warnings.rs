@@ -7,9 +7,10 @@ use super::result::Buckets;
 use super::tally::Tally;
 use crate::blind::{Half, Key};
 use crate::corpus::Side;
+use crate::findings::{NO_CWES, lack_cwes};
 use crate::text::count;
 
-const MAP_RULES: &str = "map rule ids to CWEs under `[rules]` in a recipe";
+const MAP_RULES: &str = "map rule ids to CWEs with --rules, or under `[rules]` in a recipe";
 
 pub fn collect(
     key: &Key,
@@ -29,11 +30,11 @@ pub fn collect(
         warnings.push(format!("no task owns {}, such as {example}", count(findings.unattributed, "finding")));
     }
 
-    let all = || reports.iter().flat_map(|entry| &entry.report.findings);
+    let all = reports.iter().flat_map(|entry| &entry.report.findings);
     let flawed = tallies.iter().filter(|tally| tally.task.side == Side::Flawed && tally.on_flaw.count == 0);
     let rules: BTreeSet<_> = flawed.flat_map(|tally| tally.unscored_on_flaw.iter().copied()).collect();
-    if findings.read > 0 && all().all(|finding| finding.cwes.is_empty()) {
-        warnings.push(format!("no finding has a CWE, so none can match; {MAP_RULES}"));
+    if lack_cwes(all) {
+        warnings.push(NO_CWES.to_owned());
     }
     if !rules.is_empty() {
         let rules = Vec::from_iter(rules).join(", ");
@@ -42,7 +43,7 @@ pub fn collect(
 
     let left_out: usize = reports.iter().map(|entry| entry.report.left_out).sum();
     if left_out > 0 {
-        warnings.push(format!("left out {} marked as suppressed or passing", count(left_out, "result")));
+        warnings.push(format!("left out {} that are suppressed, passing or no finding", count(left_out, "result")));
     }
     let versions: BTreeSet<_> = reports.iter().filter_map(|entry| entry.report.truth_version.as_ref()).collect();
     for version in versions.into_iter().filter(|version| key.suites.iter().all(|suite| suite.version != **version)) {

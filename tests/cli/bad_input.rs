@@ -25,7 +25,7 @@ fn a_missing_empty_cut_off_or_foreign_report() {
         ("hollow", &["hollow holds no report"]),
         ("nobody=other.json", &["the key has no task `nobody`"]),
     ] {
-        workspace.run(&format!("score --key key.json {report} --json")).is_refused(parts);
+        workspace.run(&format!("score --key key.json {report} --json")).refuses(parts);
     }
 }
 
@@ -35,7 +35,7 @@ fn a_report_for_another_export() {
     workspace.write("old.sarif", sarif(&["a/k3f9x2qa/app.py"]).to_string());
     workspace
         .run("score --key key.json old.sarif --output out.json")
-        .is_refused(&["`a/k3f9x2qa/app.py` in old.sarif", "use the key of the export"]);
+        .refuses(&["`a/k3f9x2qa/app.py` in old.sarif", "use the key of the export"]);
     assert!(!workspace.path("out.json").exists());
 }
 
@@ -45,7 +45,7 @@ fn a_key_that_is_missing_later_or_damaged() {
     workspace.write("none.json", r#"{"claims": []}"#);
     let key = workspace.read("key.json");
     let (flawed, fixed) = (workspace.id("flawed"), workspace.id("fixed"));
-    workspace.run("score --key absent.json none.json").is_refused(&["cannot read absent.json"]);
+    workspace.run("score --key absent.json none.json").refuses(&["cannot read absent.json"]);
     for (damaged, parts) in [
         (r#"{"tasks": "changed shape", "format": 2}"#.to_owned(), &["`format` is 2", "upgrade proofmark"][..]),
         (String::new(), &["the file is empty"]),
@@ -57,19 +57,19 @@ fn a_key_that_is_missing_later_or_damaged() {
         (key.replace("\"class\": \"path-traversal\"", "\"class\": \"x\""), &["`classes` has no `x`"]),
     ] {
         workspace.write("bad.json", damaged);
-        workspace.run("score --key bad.json none.json").is_refused(&[parts, &["bad.json"]].concat());
+        workspace.run("score --key bad.json none.json").refuses(&[parts, &["bad.json"]].concat());
     }
 }
 
 #[test]
 fn an_unknown_scanner_suite_or_case() {
     let workspace = Workspace::new();
-    workspace.run("run bandt").is_refused(&["no scanner named `bandt`", "did you mean `bandit`?"]);
-    workspace.run("run absent.toml").is_refused(&["cannot read absent.toml"]);
-    workspace.run("run silent silent").is_refused(&["two scanners are named silent"]);
-    workspace.run("run silent --suite modern").is_refused(&["no suite named `modern`", "classic, all"]);
-    workspace.run("show seed-libary").is_refused(&["did you mean `seed-library`?"]);
-    workspace.run("list --corpus absent").is_refused(&["absent"]);
+    workspace.run("run bandt").refuses(&["no scanner named `bandt`", "did you mean `bandit`?"]);
+    workspace.run("run absent.toml").refuses(&["cannot read absent.toml"]);
+    workspace.run("run silent silent").refuses(&["two scanners are named silent"]);
+    workspace.run("run silent --suite modern").refuses(&["no suite named `modern`", "classic, all"]);
+    workspace.run("show seed-libary").refuses(&["did you mean `seed-library`?"]);
+    workspace.run("list --corpus absent").refuses(&["absent"]);
     assert!(files(&workspace.path("")).is_empty());
 }
 
@@ -83,11 +83,11 @@ fn a_recipe_that_cannot_run() {
         ("[install]\npip = [\"bandit\"]", &["not pinned"]),
     ] {
         workspace.recipe("bad", "true", more);
-        workspace.run("run bad.toml --corpus corpus").is_refused(parts);
+        workspace.run("run bad.toml --corpus corpus").refuses(parts);
     }
     workspace.recipe("bad", "true", "");
     workspace.edit("bad.toml", "\"sh\"", "\"no-such-scanner\"");
-    workspace.run("run bad.toml --corpus corpus --run-dir run").is_refused(&["`no-such-scanner`", "[install]"]);
+    workspace.run("run bad.toml --corpus corpus --run-dir run").refuses(&["`no-such-scanner`", "[install]"]);
     // The mended recipe may use the same folder, since nothing was scanned.
     workspace.recipe("bad", "echo '{\"claims\": []}'", "");
     workspace.run("run bad.toml --corpus corpus --run-dir run").succeeds();
@@ -104,7 +104,7 @@ fn a_broken_case_names_its_file_and_place() {
     ] {
         let workspace = Workspace::with_case();
         workspace.edit(&format!("{CASE}/{file}"), old, new);
-        workspace.run("list --corpus corpus").is_refused(&[parts, &["classic/talks"]].concat());
+        workspace.run("list --corpus corpus").refuses(&[parts, &["classic/talks"]].concat());
     }
 }
 
@@ -130,7 +130,7 @@ fn nothing_of_the_users_is_overwritten() {
         ("new case classic/talks --corpus corpus", "already exists"),
         ("new case ../talks --corpus corpus", "<suite>/<slug>"),
     ] {
-        workspace.run(call).is_refused(&[part]);
+        workspace.run(call).refuses(&[part]);
     }
     assert!(files(&workspace.path("")) == before);
 }

@@ -143,5 +143,5 @@ fn a_report_that_is_a_link_or_a_pipe_is_not_followed() {
 fn a_recipe_may_not_bring_the_run_folder_along() {
     let workspace = Workspace::with_case();
     workspace.recipe("greedy", "true", &format!("files = [{}]", json!(workspace.path(""))));
-    workspace.run("run greedy.toml --corpus corpus --run-dir run").is_refused(&["`files` would show"]);
+    workspace.run("run greedy.toml --corpus corpus --run-dir run").refuses(&["files would show"]);
 }

@@ -36,15 +36,6 @@ fn bandit_is_installed_run_and_scored() {
 }
 
 #[test]
-fn a_file_that_bandit_cannot_parse_fails_its_task() {
-    let workspace = Workspace::with_case();
-    workspace.write(&format!("{CASE}/app/old.py"), "print 'hello'\n");
-    let result = workspace.run("run bandit --corpus corpus --json").json();
-    assert_eq!((&result["tasks"]["failed"], &result["counts"]["tn"]), (&json!(2), &json!(0)));
-    assert_holds(result["cases"][0]["twin"]["failed"].as_str().unwrap(), "failed on ./old.py: syntax error");
-}
-
-#[test]
 fn a_crash_a_hang_or_garbage_fails_the_task_with_its_last_output() {
     let workspace = Workspace::with_case();
     for (name, script, problem) in [
@@ -157,10 +148,10 @@ fn a_run_folder_refuses_another_run() {
     workspace.recipe("grep", GREP, "");
     workspace.run("run grep.toml --corpus corpus --run-dir run --seed 1").succeeds();
     let before = files(&workspace.path("run"));
-    workspace.run("run silent --corpus corpus --run-dir run").is_refused(&["another scanner, grep"]);
-    workspace.run("run grep.toml --corpus corpus --run-dir run --seed 2").is_refused(&["another seed, 1"]);
-    workspace.run("run grep.toml --run-dir run --limit 1").is_refused(&["other cases"]);
+    workspace.run("run silent --corpus corpus --run-dir run").refuses(&["another scanner, grep"]);
+    workspace.run("run grep.toml --corpus corpus --run-dir run --seed 2").refuses(&["another seed, 1"]);
+    workspace.run("run grep.toml --run-dir run --limit 1").refuses(&["other cases"]);
     workspace.recipe("grep", "true", "");
-    workspace.run("run grep.toml --corpus corpus --run-dir run").is_refused(&["another recipe"]);
+    workspace.run("run grep.toml --corpus corpus --run-dir run").refuses(&["another recipe"]);
     assert_eq!(files(&workspace.path("run")), before);
 }

@@ -145,7 +145,7 @@ impl Outcome {
 
     /// Exit 2, nothing on standard output, a next step, and each of `parts` in the message.
     #[track_caller]
-    pub fn is_refused(self, parts: &[&str]) {
+    pub fn refuses(self, parts: &[&str]) {
         let outcome = self.exits(2);
         assert_eq!(outcome.stdout, "");
         for part in parts.iter().chain(&["error: ", "\nnext: "]) {

@@ -150,5 +150,5 @@ fn a_script_counts_only_when_it_runs_in_the_browser() {
 fn no_app_runs_without_a_sandbox() {
     Workspace::with_case()
         .run_without_tools("verify --corpus corpus")
-        .is_refused(&["there is no sandbox", "apt-get install bubblewrap"]);
+        .refuses(&["there is no sandbox", "apt-get install bubblewrap"]);
 }

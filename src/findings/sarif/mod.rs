@@ -10,12 +10,12 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use super::{Failure, Finding, Format, Report, Sign, Source, loose};
+use super::{Failure, Finding, Format, Report, Source, loose};
 use places::{Address, Artifact, Location, Paths};
 use results::Results;
 use rules::{Component, Rules, Tool};
 
-pub const FORMAT: Format = Format { name: "sarif", signs: &[Sign::JsonKey(&["runs"])], read };
+pub const FORMAT: Format = Format { name: "sarif", covers: "SARIF 2.1", fits: |shape| shape.has("runs"), read };
 
 #[derive(Deserialize)]
 struct Log {

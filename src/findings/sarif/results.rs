@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::places::{Address, Location};
-use super::rules::{Kind, Properties, Reference};
+use super::rules::{Kind, Reference};
 use crate::findings::{Detail, loose};
 
 #[derive(Default, Deserialize)]
@@ -26,7 +26,7 @@ struct Entry {
     #[serde(deserialize_with = "loose::or_default")]
     locations: Vec<Location>,
     #[serde(deserialize_with = "loose::or_default")]
-    properties: Properties,
+    properties: loose::Properties,
     #[serde(deserialize_with = "loose::or_default")]
     taxa: Vec<Reference>,
     web_request: Option<Box<WebRequest>>,

@@ -1,14 +1,11 @@
 //! SARIF's rules, and all the places where tools put a CWE.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
 
 use crate::corpus::Cwe;
-use crate::findings::loose;
+use crate::findings::loose::{self, Properties};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -72,36 +69,6 @@ struct ComponentReference {
     index: Option<i64>,
 }
 
-/// The CWEs of a property bag: those in `tags`, and in any field named for CWEs.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Properties(Vec<Cwe>);
-
-impl<'de> Deserialize<'de> for Properties {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_map(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Properties {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a property bag")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
-        while let Some(name) = fields.next_key::<String>()? {
-            let letters: String = name.to_ascii_lowercase().chars().filter(char::is_ascii_alphanumeric).collect();
-            match letters.as_str() {
-                "tags" => self.0.extend(loose::cwes_mentioned(&fields.next_value::<Value>()?.to_string())),
-                "cwe" | "cwes" | "cweid" | "cweids" => self.0.extend(loose::cwes_in(&fields.next_value()?)),
-                _ => drop(fields.next_value::<IgnoredAny>()?),
-            }
-        }
-        Ok(self)
-    }
-}
-
 /// All that a result says of its kind.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Kind {
@@ -130,11 +97,11 @@ impl<'a> Rules<'a> {
     pub fn describe(&self, kind: &Kind) -> (Option<String>, Vec<Cwe>) {
         let rule = self.find(&kind.rule);
         let id = kind.rule.id.clone().or_else(|| rule?.id.clone());
-        let mut cwes = kind.properties.0.clone();
+        let mut cwes = kind.properties.all().collect::<Vec<_>>();
         cwes.extend(kind.taxa.iter().flat_map(|taxon| self.cwes_of(taxon)));
         cwes.extend(id.iter().flat_map(|id| loose::cwes_mentioned(id)));
         if let Some(rule) = rule {
-            cwes.extend(&rule.properties.0);
+            cwes.extend(rule.properties.all());
             let related = rule.relationships.iter().filter(|link| !link.kinds.iter().any(|kind| kind == "disjoint"));
             cwes.extend(related.flat_map(|link| self.cwes_of(&link.target)));
             let entry = rule.help_uri.iter().filter(|address| address.contains("cwe.mitre.org/"));

@@ -77,7 +77,9 @@ class Tab:
             self.status = params["response"]["status"]
 
     def evaluate(self, script: str) -> Any:
-        reply = self.call("Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True, userGesture=True)
+        reply = self.call(
+            "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True, userGesture=True
+        )
         return reply.get("result", {}).get("value")
 
     def settle(self) -> None:
@@ -99,7 +101,9 @@ class Tab:
         self.settle()
         clicked = True
         if click:
-            clicked = self.evaluate(f"(found => (found?.click(), !!found))(document.querySelector({json.dumps(click)}))")
+            clicked = self.evaluate(
+                f"(found => (found?.click(), !!found))(document.querySelector({json.dumps(click)}))"
+            )
             self.settle()
         html = self.evaluate("document.documentElement.outerHTML") or ""
         self.tools.call("Target.closeTarget", targetId=self.target)

@@ -1,0 +1,94 @@
+//! The limits on a report, enforced as it streams past.
+
+use std::io::{Error, Read, Result};
+
+const MOST_BYTES: u64 = 4 << 30;
+pub const DEEPEST: usize = 128;
+
+pub fn check_size(bytes: u64) -> Result<()> {
+    if bytes > MOST_BYTES {
+        return Err(Error::other("it is over the limit of 4 GiB a report, after unpacking; split it in several"));
+    }
+    Ok(())
+}
+
+pub fn too_deep(place: &str) -> Error {
+    Error::other(format!("it is nested deeper than the limit of {DEEPEST}, at {place}"))
+}
+
+/// Fails once more than a report's worth of bytes has come.
+pub struct Capped<R> {
+    inner: R,
+    seen: u64,
+}
+
+impl<R> Capped<R> {
+    pub fn new(inner: R) -> Self {
+        Self { inner, seen: 0 }
+    }
+}
+
+impl<R: Read> Read for Capped<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        let length = self.inner.read(buffer)?;
+        self.seen += length as u64;
+        check_size(self.seen).map(|()| length)
+    }
+}
+
+/// Fails on JSON that is nested too deep. The parser's own limit does not cover the fields that it skips.
+pub struct Nesting<R> {
+    inner: R,
+    depth: usize,
+    in_string: bool,
+    escaped: bool,
+    lines_before: usize,
+    column_before: usize,
+}
+
+impl<R> Nesting<R> {
+    pub fn new(inner: R) -> Self {
+        Self { inner, depth: 0, in_string: false, escaped: false, lines_before: 0, column_before: 0 }
+    }
+
+    fn advance(&mut self, text: &[u8]) {
+        self.lines_before += memchr::memchr_iter(b'\n', text).count();
+        self.column_before =
+            memchr::memrchr(b'\n', text).map_or(self.column_before + text.len(), |end| text.len() - end - 1);
+    }
+}
+
+impl<R: Read> Read for Nesting<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        let length = self.inner.read(buffer)?;
+        let text = &buffer[..length];
+        for (offset, byte) in text.iter().enumerate() {
+            match (self.in_string, byte) {
+                (true, _) if self.escaped => self.escaped = false,
+                (true, b'\\') => self.escaped = true,
+                (_, b'"') => self.in_string = !self.in_string,
+                (false, b'}' | b']') => self.depth = self.depth.saturating_sub(1),
+                (false, b'{' | b'[') if self.depth < DEEPEST => self.depth += 1,
+                (false, b'{' | b'[') => {
+                    self.advance(&text[..=offset]);
+                    return Err(too_deep(&format!("line {} column {}", self.lines_before + 1, self.column_before)));
+                }
+                _ => {}
+            }
+        }
+        self.advance(text);
+        Ok(length)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stream_is_cut_off_just_past_the_limit() {
+        let read = |seen| Capped { inner: &b"ab"[..], seen }.read(&mut [0; 2]);
+        assert!(read(MOST_BYTES - 2).is_ok());
+        assert!(read(MOST_BYTES - 1).unwrap_err().to_string().contains("4 GiB"));
+    }
+}

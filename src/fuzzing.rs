@@ -1,0 +1,35 @@
+//! The fuzzer's way in. It exists only in builds by `cargo fuzz`.
+
+use std::io::Write;
+use std::sync::LazyLock;
+
+use crate::blind::{self, Key};
+use crate::corpus::{Corpus, Side};
+use crate::findings::Reading;
+use crate::score::{self, Access, Conditions, Isolation, PlaceRule, Submitted};
+
+static KEY: LazyLock<Key> = LazyLock::new(|| {
+    let corpus = Corpus::open(None).unwrap();
+    blind::deal(&corpus, &corpus.names()[..1], 1, &Side::BOTH).unwrap().key
+});
+
+/// Reads `bytes` as `format` and as whatever they look like, and scores what comes of it.
+pub fn read_and_score(format: &str, bytes: &[u8]) {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(bytes).unwrap();
+    for format in [Some(format.to_owned()), None] {
+        let Ok(report) = (Reading { format, ..Reading::default() }).read_file(file.try_clone().unwrap()) else {
+            continue;
+        };
+        let conditions = Conditions {
+            scanner: String::new(),
+            scanner_version: None,
+            access: Access::Both,
+            isolation: Isolation::External,
+            network: None,
+            place: PlaceRule::Exact,
+        };
+        let reports = [Submitted { name: String::new(), owner: Some(KEY.tasks[0].id.clone()), report }];
+        crate::report::scorecard(&score::score(&KEY, &reports, Default::default(), conditions).unwrap(), true);
+    }
+}
