@@ -1,0 +1,1 @@
+"""Will the furniture fit? All lengths are whole centimetres."""
