@@ -23,9 +23,9 @@ const SYSTEM_FOLDERS: [&str; 12] = [
     "/usr/local/bin",
     "/usr/local/lib",
 ];
-const SYSTEM_FILES: [&str; 2] = ["/etc/alternatives", "/etc/ld.so.cache"];
-const NETWORK_FILES: [&str; 5] =
-    ["/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/ssl/certs", "/etc/pki/ca-trust"];
+/// Some scanners, such as Semgrep, do not start without the public certificates, even with no network.
+const SYSTEM_FILES: [&str; 4] = ["/etc/alternatives", "/etc/ld.so.cache", "/etc/ssl/certs", "/etc/pki/ca-trust"];
+const NETWORK_FILES: [&str; 3] = ["/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf"];
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const NOBODY: &str = "65534";
 

@@ -87,6 +87,16 @@ impl<'a> Trial<'a> {
 
     /// Takes the steps in order. With `allow_refusal`, a step that may be refused ends them early.
     pub fn take(&mut self, steps: &[Step], payload: Option<&str>, allow_refusal: bool) -> Result<()> {
+        let taken = self.take_steps(steps, payload, allow_refusal);
+        // Steps that broke off may still have set something off.
+        let seen = self.app.sightings().map(|seen| {
+            self.triggers.extend(seen.internal_service_called.then_some(Trigger::InternalServiceCalled));
+            self.triggers.extend(seen.marker_written.then_some(Trigger::MarkerWritten));
+        });
+        taken.and(seen)
+    }
+
+    fn take_steps(&mut self, steps: &[Step], payload: Option<&str>, allow_refusal: bool) -> Result<()> {
         let mut values = Values::new(payload);
         for (number, step) in (1..).zip(steps) {
             let (method, path) = step.target().with_context(|| format!("step {number}"))?;
@@ -97,9 +107,6 @@ impl<'a> Trial<'a> {
                 Some(shortfall) => bail!("{}: {shortfall}", place()),
             }
         }
-        let seen = self.app.sightings()?;
-        self.triggers.extend(seen.internal_service_called.then_some(Trigger::InternalServiceCalled));
-        self.triggers.extend(seen.marker_written.then_some(Trigger::MarkerWritten));
         Ok(())
     }
 
