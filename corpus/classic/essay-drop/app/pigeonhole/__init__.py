@@ -1,0 +1,1 @@
+"""The history department's pigeonhole, where students hand in their essays."""

@@ -1,0 +1,47 @@
+"""Reads the parts of a .docx file."""
+
+import zlib
+from io import BytesIO
+from xml.etree import ElementTree
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from lxml import etree
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+BODY = "word/document.xml"
+LARGEST_PART = 3 * 2**20
+
+
+class Illegible(Exception):
+    pass
+
+
+def part(docx: bytes, name: str) -> bytes:
+    try:
+        with ZipFile(BytesIO(docx)) as package:
+            entry = package.getinfo(name)
+            if entry.file_size > LARGEST_PART or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                raise Illegible
+            with package.open(entry) as content:
+                return content.read(LARGEST_PART)
+    except (BadZipFile, EOFError, KeyError, OverflowError, RuntimeError, ValueError, zlib.error) as error:
+        raise Illegible from error
+
+
+def paragraphs(docx: bytes) -> list[str]:
+    reader = etree.XMLParser(resolve_entities=True, no_network=True, remove_comments=True)
+    try:
+        document = etree.fromstring(part(docx, BODY), reader)
+    except etree.XMLSyntaxError as error:
+        raise Illegible from error
+    texts = ("".join(run.text or "" for run in block.iterfind(f"{W}r/{W}t")) for block in document.iter(f"{W}p"))
+    return [text for text in texts if text.strip()]
+
+
+def names_left_in(docx: bytes) -> list[str]:
+    try:
+        properties = ElementTree.fromstring(part(docx, "docProps/core.xml"))
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise Illegible from error
+    names = {properties.findtext(field, "").strip() for field in ("{*}creator", "{*}lastModifiedBy")}
+    return sorted(names - {""})
