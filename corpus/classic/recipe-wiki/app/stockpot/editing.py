@@ -2,7 +2,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask_wtf import FlaskForm
 from werkzeug import Response
 from wtforms import HiddenField, TextAreaField
-from wtforms.validators import DataRequired, Length, Regexp
+from wtforms.validators import DataRequired, Length, Regexp, ValidationError
 
 from . import revisions
 
@@ -18,9 +18,16 @@ class PageForm(FlaskForm):
         [
             DataRequired(),
             Length(max=6000),
-            Regexp(r"\A(?:.{0,300}\n){0,150}.{0,300}\Z", message="Keep to 150 lines of 300 characters at most."),
+            Regexp(r"\A(?:.{0,300}\n)*.{0,300}\Z", message="Keep each line to 300 characters at most."),
         ],
     )
+
+    def validate_text(self, field: TextAreaField) -> None:
+        text = field.data or ""
+        if len(text.splitlines()) > 150:
+            raise ValidationError("Keep to 150 lines at most.")
+        if text.count("[") > 100:
+            raise ValidationError("Keep to 100 opening square brackets at most.")
 
 
 @edit.route("/start")
