@@ -9,6 +9,7 @@ import yaml
 from .rules import texts
 
 MOST_RUNS = 256
+LONGEST_TEXT = 100
 GRAMMAR = (
     *(ast.Expression, ast.Name, ast.Load, ast.Constant, ast.List, ast.BoolOp, ast.And, ast.Or),
     *(ast.UnaryOp, ast.Not, ast.Compare, ast.Eq, ast.NotEq, ast.In, ast.NotIn),
@@ -21,6 +22,8 @@ def runs_of(matrix: bytes) -> list[dict[str, str]]:
     if not isinstance(axes, dict) or not 1 <= len(axes) <= 8:
         raise ValueError("A matrix maps one to eight names to lists of values.")
     values = [texts(axis) for axis in axes.values()]
+    if any(len(text) > LONGEST_TEXT for text in itertools.chain(axes, *values)):
+        raise ValueError(f"A name or a value has at most {LONGEST_TEXT} characters.")
     if not 1 <= math.prod(map(len, values)) <= MOST_RUNS:
         raise ValueError(f"A matrix gives 1 to {MOST_RUNS} runs.")
     return [dict(zip(axes, run, strict=True)) for run in itertools.product(*values)]

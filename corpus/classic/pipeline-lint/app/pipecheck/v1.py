@@ -8,6 +8,7 @@ from .archive import Archive
 
 Document = dict[str, Any]
 MOST_ALIASES = 16
+MOST_BRACKETS = 200
 SAMPLES = {
     "pipeline": "stages: [test]\njobs:\n  unit:\n    stage: test\n    image: python:3.12\n    script: [pytest]\n",
     "matrix": "python: [3.10, 3.12]\nsystem: [linux, macos]\n",
@@ -36,6 +37,13 @@ def presented(ref: str, remarks: list[dict[str, str]]) -> Document:
         "passed": not remarks,
         "remarks": [{**remark, "advice": rules.RULES[remark["rule"]]} for remark in remarks],
     }
+
+
+@v1.before_request
+def limit_brackets() -> None:
+    body = request.get_data()
+    if body.count(b"[") + body.count(b"{") > MOST_BRACKETS:
+        abort(422, f"A file has at most {MOST_BRACKETS} opening brackets and braces.")
 
 
 @v1.before_request
