@@ -26,9 +26,15 @@ def as_badge(reply: requests.Response) -> Badge:
     return Badge(kind if kind in PICTURE_TYPES else "application/octet-stream", body, time.time())
 
 
+def skip_redirect_body(reply: requests.Response, **_: object) -> None:
+    if reply.is_redirect:
+        reply.close()
+
+
 def retrieve(address: str) -> Badge:
     with requests.Session() as client:
         client.headers.update({"User-Agent": "Pennant/2", "Accept": "image/*"})
+        client.hooks["response"].append(skip_redirect_body)
         client.max_redirects = MOST_HOPS
         try:
             reply = client.get(services.listed(address), timeout=4, stream=True)
