@@ -5,11 +5,15 @@ from pathlib import Path
 from lxml import etree
 from werkzeug.exceptions import NotFound, UnprocessableEntity
 
+LARGEST = 256 << 10
+
 
 def lesson_titles(contents: str) -> list[str]:
     manifest = Path(contents, "imsmanifest.xml")
     if not manifest.is_file():
         raise NotFound("The pack has no manifest, or is not unpacked yet.")
+    if manifest.stat().st_size > LARGEST:
+        raise UnprocessableEntity("A manifest is at most 256 kB.")
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
     try:
         tree = etree.fromstring(manifest.read_bytes(), parser)
