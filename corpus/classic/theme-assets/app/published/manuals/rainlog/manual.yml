@@ -1,0 +1,5 @@
+title: Rainlog handbook
+theme: paper
+pages:
+  - start
+  - gauges/tipping-bucket

@@ -1,0 +1,4 @@
+title: Stitchcount guide
+theme: slate
+pages:
+  - charts
