@@ -47,9 +47,12 @@ class WalkPlanner(MethodView):
         return render_template("walk.html")
 
     def post(self) -> ResponseReturnValue:
-        parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
+        upload = request.files["gpx"].read()
+        if b"<!DOCTYPE" in upload:
+            abort(400, "That is not a GPX track.")
+        parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True)
         try:
-            track = etree.fromstring(request.files["gpx"].read(), parser)
+            track = etree.fromstring(upload, parser)
             points = [(float(point.get("lat", "")), float(point.get("lon", ""))) for point in track.iter("{*}trkpt")]
             sheets = sorted({Tile.covering(*point, WALKING_ZOOM) for point in points})
         except (etree.XMLSyntaxError, ValueError):
