@@ -1,4 +1,4 @@
-from defusedxml import ElementTree
+from lxml import etree
 
 from earshot.orm import Episode, Show
 
@@ -6,9 +6,12 @@ WEB = ("http://", "https://")
 
 
 def show_from(document: bytes) -> Show | None:
+    if b"<!DOCTYPE" in document:
+        return None
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
-        channel = ElementTree.fromstring(document).find("channel")
-    except (ElementTree.ParseError, LookupError, ValueError):
+        channel = etree.fromstring(document, parser).find("channel")
+    except etree.XMLSyntaxError:
         return None
     if channel is None:
         return None

@@ -10,10 +10,8 @@ FEED_BYTES = 2_000_000
 
 
 def download(address: str) -> bytes:
-    with urllib3.request(
-        "GET", address, timeout=outbound.SECONDS, retries=outbound.HOPS, preload_content=False
-    ) as reply:
-        return reply.read(FEED_BYTES)
+    document, _ = outbound.Caller().fetch(address, FEED_BYTES)
+    return document
 
 
 @intake.get("")

@@ -36,10 +36,7 @@ def cover(key: int) -> Response:
     if show is None or not show.artwork.startswith(rss.WEB):
         abort(404)
     try:
-        with outbound.publishers.request(
-            "GET", show.artwork, timeout=outbound.SECONDS, retries=outbound.HOPS, preload_content=False
-        ) as reply:
-            picture, kind = reply.read(PICTURE_BYTES), reply.headers.get("Content-Type")
+        picture, kind = outbound.PublisherCaller().fetch(show.artwork, PICTURE_BYTES)
     except (HTTPError, OSError, ValueError):
         abort(404)
     if kind not in PICTURE_TYPES:
