@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from xml.etree import ElementTree
+
+from lxml import etree
 
 from .manuscript import Unreadable
 
@@ -20,9 +21,11 @@ class Estimate:
 
 
 def for_translation(source: str) -> Estimate:
+    if "<!DOCTYPE" in source:
+        raise Unreadable("A manual has no DOCTYPE.")
     try:
-        article = ElementTree.fromstring(source)
-    except ElementTree.ParseError as error:
+        article = etree.fromstring(source.encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
+    except etree.LxmlError as error:
         raise Unreadable(str(error)) from error
     words = [word.strip(".,:;!?").lower() for text in article.itertext() for word in text.split()]
     terms = Counter(word for word in words if len(word) > 5)
