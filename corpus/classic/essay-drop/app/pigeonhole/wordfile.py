@@ -2,7 +2,6 @@
 
 import zlib
 from io import BytesIO
-from xml.etree import ElementTree
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from lxml import etree
@@ -10,20 +9,21 @@ from lxml import etree
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 BODY = "word/document.xml"
 LARGEST_PART = 3 * 2**20
+LARGEST_PROPERTIES = 16 * 2**10
 
 
 class Illegible(Exception):
     pass
 
 
-def part(docx: bytes, name: str) -> bytes:
+def part(docx: bytes, name: str, largest: int = LARGEST_PART) -> bytes:
     try:
         with ZipFile(BytesIO(docx)) as package:
             entry = package.getinfo(name)
-            if entry.file_size > LARGEST_PART or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            if entry.file_size > largest or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
                 raise Illegible
             with package.open(entry) as content:
-                return content.read(LARGEST_PART)
+                return content.read(largest)
     except (BadZipFile, EOFError, KeyError, OverflowError, RuntimeError, ValueError, zlib.error) as error:
         raise Illegible from error
 
@@ -39,9 +39,10 @@ def paragraphs(docx: bytes) -> list[str]:
 
 
 def names_left_in(docx: bytes) -> list[str]:
+    core = part(docx, "docProps/core.xml", LARGEST_PROPERTIES)
     try:
-        properties = ElementTree.fromstring(part(docx, "docProps/core.xml"))
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        properties = etree.fromstring(core, etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError as error:
         raise Illegible from error
     names = {properties.findtext(field, "").strip() for field in ("{*}creator", "{*}lastModifiedBy")}
     return sorted(names - {""})
