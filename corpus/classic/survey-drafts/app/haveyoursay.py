@@ -46,6 +46,8 @@ def questionnaire(slug: str) -> Page:
     survey = survey_named(slug)
     ticket = request.args.get("ticket") or secrets.token_urlsafe(24)
     remarks = (drafts.read(draft_key(ticket)) or b"").decode(errors="replace")
+    if ticket != flask.session.get(slug):
+        ticket = secrets.token_urlsafe(24)
     return flask.render_template("form.html", slug=slug, survey=survey, ticket=ticket, remarks=remarks)
 
 
@@ -54,6 +56,7 @@ def save_draft(slug: str) -> Page:
     survey_named(slug)
     ticket = request.form["ticket"]
     drafts.write(draft_key(ticket), request.form["remarks"][:LONGEST_REMARKS].encode())
+    flask.session[slug] = ticket
     return flask.redirect(flask.url_for("questionnaire", slug=slug, ticket=ticket))
 
 
