@@ -11,7 +11,7 @@ from typing import Any
 from .chart import Chart, ChartError
 
 VOCABULARY = {"builtins", "collections", "datetime"}
-NEVER_WRITTEN = {"DUP", "FRAME", "MEMOIZE", "PUT", "BINPUT", "LONG_BINPUT"}
+NEVER_WRITTEN = {"DUP", "FRAME", "FROZENSET", "MEMOIZE", "PUT", "BINPUT", "LONG_BINPUT"}
 
 
 class RecordReader(pickle.Unpickler):
