@@ -14,7 +14,7 @@ class DoorForm(FlaskForm):
 class FiringForm(FlaskForm):
     kiln = SelectField("Kiln", choices=KILNS)
     peak = IntegerField("Peak in degrees Celsius", [InputRequired(), NumberRange(500, 1400)])
-    notes = TextAreaField("Notes (Markdown)", [Length(max=1000)])
+    notes = TextAreaField("Notes (Markdown)", [Length(max=250)])
 
 
 class AlertForm(FlaskForm):

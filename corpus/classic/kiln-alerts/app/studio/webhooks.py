@@ -20,6 +20,7 @@ def notify_members(event: Event) -> None:
 def deliver(address: str, event: Event) -> None:
     with requests.Session() as caller:
         caller.trust_env = False
+        caller.hooks["response"].append(lambda answer, **_: answer.close())
         caller.headers["User-Agent"] = "kilnbook/1.2"
         with caller.post(address, json=asdict(event), timeout=2, stream=True) as reply:
             reply.raise_for_status()
