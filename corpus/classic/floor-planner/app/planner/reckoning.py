@@ -19,6 +19,8 @@ def length_of(working: str) -> float:
 
 def floor_needed(inventory: bytes) -> float:
     """Square metres for a removal firm's inventory, which has lines such as `chair: 4`."""
+    if len(inventory) > 2000:
+        raise ValueError("an inventory is at most 2000 bytes")
     try:
         counts = yaml.load(inventory, Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, OverflowError) as error:
