@@ -114,6 +114,8 @@ def search() -> list[Document]:
 def import_notebook() -> tuple[list[Document], int]:
     if request.mimetype != "application/yaml":
         abort(415, "A notebook page is sent as application/yaml.")
+    if len(request.get_data()) > 2 * 1024:
+        abort(413, "A notebook page is at most 2 kB.")
     try:
         page = yaml.load(request.get_data(), Loader=yaml.BaseLoader)
     except (yaml.YAMLError, ValueError, OverflowError):
