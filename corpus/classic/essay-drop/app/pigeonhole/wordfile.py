@@ -8,7 +8,7 @@ from lxml import etree
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 BODY = "word/document.xml"
-LARGEST_PART = 3 * 2**20
+LARGEST_PART = 256 * 2**10
 LARGEST_PROPERTIES = 16 * 2**10
 
 
