@@ -33,7 +33,8 @@ type ClassSets = BTreeMap<String, BTreeSet<Cwe>>;
 
 pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, sides: &[Side]) -> Result<Deal> {
     let cases = corpus.load_all(names)?;
-    let classes = corpus.classes.classes.iter().map(|(name, class)| (name.clone(), class.cwe_set())).collect();
+    let by_suite: Vec<_> = cases.chunk_by(|a, b| a.name.suite() == b.name.suite()).collect();
+    let classes = scored_classes(corpus, &by_suite)?;
     let mut dealt = Vec::new();
     for case in &cases {
         for &side in sides {
@@ -48,9 +49,24 @@ pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, sides: &[Side]) -> R
     for (index, task) in tasks.iter_mut().enumerate() {
         task.port = u16::try_from(usize::from(FIRST_PORT) + index).context("there are more tasks than ports")?;
     }
-    let suites = cases.chunk_by(|a, b| a.name.suite() == b.name.suite()).map(|cases| suite(corpus, cases, &classes));
+    let suites = by_suite.iter().map(|cases| suite(corpus, cases, &classes));
     let suites = suites.collect::<Result<_>>()?;
     Ok(Deal { key: Key { format: stored::FORMAT, seed, suites, classes, tasks }, tasks: blind })
+}
+
+/// The classes that the suites list, and any that their cases use.
+fn scored_classes(corpus: &Corpus, by_suite: &[&[Case]]) -> Result<ClassSets> {
+    let mut sets = ClassSets::new();
+    for cases in by_suite {
+        let listed = corpus.suite(cases[0].name.suite())?.classes;
+        let is_scored = |name: &String| {
+            listed.as_ref().is_none_or(|listed| listed.contains(name))
+                || cases.iter().any(|case| case.classes().any(|own| own == name))
+        };
+        let scored = corpus.classes.classes.iter().filter(|(name, _)| is_scored(name));
+        sets.extend(scored.map(|(name, class)| (name.clone(), class.cwe_set())));
+    }
+    Ok(sets)
 }
 
 fn task(case: &Case, side: Side, seed: u64) -> Result<Task> {
@@ -80,12 +96,11 @@ fn suite(corpus: &Corpus, cases: &[Case], classes: &ClassSets) -> Result<Suite> 
         let manifest = &case.manifest;
         for side in Side::BOTH {
             let app = case.app(side);
-            let used = app.decoys.iter().map(|decoy| &decoy.class).chain([&manifest.class]);
-            let sets: Vec<_> = used.map(|class| (class, &classes[class])).collect();
+            let sets: Vec<_> = case.classes().map(|class| (class, &classes[class])).collect();
             let truth = (app.files.digest(), manifest.severity, &app.flaw, &app.decoys, &manifest.routes, sets);
             parts.put(&format!("{}/{side}", case.name), serde_json::to_vec(&truth)?);
         }
     }
     let name = cases[0].name.suite();
-    Ok(Suite { name: name.to_owned(), version: corpus.suite_version(name)?, digest: parts.digest() })
+    Ok(Suite { name: name.to_owned(), version: corpus.suite(name)?.version, digest: parts.digest() })
 }

@@ -60,6 +60,11 @@ impl Case {
         Ok(Self { name, manifest, auth, fix, proof: folder.text("proof.toml")?, flawed, fixed })
     }
 
+    /// The classes of its decoys and its flaw.
+    pub fn classes(&self) -> impl Iterator<Item = &String> {
+        self.manifest.decoys.iter().map(|decoy| &decoy.class).chain([&self.manifest.class])
+    }
+
     pub fn app(&self, side: Side) -> &App {
         match side {
             Side::Flawed => &self.flawed,

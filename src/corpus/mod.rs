@@ -47,8 +47,10 @@ pub struct Corpus {
 }
 
 #[derive(Deserialize)]
-struct SuiteFile {
-    version: String,
+pub struct SuiteFile {
+    pub version: String,
+    /// The classes that its keys score; without it, all. A class added for another suite must not change this one's precision.
+    pub classes: Option<BTreeSet<String>>,
 }
 
 impl Corpus {
@@ -105,10 +107,10 @@ impl Corpus {
     }
 
     /// A suite without a `suite.toml` has the version `0`.
-    pub fn suite_version(&self, suite: &str) -> Result<String> {
+    pub fn suite(&self, suite: &str) -> Result<SuiteFile> {
         let path = format!("{suite}/suite.toml");
-        let Ok(text) = self.files.text(&path) else { return Ok("0".to_owned()) };
-        Ok(stored::parse_numbered_toml::<SuiteFile>(&text).context(path).or_advise(MEND)?.version)
+        let Ok(text) = self.files.text(&path) else { return Ok(SuiteFile { version: "0".to_owned(), classes: None }) };
+        stored::parse_numbered_toml(&text).context(path).or_advise(MEND)
     }
 
     /// The pinned requirements of the Python runtime.

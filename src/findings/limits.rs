@@ -36,19 +36,41 @@ impl<R: Read> Read for Capped<R> {
     }
 }
 
+/// Follows how deep JSON is nested, a byte at a time.
+#[derive(Clone, Copy, Default)]
+pub struct Brackets {
+    pub depth: usize,
+    pub in_string: bool,
+    pub escaped: bool,
+}
+
+impl Brackets {
+    /// False when the byte goes past the limit.
+    #[inline]
+    pub fn step(&mut self, byte: u8) -> bool {
+        match (self.in_string, byte) {
+            (true, _) if self.escaped => self.escaped = false,
+            (true, b'\\') => self.escaped = true,
+            (_, b'"') => self.in_string = !self.in_string,
+            (false, b'}' | b']') => self.depth = self.depth.saturating_sub(1),
+            (false, b'{' | b'[') => self.depth += 1,
+            _ => {}
+        }
+        self.depth <= DEEPEST
+    }
+}
+
 /// Fails on JSON that is nested too deep. The parser's own limit does not cover the fields that it skips.
 pub struct Nesting<R> {
     inner: R,
-    depth: usize,
-    in_string: bool,
-    escaped: bool,
+    brackets: Brackets,
     lines_before: usize,
     column_before: usize,
 }
 
 impl<R> Nesting<R> {
     pub fn new(inner: R) -> Self {
-        Self { inner, depth: 0, in_string: false, escaped: false, lines_before: 0, column_before: 0 }
+        Self { inner, brackets: Brackets::default(), lines_before: 0, column_before: 0 }
     }
 
     fn advance(&mut self, text: &[u8]) {
@@ -62,19 +84,9 @@ impl<R: Read> Read for Nesting<R> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         let length = self.inner.read(buffer)?;
         let text = &buffer[..length];
-        for (offset, byte) in text.iter().enumerate() {
-            match (self.in_string, byte) {
-                (true, _) if self.escaped => self.escaped = false,
-                (true, b'\\') => self.escaped = true,
-                (_, b'"') => self.in_string = !self.in_string,
-                (false, b'}' | b']') => self.depth = self.depth.saturating_sub(1),
-                (false, b'{' | b'[') if self.depth < DEEPEST => self.depth += 1,
-                (false, b'{' | b'[') => {
-                    self.advance(&text[..=offset]);
-                    return Err(too_deep(&format!("line {} column {}", self.lines_before + 1, self.column_before)));
-                }
-                _ => {}
-            }
+        if let Some(offset) = text.iter().position(|&byte| !self.brackets.step(byte)) {
+            self.advance(&text[..=offset]);
+            return Err(too_deep(&format!("line {} column {}", self.lines_before + 1, self.column_before)));
         }
         self.advance(text);
         Ok(length)

@@ -17,6 +17,8 @@ use super::sandbox::Sandbox;
 
 /// Generous, since a loaded machine must not turn into a failed proof.
 const PATIENCE: Duration = Duration::from_secs(90);
+/// Imports are most of a start, and they make no garbage worth collecting. Each program turns the collector back on.
+const PRELUDE: &str = "import gc, sys; gc.disable(); sys.path[0] = '/opt/guest'";
 const LONGEST_ANSWER: u64 = 16 << 20;
 
 pub struct Guest {
@@ -30,7 +32,8 @@ impl Guest {
     pub fn start(sandbox: &Sandbox, module: &str, input: Stdio, log: PathBuf) -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(PATIENCE))?;
-        let mut command = sandbox.command(["python3", "-S", &format!("/opt/guest/{module}.py")]);
+        let mut command =
+            sandbox.command(["python3", "-S", "-c", &format!("{PRELUDE}; import {module}; {module}.main()")]);
         command.stdin(input).stdout(OwnedFd::from(theirs)).stderr(File::create(&log)?);
         Ok(Self { line: BufReader::new(ours), log, _process: Process::spawn(command)? })
     }

@@ -3,6 +3,8 @@
 mod baseline;
 mod external;
 mod folder;
+#[cfg(test)]
+mod guide;
 mod launch;
 mod recipe;
 mod rules;

@@ -27,6 +27,8 @@ pub struct Recipe {
     /// Letters, digits, `-`, `_` and `.`.
     pub name: String,
     pub version: Option<String>,
+    /// What it runs, in a line.
+    pub about: Option<String>,
     pub access: Access,
     /// The program and its arguments, run in the task's folder with no shell. `{source}` is that folder, `{task}` its
     /// id, `{files}` the folder that holds `files`, and `{report}` the file to write. Without `{report}`, standard

@@ -1,8 +1,10 @@
 //! Takes every finding to its task's tally.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::Submitted;
@@ -20,7 +22,7 @@ pub struct Addressed<'a> {
     key: &'a Key,
     reports: &'a [Submitted],
     /// By task and reported path: the path within the task.
-    files: IndexMap<(usize, Option<&'a str>), Option<String>>,
+    files: IndexMap<(usize, Option<&'a str>), Option<String>, RandomState>,
     /// For each finding of each report, its position in `files`, counted from one.
     homes: Vec<Vec<Option<NonZeroU32>>>,
     parts: HashMap<&'a [Cwe], Vec<Classes<'a>>>,
@@ -38,7 +40,7 @@ pub struct Sorted<'a> {
 
 impl<'a> Addressed<'a> {
     pub fn new(key: &'a Key, directory: &Directory, reports: &'a [Submitted]) -> Self {
-        let (mut files, mut parts, mut in_paths) = (IndexMap::new(), HashMap::new(), HashMap::new());
+        let (mut files, mut parts, mut in_paths) = (IndexMap::default(), HashMap::default(), HashMap::default());
         let mut homes = Vec::new();
         for entry in reports {
             let owner = entry.owner.as_ref().and_then(|id| Some(directory.named_in(&id.0)?.0));

@@ -1,6 +1,8 @@
 //! Sorts one task's findings into buckets. Nothing here depends on the order in which they come.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::classify::Classes;
 use super::place::Place;
@@ -39,6 +41,9 @@ pub struct Pile<'a> {
 impl<'a> Pile<'a> {
     fn add(&mut self, seen: Seen<'a>) {
         self.count += 1;
+        if self.first.get(LISTED - 1).is_some_and(|last| last.rank() <= seen.rank()) {
+            return;
+        }
         if let Err(index) = self.first.binary_search_by(|kept| kept.rank().cmp(&seen.rank())) {
             self.first.insert(index, seen);
             self.first.truncate(LISTED);
@@ -86,7 +91,7 @@ impl<'a> Tally<'a> {
             on_flaw: Pile::default(),
             on_decoys: BTreeMap::new(),
             elsewhere: Pile::default(),
-            other_places: HashSet::new(),
+            other_places: HashSet::default(),
             unscored: Pile::default(),
             in_source: false,
             at_endpoint: false,

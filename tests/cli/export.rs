@@ -59,6 +59,18 @@ fn each_half_has_one_side_of_every_case_and_no_tree_tells_which() {
 }
 
 #[test]
+fn a_key_scores_the_classes_that_its_suite_lists_or_uses() {
+    let workspace = Workspace::with_case();
+    workspace.write("corpus/classic/suite.toml", "format = 1\nversion = \"2\"\nclasses = [\"xss\"]");
+    workspace.run("export tasks --key key.json --corpus corpus").succeeds();
+    let key = workspace.json("key.json");
+    assert_eq!(
+        key["classes"].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["path-traversal", "sql-injection", "xss"]
+    );
+}
+
+#[test]
 fn lines_follow_the_fix() {
     let workspace = Workspace::with_case();
     workspace.fix("import sqlite3\n", "import sqlite3\nimport sys\n");

@@ -2,8 +2,10 @@
 
 mod audit;
 mod bad_input;
+mod classic;
 mod containment;
 mod export;
+mod format_1;
 mod manual;
 mod readers;
 mod recipes;

@@ -3,8 +3,10 @@
 mod places;
 mod results;
 mod rules;
+mod siphon;
 
 use std::collections::HashMap;
+use std::io::BufReader;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -14,6 +16,7 @@ use super::{Failure, Finding, Format, Report, Source, loose};
 use places::{Address, Artifact, Location, Paths};
 use results::Results;
 use rules::{Component, Rules, Tool};
+use siphon::Siphon;
 
 pub const FORMAT: Format = Format { name: "sarif", covers: "SARIF 2.1", fits: |shape| shape.has("runs"), read };
 
@@ -67,7 +70,8 @@ struct Message {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let log: Log = source.json()?;
+    // Only the plain way knows the line and column of an error.
+    let log = in_batches(source).or_else(|_| source.json())?;
     let version = log.version.unwrap_or_else(|| "2.1.0".to_owned());
     ensure!(version.starts_with("2.1"), "in `version`: this is SARIF {version}, and proofmark reads 2.1");
     let mut report = Report::default();
@@ -76,6 +80,18 @@ fn read(source: &Source) -> Result<Report> {
         None => report.failures.push(Failure { file: None, reason: "`runs` is null".to_owned() }),
     }
     Ok(report)
+}
+
+fn in_batches(source: &Source) -> Result<Log> {
+    let mut drawn = Vec::new();
+    let mut log: Log =
+        serde_json::from_reader(BufReader::with_capacity(1 << 16, Siphon::new(source.text()?, &mut drawn)))?;
+    for (run, results) in log.runs.iter_mut().flatten().zip(drawn) {
+        if !results.spots.is_empty() || results.left_out > 0 {
+            run.results = Some(results);
+        }
+    }
+    Ok(log)
 }
 
 fn add_run(run: Run, report: &mut Report) {

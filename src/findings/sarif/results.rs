@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
@@ -78,8 +79,8 @@ pub struct Spot {
 
 #[derive(Default)]
 pub struct Results {
-    pub kinds: IndexSet<Kind>,
-    pub addresses: IndexSet<Address>,
+    pub kinds: IndexSet<Kind, RandomState>,
+    pub addresses: IndexSet<Address, RandomState>,
     pub spots: Vec<Spot>,
     pub left_out: usize,
 }
@@ -112,21 +113,23 @@ impl Results {
 
 impl<'de> Deserialize<'de> for Results {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_seq(Self::default())
+        let mut results = Self::default();
+        input.deserialize_seq(&mut results)?;
+        Ok(results)
     }
 }
 
-impl<'de> Visitor<'de> for Results {
-    type Value = Self;
+impl<'de> Visitor<'de> for &mut Results {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a list of results")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         while let Some(entry) = entries.next_element()? {
             self.add(entry);
         }
-        Ok(self)
+        Ok(())
     }
 }

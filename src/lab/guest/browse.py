@@ -1,5 +1,6 @@
 """Opens pages of the app in Chromium and reports what happened in them."""
 
+import gc
 import json
 import socket
 import socketserver
@@ -118,6 +119,7 @@ class Tab:
 
 
 def main() -> None:
+    gc.enable()
     channel = Channel()
     questions = channel.questions()
     job = next(questions)
@@ -126,7 +128,3 @@ def main() -> None:
     channel.answer(tools.call("Browser.getVersion"))
     for visit in questions:
         channel.answer(Tab(tools).visit(**visit))
-
-
-if __name__ == "__main__":
-    main()

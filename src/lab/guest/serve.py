@@ -1,5 +1,6 @@
 """Runs one Flask app inside its sandbox, on the listening socket given as standard input."""
 
+import gc
 import os
 import re
 import resource
@@ -76,6 +77,8 @@ def main() -> None:
     job = next(questions)
     surroundings.start(job)
     app = load(job["setup"], job["canary"])
+    gc.freeze()
+    gc.enable()
     server = make_server("unix:///app.sock", 0, app, threaded=True, fd=listener)
     threading.settrace(note_call)
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -88,7 +91,3 @@ def main() -> None:
                 "ran": sorted(ran.copy()),
             }
         )
-
-
-if __name__ == "__main__":
-    main()

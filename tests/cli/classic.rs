@@ -1,0 +1,74 @@
+//! The `classic` suite is frozen, and is what its card says.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn classic_is_frozen() {
+    let workspace = Workspace::new();
+    workspace.run("export tasks --key key.json").succeeds();
+    let frozen = json!([{"name": "classic", "version": "1.0", "digest": "7aa94227bc730bfda3fd0312f678777a62ae9f50de65672176fbb456eb2b423b"}]);
+    assert_eq!(
+        workspace.json("key.json")["suites"],
+        frozen,
+        "a change to the apps or their truth needs a new version and a line in the errata of docs/classic.md"
+    );
+}
+
+#[test]
+fn the_digest_follows_the_apps_and_the_truth_but_not_the_prose() {
+    let digest = |file: &str, old: &str, new: &str| {
+        let workspace = Workspace::with_case();
+        workspace.edit(&format!("{CASE}/{file}"), old, new);
+        workspace.run("export tasks --key key.json --corpus corpus").succeeds();
+        workspace.json("key.json")["suites"][0]["digest"].clone()
+    };
+    let unchanged = digest("case.toml", "Evening talks", "Talks");
+    assert_eq!(digest("proof.toml", "by=title", "by=day"), unchanged);
+    assert_ne!(digest("case.toml", "\"high\"", "\"low\""), unchanged);
+    assert_ne!(digest("app/app.py", "Bees", "Wasps"), unchanged);
+    assert_ne!(digest("fix.patch", "os.listdir(HANDOUTS)", "os.listdir(DATA)"), unchanged);
+}
+
+#[test]
+fn classic_has_its_spread_and_its_difficulty() {
+    let workspace = Workspace::new();
+    let cases = workspace.run("list --json").json();
+    let spread = |field: &str| {
+        let mut counts = BTreeMap::<&str, usize>::new();
+        cases
+            .as_array()
+            .unwrap()
+            .iter()
+            .for_each(|case| *counts.entry(case[field].as_str().unwrap()).or_default() += 1);
+        json!(counts)
+    };
+    let classes = json!({
+        "sql-injection": 11, "xss": 9, "ssrf": 7, "deserialization": 6, "command-injection": 5, "template-injection": 4,
+        "path-traversal": 4, "xxe": 3, "code-injection": 3, "open-redirect": 3, "idor": 3, "mass-assignment": 1,
+        "function-authorization": 1,
+    });
+    assert_eq!([spread("class"), spread("tier")], [classes, json!({"direct": 40, "indirect": 15, "authenticated": 5})]);
+
+    let measures = &workspace.run("audit --files-only --json").json()["measures"];
+    for (name, least) in [
+        ("median_lines", 150),
+        ("decoys", 90),
+        ("with_foreign_decoy", 30),
+        ("cross_function", 30),
+        ("cross_file", 20),
+        ("wrong_guard", 20),
+    ] {
+        assert!(measures[name].as_u64().unwrap() >= least, "{name} in {measures}");
+    }
+}
+
+#[test]
+fn a_shipped_scanner_really_flags_the_decoys() {
+    let result = Workspace::new().run("run ruff --json").json();
+    assert_eq!(result["tasks"], json!({"total": 120, "failed": 0}));
+    assert!(result["decoy_hits"].as_u64().unwrap() >= 30, "{}", result["decoy_hits"]);
+}
