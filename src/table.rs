@@ -1,16 +1,24 @@
-//! Reads a table as a spreadsheet saves it: with any usual delimiter, title rows and empty rows.
+//! Reads a table as a spreadsheet saves it: with any usual delimiter, title rows, empty rows and totals.
 
 use std::io::Read;
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use csv::StringRecord;
+use regex::Regex;
 
 use crate::text::squeezed;
 
 /// How far down the header may stand.
 const MOST_TITLE_ROWS: usize = 30;
+/// Enough for those rows. A huge file that is no table is never held whole.
+const LONGEST_OPENING: u64 = 1 << 20;
 /// A row of our own after the last. If a cell swallows it, a quote was never closed.
 const END: &str = "\u{0}end";
+
+/// One digit before the mark, since `79,352` is two CWEs.
+static THOUSANDS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^[1-9][,.'\s][0-9]{3}$").expect("the pattern is valid"));
 
 /// The names of the columns, in lower case and without punctuation.
 #[derive(PartialEq)]
@@ -35,6 +43,19 @@ impl Row {
         Some(self.0.get(column?)?.trim()).filter(|cell| !cell.is_empty())
     }
 
+    /// A cell that holds a number, without its thousands marks and with its digits in ASCII.
+    pub fn number(&self, column: Option<usize>) -> Option<String> {
+        let narrow =
+            |c: char| if ('０'..='９').contains(&c) { char::from(b'0' + (c as u32 - '０' as u32) as u8) } else { c };
+        let cell: String = self.cell(column)?.chars().map(narrow).collect();
+        Some(if THOUSANDS.is_match(&cell) { cell.replace(|c: char| !c.is_ascii_digit(), "") } else { cell })
+    }
+
+    fn is_total(&self) -> bool {
+        let first = self.0.iter().find(|cell| !cell.trim().is_empty()).unwrap_or_default();
+        ["total", "totals", "subtotal", "grandtotal", "sum"].contains(&squeezed(first).as_str())
+    }
+
     pub fn place(&self, column: Option<usize>) -> String {
         format!("line {} column {}", self.0.position().map_or(0, csv::Position::line), column.unwrap_or(0) + 1)
     }
@@ -52,12 +73,12 @@ pub fn each_row<R: Read>(
     mut take: impl FnMut(&Header, &Row) -> Result<()>,
 ) -> Result<bool> {
     for delimiter in *b",;\t|" {
-        let mut rows = records(open()?, delimiter);
-        let mut headers = rows.by_ref().take(MOST_TITLE_ROWS).map(|record| record.map(|record| Header::of(&record)));
-        let Some(header) = headers.find(|header| header.as_ref().map_or(true, &is_header)).transpose()? else {
+        let opening = records(open()?.take(LONGEST_OPENING), delimiter).take(MOST_TITLE_ROWS);
+        let headers = opening.map(|record| Ok(Header::of(&record?))).collect::<Result<Vec<_>>>()?;
+        let Some((titles, header)) = headers.into_iter().enumerate().find(|(_, header)| is_header(header)) else {
             continue;
         };
-        for record in rows {
+        for record in records(open()?, delimiter).skip(titles + 1) {
             let row = Row(record?);
             let last = row.0.iter().collect::<Vec<_>>().iter().rposition(|cell| !cell.trim().is_empty());
             match row.cell(last) {
@@ -68,6 +89,7 @@ pub fn each_row<R: Read>(
                 Some(_) if last >= Some(header.0.len()) => {
                     bail!("{}: the row has more cells than the header", row.place(last))
                 }
+                Some(_) if row.is_total() => {}
                 // Tables that were joined repeat their header.
                 Some(_) if squeezed(&row.0[0]) == header.0[0] && Header::of(&row.0) == header => {}
                 Some(_) => take(&header, &row)?,

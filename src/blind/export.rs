@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Deal;
+use super::{Deal, Half, Task};
 use crate::corpus::Tree;
 use crate::error::{OrAdvise, advise};
 use crate::stored;
@@ -35,7 +35,7 @@ pub fn export(deal: &Deal, folder: &Path, key_file: &Path, git: bool) -> Result<
     }
 
     let mut all = Tree::default();
-    let home = |task: &super::Task| format!("{}/{}", task.half, task.id);
+    let home = |task: &Task| format!("{}/{}", task.half, task.id);
     for (task, blind) in deal.key.tasks.iter().zip(&deal.tasks) {
         for (path, bytes) in &blind.files.0 {
             all.put(&format!("{}/{path}", home(task)), bytes.clone());
@@ -43,7 +43,9 @@ pub fn export(deal: &Deal, folder: &Path, key_file: &Path, git: bool) -> Result<
     }
     // The key goes first, since tasks without one are of no use. It goes again if they cannot be written.
     stored::create(key_file, stored::to_json(&deal.key)?.as_bytes())?;
-    if let Err(error) = all.write(folder) {
+    // A half at a time, so that the user's own folder keeps its mode.
+    let write = |half: Half| all.under(&half.to_string()).write(&folder.join(half.to_string()));
+    if let Err(error) = [Half::A, Half::B].into_iter().try_for_each(write) {
         std::fs::remove_file(key_file)?;
         return Err(error).or_advise("name a folder where you may write");
     }

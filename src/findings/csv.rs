@@ -30,15 +30,17 @@ fn read(source: &Source) -> Result<Report> {
         is_header,
         |header, row| {
             let cell = |names| row.cell(header.column(names));
-            let (cwes, file, url) = (cell(CWE).map(loose::cwes_listed).unwrap_or_default(), cell(FILE), cell(URL));
-            // A total or a note under the table names no weakness, or neither a place nor a task.
+            let number = |names| row.number(header.column(names));
+            let (cwes, file, url) =
+                (number(CWE).as_deref().map(loose::cwes_listed).unwrap_or_default(), cell(FILE), cell(URL));
+            // A note under the table names no weakness, or neither a place nor a task.
             if (cwes.is_empty() && cell(RULE).is_none() && cell(LINE).is_none() && url.is_none())
                 || (cwes.is_empty() && file.or(url).or(cell(TASK)).is_none())
             {
                 report.left_out += 1;
                 return Ok(());
             }
-            let line = cell(LINE).map_or(Ok(None), loose::line_in);
+            let line = number(LINE).as_deref().map_or(Ok(None), loose::line_in);
             let line = line.map_err(|()| {
                 anyhow!("{}: `{}` is not a line number", row.place(header.column(LINE)), cell(LINE).unwrap_or_default())
             })?;

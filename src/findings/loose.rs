@@ -24,14 +24,10 @@ fn cwe(digits: &str) -> Option<Cwe> {
     whole_number(digits).map(|number| Cwe(number.get()))
 }
 
-/// A number above zero. Spreadsheets write 89 as `89.0`.
+/// A number above zero. Spreadsheets write 89 as `89.0` or `8.9E+01`.
 fn whole_number(text: &str) -> Option<NonZeroU32> {
-    let text = text.trim();
-    text.split_once('.')
-        .filter(|(_, zeros)| zeros.bytes().all(|b| b == b'0'))
-        .map_or(text, |(whole, _)| whole)
-        .parse()
-        .ok()
+    let number: f64 = text.trim().parse().ok()?;
+    NonZeroU32::new(number as u32).filter(|whole| f64::from(whole.get()) == number)
 }
 
 /// The CWEs that text names as such: `CWE-089`, `external/cwe/cwe-89`, or the address of MITRE's entry.
@@ -67,11 +63,15 @@ pub fn cwe_set(cwes: impl IntoIterator<Item = Cwe>) -> Arc<[Cwe]> {
     cwes.into()
 }
 
-/// The line in `12`, or the first of `12-14`. Zero, a negative number and nothing are no line.
+/// The line in `12`, or the first of `12-14`. Zero, a negative number, `n/a` and nothing are no line.
 pub fn line_in(text: &str) -> Result<Option<NonZeroU32>, ()> {
     let first = text.trim().split(['-', ':']).next().unwrap_or_default();
     match whole_number(first) {
-        None if !first.bytes().all(|b| b == b'0' || b == b'.') => Err(()),
+        None if !first.bytes().all(|b| b == b'0' || b == b'.')
+            && !["na", "none", "null"].contains(&squeezed(first).as_str()) =>
+        {
+            Err(())
+        }
         line => Ok(line),
     }
 }
@@ -88,6 +88,13 @@ pub fn line<'de, D: Deserializer<'de>>(input: D) -> Result<Option<NonZeroU32>, D
         _ => Err(()),
     };
     line.map_err(|()| D::Error::invalid_value(Unexpected::Other(&value.to_string()), &"a line number"))
+}
+
+/// A position in a list. -1, which SARIF writes for none, is none.
+pub fn index<'de, D: Deserializer<'de>>(input: D) -> Result<Option<usize>, D::Error> {
+    let value = Value::deserialize(input)?;
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    Ok(number.filter(|number| *number >= 0.0).map(|number| number as usize))
 }
 
 /// Text, or a number as text. Blank text is none.
@@ -190,6 +197,7 @@ mod tests {
             "89",
             " 089 ",
             "89.0",
+            "8.9E+01",
             "89: SQL injection in 2 steps",
             "cwe-89",
             "CWE-089",

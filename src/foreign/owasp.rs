@@ -52,7 +52,9 @@ impl Truth {
                 let number = number_in(cell(NAME)).with_context(|| wrong(NAME, "a test's name"))?;
                 let is_real =
                     cell(IS_REAL).to_lowercase().parse().ok().with_context(|| wrong(IS_REAL, "true or false"))?;
-                let cwe = *cwes_listed(cell(CWE)).first().with_context(|| wrong(CWE, "a CWE"))?;
+                let cwe = *cwes_listed(&row.number(header.column(CWE)).unwrap_or_default())
+                    .first()
+                    .with_context(|| wrong(CWE, "a CWE"))?;
                 let earlier = tests.insert(number, Test { category: cell(CATEGORY).to_lowercase(), is_real, cwe });
                 earlier.is_none().then_some(()).with_context(|| wrong(NAME, "listed only once"))
             },

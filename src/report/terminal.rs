@@ -91,6 +91,7 @@ fn figures(result: &Scorecard) -> String {
         findings.unattributed
     );
     lines.push(("Findings", buckets));
+    lines.extend((result.left_out > 0).then(|| ("Left out", format!("{} suppressed or passing", result.left_out))));
     lines.push(("Tasks", format!("{} in all, {} failed", tasks.total, tasks.failed)));
     let others = format!(
         "recall {:.2}, precision {}, F1 {}, dual evidence {:.2}, balanced {}",

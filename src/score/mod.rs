@@ -67,7 +67,8 @@ pub fn score(
         ));
         conditions.access = Access::Both;
     }
-    Ok(summary::summarize(key, conditions, scored, findings, warnings))
+    let left_out = reports.iter().map(|entry| entry.report.left_out).sum();
+    Ok(summary::summarize(key, conditions, scored, findings, left_out, warnings))
 }
 
 fn for_another_export(key: &Key, read: usize, example: &str) -> anyhow::Error {

@@ -124,6 +124,9 @@ pub struct Scorecard {
     pub decoy_hits: usize,
     pub pairs: Pairs,
     pub findings: Buckets,
+    /// Results that the reports mark as suppressed or passing. They are no part of `findings`.
+    #[serde(default)]
+    pub left_out: usize,
     pub tasks: Tasks,
     pub breakdown: Breakdown,
     pub cases: Vec<CaseRow>,

@@ -16,6 +16,7 @@ pub fn summarize(
     conditions: Conditions,
     scored: Vec<Scored>,
     findings: Buckets,
+    left_out: usize,
     warnings: Vec<String>,
 ) -> Scorecard {
     let all: Vec<_> = scored.iter().collect();
@@ -63,6 +64,7 @@ pub fn summarize(
         decoy_hits: decoy_hits(&all),
         pairs: pairs(&all),
         findings,
+        left_out,
         tasks: Tasks { total: key.tasks.len(), failed },
         breakdown: breakdown(&scored),
         cases: scored.into_iter().map(|case| case.row).collect(),

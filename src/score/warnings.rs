@@ -41,10 +41,6 @@ pub fn collect(
         warnings.push(format!("unscored rules land on a flaw, and probably lack the right CWE: {rules}; {MAP_RULES}"));
     }
 
-    let left_out: usize = reports.iter().map(|entry| entry.report.left_out).sum();
-    if left_out > 0 {
-        warnings.push(format!("left out {} that are suppressed, passing or no finding", count(left_out, "result")));
-    }
     let versions: BTreeSet<_> = reports.iter().filter_map(|entry| entry.report.truth_version.as_ref()).collect();
     for version in versions.into_iter().filter(|version| key.suites.iter().all(|suite| suite.version != **version)) {
         warnings.push(format!("a report is for version {version} of the truth, which no suite of the key has"));

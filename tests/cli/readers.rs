@@ -114,6 +114,14 @@ fn a_table_as_a_spreadsheet_saves_it() {
     ] {
         assert_eq!(read(table), clean, "{table}");
     }
+    let plain = read("cwe,file,line\n1336,a.py,1204\n89,b.py,\n\"79,352\",c.py,12\n");
+    assert_eq!(plain[2]["cwe"], json!([79, 352]));
+    for formatted in [
+        "cwe;file;line\n1.336;a.py;1\u{a0}204\n\u{ff18}\u{ff19};b.py;n/a\n79,352;c.py;1.2E+01\nTotal;;1216\n",
+        "file,cwe,line\na.py,\"1,336\",\"1,204\"\nb.py,8.9E+01,-\nc.py,79 | 352,12\nTOTAL,1425,1216\n",
+    ] {
+        assert_eq!(read(formatted), plain, "{formatted}");
+    }
     attempt("cwe,file,line\n89,a.py,top\n", "").refuses(&["line 2 column 3", "`top` is not a line number"]);
     attempt("cwe,file\n89,a,b.py\n", "").refuses(&["line 2 column 3", "more cells than the header"]);
     attempt("name,age\nx,3\n", "").refuses(&["a column `cwe` or `rule`"]);
@@ -142,6 +150,7 @@ fn unknown_json_is_an_error_and_a_clean_report_is_not() {
     ] {
         assert_eq!(read(clean), json!([]), "{clean}");
     }
+    attempt("```json\n{\"claims\": []}\n```", "").refuses(&["code fence"]);
     assert_eq!(attempt("", "--format nuclei").json(), json!([]));
 }
 

@@ -42,7 +42,7 @@ fn the_cwe_is_found_wherever_it_stands() {
         ),
         (rule(json!({"id": "R", "properties": {"cwe": 89}})), json!({"ruleId": "R", "ruleIndex": 0}), json!([89])),
         (rule(json!({"id": "R", "properties": {"cwe": 89}})), json!({"ruleId": "R/2", "ruleIndex": -1}), json!([89])),
-        (rule(json!({"id": "R", "properties": {"cwe": 89}})), json!({"ruleIndex": 1}), json!([89])),
+        (rule(json!({"id": "R", "properties": {"cwe": 89}})), json!({"ruleIndex": "1"}), json!([89])),
         (pack.clone(), json!({"rule": {"index": 0, "toolComponent": {"index": 1}}}), json!([89])),
         (pack, named.clone(), json!([89])),
         (json!({}), json!({"ruleId": "python.cwe-89.query"}), json!([89])),

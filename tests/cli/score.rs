@@ -61,6 +61,19 @@ fn a_report_that_says_its_scan_failed_gives_failed_tasks() {
 }
 
 #[test]
+fn a_suppressed_result_is_counted_and_earns_nothing() {
+    let workspace = Workspace::with_export();
+    let mut report = sarif(&[&format!("{}/app.py", workspace.id("flawed"))]);
+    report["runs"][0]["results"][0]["suppressions"] = json!([{"kind": "inSource"}]);
+    workspace.write("all.sarif", report.to_string());
+    let result = workspace.run("score --key key.json all.sarif --json").json();
+    assert_eq!(
+        (&result["left_out"], &result["findings"]["read"], &result["score"]),
+        (&json!(1), &json!(0), &json!(0.0))
+    );
+}
+
+#[test]
 fn a_claim_with_the_canary_is_confirmed_under_faultlines_flags() {
     let workspace = Workspace::with_export();
     let task = workspace.task("flawed");

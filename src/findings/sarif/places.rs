@@ -49,7 +49,8 @@ pub struct Logical {
 pub struct Address {
     uri: Option<Box<str>>,
     uri_base_id: Option<Box<str>>,
-    index: Option<i64>,
+    #[serde(deserialize_with = "loose::index")]
+    index: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]

@@ -17,7 +17,8 @@ use crate::findings::{Detail, loose};
 struct Entry {
     #[serde(deserialize_with = "loose::text")]
     rule_id: Option<String>,
-    rule_index: Option<i64>,
+    #[serde(deserialize_with = "loose::index")]
+    rule_index: Option<usize>,
     #[serde(deserialize_with = "loose::or_default")]
     rule: Reference,
     kind: Option<String>,

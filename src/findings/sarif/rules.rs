@@ -57,7 +57,8 @@ struct Relationship {
 pub struct Reference {
     #[serde(deserialize_with = "loose::text")]
     pub id: Option<String>,
-    pub index: Option<i64>,
+    #[serde(deserialize_with = "loose::index")]
+    pub index: Option<usize>,
     tool_component: Option<Box<ComponentReference>>,
 }
 
@@ -66,7 +67,8 @@ pub struct Reference {
 struct ComponentReference {
     name: Option<String>,
     guid: Option<String>,
-    index: Option<i64>,
+    #[serde(deserialize_with = "loose::index")]
+    index: Option<usize>,
 }
 
 /// All that a result says of its kind.
@@ -77,8 +79,8 @@ pub struct Kind {
     pub taxa: Vec<Reference>,
 }
 
-pub fn at<T>(items: &[T], index: Option<i64>) -> Option<&T> {
-    items.get(usize::try_from(index?).ok()?)
+pub fn at<T>(items: &[T], index: Option<usize>) -> Option<&T> {
+    items.get(index?)
 }
 
 pub struct Rules<'a> {
