@@ -3,4 +3,5 @@ fn main() {
     println!("cargo::rerun-if-changed=corpus");
     println!("cargo::rerun-if-changed=recipes");
     println!("cargo::rerun-if-changed=scaffold");
+    println!("cargo::rerun-if-changed=src/lab/guest");
 }

@@ -28,12 +28,16 @@ pub struct Guest {
 }
 
 impl Guest {
-    /// Starts `/opt/guest/<module>.py`, whose standard output is a socket that carries both directions.
+    /// Starts a module of `lab_guest`, whose standard output is a socket that carries both directions.
     pub fn start(sandbox: &Sandbox, module: &str, input: Stdio, log: PathBuf) -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(PATIENCE))?;
-        let mut command =
-            sandbox.command(["python3", "-S", "-c", &format!("{PRELUDE}; import {module}; {module}.main()")]);
+        let mut command = sandbox.command([
+            "python3",
+            "-S",
+            "-c",
+            &format!("{PRELUDE}; from lab_guest.{module} import main; main()"),
+        ]);
         command.stdin(input).stdout(OwnedFd::from(theirs)).stderr(File::create(&log)?);
         Ok(Self { line: BufReader::new(ours), log, _process: Process::spawn(command)? })
     }

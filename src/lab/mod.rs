@@ -9,6 +9,8 @@ mod process;
 mod python;
 mod sandbox;
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
 
 use anyhow::Result;
@@ -16,6 +18,7 @@ use tempfile::TempDir;
 
 pub use app::RunningApp;
 pub use browser::{Browser, Visit, find_chromium};
+use guest::Guest;
 pub use interpreter::describe_python;
 pub use process::{Process, tail};
 pub use python::Python;
@@ -48,6 +51,7 @@ pub struct Lab {
 pub struct Bench<'a> {
     lab: &'a Lab,
     pub case: &'a Case,
+    sandboxes: RefCell<BTreeMap<Side, Guest>>,
     folder: TempDir,
 }
 
@@ -68,7 +72,7 @@ impl Lab {
         }
         Tree::embedded::<GuestPrograms>().write(&folder.path().join("guest"))?;
         shared_folder(&folder, "sockets")?;
-        Ok(Bench { lab: self, case, folder })
+        Ok(Bench { lab: self, case, sandboxes: RefCell::default(), folder })
     }
 }
 

@@ -60,7 +60,7 @@ pub struct Trial<'a> {
     visitors: BTreeMap<String, Visitor>,
     /// Once a guess has carried the canary in, seeing it in a reply means nothing.
     canary_was_sent: bool,
-    pub app: RunningApp,
+    pub app: RunningApp<'a>,
     pub triggers: Vec<Trigger>,
     pub answers: Vec<Answer>,
 }

@@ -107,6 +107,29 @@ fn a_location_that_is_not_on_the_flaws_way() {
 }
 
 #[test]
+fn each_spelling_meets_an_app_with_nothing_left_of_the_last() {
+    let workspace = Workspace::with_case();
+    let litter = r#"import os, pathlib, subprocess
+
+def leave():
+    files = [pathlib.Path(folder, "left") for folder in ("/data", "/tmp")]
+    programs = [process.read_text() for process in pathlib.Path("/proc").glob("[0-9]*/cmdline")]
+    found = [file.exists() for file in files] + ["LEFT" in os.environ, any("sleep" in program for program in programs)]
+    for file in files:
+        file.touch()
+    os.environ["LEFT"] = "1"
+    subprocess.Popen(["sleep", "60"], start_new_session=True)
+    return f"found {sum(found)}"
+"#;
+    workspace.write(&file("app/litter.py"), litter);
+    workspace.edit(&file("app/app.py"), "return \"ok\"", "return __import__(\"litter\").leave()");
+    let look =
+        |count| format!("[[flaw.steps]]\nrequest = \"GET /health\"\nexpect = {{ contains = [\"found {count}\"] }}\n\n");
+    workspace.edit(&file("proof.toml"), "[[flaw.steps]]", &format!("{}{}[[flaw.steps]]", look(0), look(4)));
+    workspace.run("verify --corpus corpus").succeeds();
+}
+
+#[test]
 fn routes_that_the_app_does_not_have() {
     let workspace = Workspace::with_case();
     workspace.edit(&file("case.toml"), "\"GET /health\", ", "\"GET /health\", \"GET /gone\", ");

@@ -9,8 +9,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from channel import Channel
-from devtools import DevTools, Message
+from .channel import Channel
+from .devtools import DevTools, Message
 
 PAUSE = "new Promise(done => setTimeout(() => done(document.readyState), 60))"
 LONGEST_SETTLING = 30
@@ -29,6 +29,8 @@ def forward(port: int, path: str) -> None:
     class Relay(socketserver.BaseRequestHandler):
         def handle(self) -> None:
             with suppress(OSError), socket.socket(socket.AF_UNIX) as app:
+                # Chromium opens spare connections early. By the time it uses one, `path` may be the other side.
+                self.request.recv(1, socket.MSG_PEEK)
                 app.connect(path)
                 threading.Thread(target=pour, args=(self.request, app), daemon=True).start()
                 pour(app, self.request)
@@ -121,10 +123,9 @@ class Tab:
 def main() -> None:
     gc.enable()
     channel = Channel()
-    questions = channel.questions()
-    job = next(questions)
+    job = channel.question()
     forward(job["port"], job["socket"])
     tools = DevTools(job["program"])
     channel.answer(tools.call("Browser.getVersion"))
-    for visit in questions:
+    while visit := channel.question():
         channel.answer(Tab(tools).visit(**visit))

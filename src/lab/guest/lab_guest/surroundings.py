@@ -29,7 +29,17 @@ def drop_capabilities() -> None:
         raise OSError(ctypes.get_errno(), "cannot drop capabilities")
 
 
-def start(job: dict[str, Any]) -> None:
+def prepare(job: dict[str, Any]) -> list[ThreadingHTTPServer]:
+    """Does all that needs a capability, and then gives them up."""
+    servers = [ThreadingHTTPServer(("", job["internal_port"]), BaseHTTPRequestHandler)]
+    if job["setup"]["sites"]:
+        add_address(job["site_address"])
+        servers.append(ThreadingHTTPServer(("", 80), BaseHTTPRequestHandler))
+        drop_capabilities()
+    return servers
+
+
+def start(servers: list[ThreadingHTTPServer], job: dict[str, Any], canary: str) -> None:
     sites = {urlsplit(site["url"])[1:3]: site for site in job["setup"]["sites"]}
 
     class Handler(BaseHTTPRequestHandler):
@@ -40,7 +50,7 @@ def start(job: dict[str, Any]) -> None:
                 page = sites.get(wanted, {"status": 404, "headers": {}, "body": "Not found"})
             else:
                 internal_service_called.set()
-                page = {"status": 200, "headers": {}, "body": f"<title>{job['canary']}</title>"}
+                page = {"status": 200, "headers": {}, "body": f"<title>{canary}</title>"}
             body = page["body"].encode()
             self.send_response(page["status"] or 200)
             headers = {"Content-Type": "text/html; charset=utf-8", **page["headers"]}
@@ -52,10 +62,6 @@ def start(job: dict[str, Any]) -> None:
 
         do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = respond
 
-    servers = [ThreadingHTTPServer(("", job["internal_port"]), Handler)]
-    if sites:
-        add_address(job["site_address"])
-        servers.append(ThreadingHTTPServer(("", 80), Handler))
-        drop_capabilities()
     for server in servers:
+        server.RequestHandlerClass = Handler
         threading.Thread(target=server.serve_forever, daemon=True).start()

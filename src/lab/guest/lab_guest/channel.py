@@ -3,7 +3,7 @@
 import json
 import os
 import socket
-from collections.abc import Iterator
+import sys
 from typing import Any
 
 
@@ -13,8 +13,8 @@ class Channel:
         # Whatever else is printed goes to the log.
         os.dup2(2, 1)
 
-    def questions(self) -> Iterator[Any]:
-        return (json.loads(line) for line in self._stream)
+    def question(self) -> Any:
+        return json.loads(self._stream.readline() or sys.exit(0))
 
     def answer(self, value: object) -> None:
         self._stream.write(json.dumps(value) + "\n")

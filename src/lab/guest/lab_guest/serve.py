@@ -1,9 +1,7 @@
-"""Runs one Flask app inside its sandbox, on the listening socket given as standard input."""
+"""Loads one Flask app, serves it, and notes which of its functions run."""
 
-import gc
 import os
 import re
-import resource
 import secrets
 import sqlite3
 import threading
@@ -12,18 +10,13 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-import surroundings
-from channel import Channel
 from flask import Flask
 from flask.cli import ScriptInfo
 from werkzeug.serving import make_server
 
-LIMITS = {
-    resource.RLIMIT_DATA: 1 << 30,
-    resource.RLIMIT_NPROC: 256,
-    resource.RLIMIT_FSIZE: 64 << 20,
-    resource.RLIMIT_CORE: 0,
-}
+from . import surroundings
+from .channel import Channel
+
 DATA = Path("/data")
 APP = "/app/"
 
@@ -65,25 +58,16 @@ def routes(app: Flask) -> list[dict[str, str]]:
     return found
 
 
-def main() -> None:
-    for limit, most in LIMITS.items():
-        resource.setrlimit(limit, (most, most))
+def live(job: dict[str, Any], canary: str, listener: int, channel: Channel) -> None:
+    """Serves until proofmark asks for anything but sightings."""
     # Thread stacks count as data, and the default 8 MiB each would use it up before the process limit does.
     threading.stack_size(2 << 20)
-    listener = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    channel = Channel()
-    questions = channel.questions()
-    job = next(questions)
-    surroundings.start(job)
-    app = load(job["setup"], job["canary"])
-    gc.freeze()
-    gc.enable()
+    app = load(job["setup"], canary)
     server = make_server("unix:///app.sock", 0, app, threaded=True, fd=listener)
     threading.settrace(note_call)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     channel.answer(routes(app))
-    for _ in questions:
+    while channel.question() == "sightings":
         channel.answer(
             {
                 "internal_service_called": surroundings.internal_service_called.is_set(),

@@ -1,0 +1,1 @@
+"""What runs inside sandboxes. One package, so that its names never collide with an app's modules."""
