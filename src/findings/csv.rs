@@ -59,8 +59,12 @@ fn read(source: &Source) -> Result<Report> {
             Ok(())
         },
     )?;
-    if !found {
-        bail!(unknown_format("; as a table, it needs a column `cwe` or `rule`, and a column `file` or `url`"));
+    match (found, source.first_mark()?) {
+        (true, _) => {}
+        (false, Some(b'`' | b'/')) => bail!("it starts with a code fence or a comment, which JSON does not allow"),
+        (false, _) => {
+            bail!(unknown_format("; as a table, it needs a column `cwe` or `rule`, and a column `file` or `url`"))
+        }
     }
     Ok(report)
 }

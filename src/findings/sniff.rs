@@ -52,7 +52,6 @@ impl Shape {
                     source.json::<IgnoredAny>()?;
                 }
             }
-            Some(b'`' | b'/') => bail!("it starts with a code fence or a comment, which JSON does not allow"),
             Some(_) => shape.is_text = true,
         }
         Ok(shape)
