@@ -30,7 +30,7 @@ def generate(key_file: Path, findings: int, report: Path) -> None:
                 "ruleId": rules[rule]["id"],
                 "ruleIndex": rule,
                 "level": "warning",
-                "message": {"text": f"Input may reach this call unchecked ({number})."},
+                "message": {"text": f"Input from the request may reach this call unchecked ({number})."},
                 "locations": [{"physicalLocation": place}],
             }
             out.write((",\n" if number else "") + json.dumps(result))

@@ -45,6 +45,16 @@ pub struct Brackets {
 }
 
 impl Brackets {
+    /// Where the next byte of structure is. Those before it need no step.
+    #[inline]
+    pub fn next_mark(&self, text: &[u8]) -> Option<usize> {
+        match (self.in_string, self.escaped) {
+            (true, true) => (!text.is_empty()).then_some(0),
+            (true, false) => memchr::memchr2(b'"', b'\\', text),
+            (false, _) => text.iter().position(|byte| matches!(byte, b'"' | b',' | b'[' | b']' | b'{' | b'}')),
+        }
+    }
+
     /// False when the byte goes past the limit.
     #[inline]
     pub fn step(&mut self, byte: u8) -> bool {

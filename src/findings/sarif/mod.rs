@@ -6,7 +6,6 @@ mod rules;
 mod siphon;
 
 use std::collections::HashMap;
-use std::io::BufReader;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -16,7 +15,6 @@ use super::{Failure, Finding, Format, Report, Source, loose};
 use places::{Address, Artifact, Location, Paths};
 use results::Results;
 use rules::{Component, Rules, Tool};
-use siphon::Siphon;
 
 pub const FORMAT: Format = Format { name: "sarif", covers: "SARIF 2.1", fits: |shape| shape.has("runs"), read };
 
@@ -83,9 +81,7 @@ fn read(source: &Source) -> Result<Report> {
 }
 
 fn in_batches(source: &Source) -> Result<Log> {
-    let mut drawn = Vec::new();
-    let mut log: Log =
-        serde_json::from_reader(BufReader::with_capacity(1 << 16, Siphon::new(source.text()?, &mut drawn)))?;
+    let (mut log, drawn): (Log, _) = siphon::split(source.text()?)?;
     for (run, results) in log.runs.iter_mut().flatten().zip(drawn) {
         if !results.spots.is_empty() || results.left_out > 0 {
             run.results = Some(results);

@@ -1,9 +1,10 @@
 //! Draws each run's results out of a SARIF stream in batches. The parser is several times as fast on text that it
 //! has whole as on a stream, and nearly all of a large report is results.
 
-use std::io::{Error, Read, Result};
+use std::io::{BufReader, Error, Read, Result};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use serde::de::Deserializer;
+use serde::de::{DeserializeOwned, Deserializer};
 
 use super::results::Results;
 use crate::findings::limits::Brackets;
@@ -14,26 +15,57 @@ const LOG: usize = 1;
 const RUN: usize = 3;
 const RESULTS: usize = 4;
 
+/// The number of a run, from one, and some of its results as a JSON list.
+type Batch = (usize, Vec<u8>);
+
+/// The log with its lists of results left empty, and each run's results. A second thread parses those meanwhile.
+pub fn split<T: DeserializeOwned>(text: impl Read) -> Result<(T, Vec<Results>)> {
+    let (sender, batches) = sync_channel(8);
+    std::thread::scope(|scope| {
+        let parser = scope.spawn(|| parse(batches));
+        let siphon = Siphon {
+            inner: text,
+            brackets: Brackets::default(),
+            keys: Default::default(),
+            run: 0,
+            batch: Vec::new(),
+            sender,
+        };
+        let log = serde_json::from_reader(BufReader::with_capacity(BATCH, siphon));
+        Ok((log?, parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
+    })
+}
+
+fn parse(batches: Receiver<Batch>) -> Result<Vec<Results>> {
+    let mut runs = Vec::new();
+    for (run, batch) in batches {
+        runs.resize_with(run, Results::default);
+        let results = runs.last_mut().ok_or_else(|| Error::other("there is no run"))?;
+        serde_json::Deserializer::from_str(str::from_utf8(&batch).map_err(Error::other)?).deserialize_seq(results)?;
+    }
+    Ok(runs)
+}
+
 /// Passes the text on with every `results` list emptied.
-pub struct Siphon<'a, R> {
+struct Siphon<R> {
     inner: R,
     brackets: Brackets,
     /// The last string in the log and in a run. Before a list, that is its key.
     keys: [Vec<u8>; 2],
-    /// The results that are not parsed yet, after an opening bracket. Empty outside a list of results.
+    /// The results that are not sent yet, after an opening bracket. Empty outside a list of results.
     batch: Vec<u8>,
-    runs: &'a mut Vec<Results>,
+    run: usize,
+    sender: SyncSender<Batch>,
 }
 
-impl<'a, R> Siphon<'a, R> {
-    pub fn new(inner: R, runs: &'a mut Vec<Results>) -> Self {
-        Self { inner, brackets: Brackets::default(), keys: Default::default(), batch: Vec::new(), runs }
-    }
-
+impl<R> Siphon<R> {
     /// Takes results from the start of `text`, and says how many bytes they were.
     fn draw(&mut self, text: &[u8]) -> Result<usize> {
         let (mut brackets, mut start) = (self.brackets, 0);
-        for (offset, &byte) in text.iter().enumerate() {
+        let mut next = 0;
+        while let Some(skipped) = brackets.next_mark(&text[next..]) {
+            let (offset, byte) = (next + skipped, text[next + skipped]);
+            next = offset + 1;
             if !brackets.step(byte) {
                 return Err(Error::other("too deep"));
             }
@@ -43,7 +75,7 @@ impl<'a, R> Siphon<'a, R> {
             let is_end = brackets.depth < RESULTS;
             if is_end || (byte == b',' && !brackets.in_string && self.batch.len() + offset - start > BATCH) {
                 self.batch.extend_from_slice(&text[start..offset]);
-                self.parse_batch()?;
+                self.send_batch()?;
                 start = offset + 1;
             }
             if is_end {
@@ -57,13 +89,10 @@ impl<'a, R> Siphon<'a, R> {
         Ok(text.len())
     }
 
-    fn parse_batch(&mut self) -> Result<()> {
+    fn send_batch(&mut self) -> Result<()> {
         self.batch.push(b']');
-        let results = self.runs.last_mut().ok_or_else(|| Error::other("there is no run"))?;
-        serde_json::Deserializer::from_str(str::from_utf8(&self.batch).map_err(Error::other)?)
-            .deserialize_seq(results)?;
-        self.batch.truncate(1);
-        Ok(())
+        let batch = std::mem::replace(&mut self.batch, vec![b'[']);
+        self.sender.send((self.run, batch)).map_err(Error::other)
     }
 
     fn watch(&mut self, byte: u8) -> Result<()> {
@@ -80,7 +109,7 @@ impl<'a, R> Siphon<'a, R> {
         if self.brackets.depth > before.depth && self.keys[0] == b"runs" {
             match (self.brackets.depth, byte) {
                 (RUN, _) => {
-                    self.runs.push(Results::default());
+                    self.run += 1;
                     self.keys[1].clear();
                 }
                 (RESULTS, b'[') if self.keys[1] == b"results" => self.batch.push(byte),
@@ -91,7 +120,7 @@ impl<'a, R> Siphon<'a, R> {
     }
 }
 
-impl<R: Read> Read for Siphon<'_, R> {
+impl<R: Read> Read for Siphon<R> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         loop {
             let length = self.inner.read(buffer)?;
@@ -125,10 +154,8 @@ mod tests {
             let runs = json!([{"artifacts": [1], "results": long, "tool": {"results": [2]}}, {"name": "results"}, {"results": short}]);
             json!({"other": [{"results": [3]}], "runs": runs})
         };
-        let (text, mut runs) = (log((1..=5000).map(result).collect(), vec![result(7)]).to_string(), Vec::new());
-        let rest: Value =
-            serde_json::from_reader(std::io::BufReader::with_capacity(999, Siphon::new(text.as_bytes(), &mut runs)))
-                .unwrap();
+        let text = log((1..=5000).map(result).collect(), vec![result(7)]).to_string();
+        let (rest, runs): (Value, _) = split(text.as_bytes()).unwrap();
         assert_eq!(rest, log(Vec::new(), Vec::new()));
         let lines: Vec<Vec<_>> =
             runs.iter().map(|run| run.spots.iter().map(|spot| spot.line.unwrap().get()).collect()).collect();
