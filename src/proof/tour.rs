@@ -12,7 +12,7 @@ use super::rules::same_routes;
 use super::script::Script;
 use super::visitor::{Visitor, url_of};
 use crate::corpus::{Case, Side};
-use crate::lab::Lab;
+use crate::lab::{Lab, RunningApp};
 use crate::stored;
 
 const MOST_PAGES: usize = 60;
@@ -27,14 +27,16 @@ pub fn served_pages(lab: &Lab, case: &Case, side: Side) -> Result<Vec<(String, S
         }
     }
     let (bench, mut browser) = (lab.bench(case)?, None);
-    let mut trial = Trial::start(&bench, side, &mut browser, &script.outside)?;
-    same_routes(&case.manifest.routes, &trial.app.routes)?;
+    let app = RunningApp::start(&bench, side)?;
+    same_routes(&case.manifest.routes, &app.routes)?;
 
-    // First the crawl, since ordinary use may end with signing out or deleting what the links lead to.
     let mut pages = Vec::new();
     for name in ["crawler"].into_iter().chain(case.auth.login.as_ref().map(|_| "first")) {
-        crawl(&mut Visitor::arrive(name, &trial.app.socket, &case.auth)?, &mut pages)?;
+        crawl(&mut Visitor::arrive(name, &app.socket, &case.auth)?, &mut pages)?;
     }
+    // Ordinary use needs a fresh start, since following a link may change the app's data.
+    drop(app);
+    let mut trial = Trial::start(&bench, side, &mut browser, &script.outside)?;
     trial.take(&script.ordinary, None, false).context("ordinary use fails")?;
     pages.extend(trial.answers.into_iter().map(|answer| (format!("{} {}", answer.method, answer.path), answer.text)));
     Ok(pages)
