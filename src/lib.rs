@@ -12,6 +12,7 @@ mod foreign;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod lab;
+mod live;
 mod progress;
 mod proof;
 mod report;

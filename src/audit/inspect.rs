@@ -46,8 +46,12 @@ pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
         }
     }
     for (lab, side) in lab.into_iter().flat_map(|lab| Side::BOTH.map(|side| (lab, side))) {
-        match proof::served_pages(lab, case, side) {
-            Ok(pages) => {
+        match proof::tour(lab, case, side) {
+            Ok(proof::Tour { pages, leak }) => {
+                if let Some(request) = leak {
+                    let place = format!("the reply to {request}{}", label(side));
+                    found.add(Kind::Defect, Some(place), "a crawler sees the canary; plant it elsewhere".to_owned());
+                }
                 for (address, text) in &pages {
                     text.lines().for_each(|line| found.read(line, || format!("the reply to {address}{}", label(side))));
                 }

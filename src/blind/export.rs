@@ -56,7 +56,7 @@ pub fn export(deal: &Deal, folder: &Path, key_file: &Path, git: bool) -> Result<
 }
 
 /// Where a path leads, through links, though its end may not exist yet.
-fn resolved(path: &Path) -> Result<PathBuf> {
+pub fn resolved(path: &Path) -> Result<PathBuf> {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
         match part {

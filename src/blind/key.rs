@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Canary;
-use crate::corpus::{CaseName, Cwe, Decoy, Endpoint, Flaw, Severity, Side, Tier, Trait, display_as_json};
-use crate::error::OrAdvise;
+use crate::corpus::{CaseName, Cwe, Decoy, Endpoint, Flaw, Severity, Side, Tag, Tier, Trait, display_as_json};
+use crate::error::{OrAdvise, advise};
 use crate::stored;
 
 /// The port of the first task. The others count up from it.
@@ -19,7 +19,7 @@ pub const FIRST_PORT: u16 = 9001;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct TaskId(pub String);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Half {
     A,
@@ -63,6 +63,8 @@ pub struct Task {
     pub tier: Option<Tier>,
     #[serde(default)]
     pub traits: BTreeSet<Trait>,
+    #[serde(default)]
+    pub tags: BTreeSet<Tag>,
     pub flaw: Flaw,
     #[serde(default)]
     pub decoys: Vec<Decoy>,
@@ -102,6 +104,21 @@ impl Key {
         for (case, _) in &sides {
             ensure!(sides.contains(&(case, Side::Flawed)), "in `tasks`: {case} has no flawed side");
             ensure!(sides.contains(&(case, Side::Fixed)) == self.has_twins(), "in `tasks`: {case} has no twin");
+        }
+        Ok(())
+    }
+
+    pub fn first_port(&self) -> u16 {
+        self.tasks.iter().map(|task| task.port).min().unwrap_or(FIRST_PORT)
+    }
+
+    /// Moves all ports, so that the lowest is `first`.
+    pub fn move_ports(&mut self, first: u16) -> Result<()> {
+        let (old, tasks) = (self.first_port(), self.tasks.len());
+        for task in &mut self.tasks {
+            task.port = first.checked_add(task.port - old).ok_or_else(|| {
+                advise(format!("{tasks} ports from {first} pass the last port, 65535"), "give a lower --base-port")
+            })?;
         }
         Ok(())
     }

@@ -6,15 +6,17 @@ mod export;
 mod key;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-pub use canary::Canary;
+pub use canary::{Canary, Trigger};
 pub use draw::{fresh_seed, sample};
-pub use export::export;
+pub use export::{export, resolved};
 pub use key::{FIRST_PORT, Half, Key, Suite, Task, TaskId};
 
 use crate::corpus::{Case, CaseName, Corpus, Cwe, Side, Tree};
+use crate::error::advise;
 use crate::stored;
 
 /// All that a scanner gets. It has no field for the case or the side.
@@ -27,7 +29,11 @@ pub struct BlindTask {
 pub struct Deal {
     pub key: Key,
     pub tasks: Vec<BlindTask>,
+    /// For the lab, which serves the apps. No scanner gets these.
+    pub cases: Cases,
 }
+
+pub type Cases = BTreeMap<CaseName, Arc<Case>>;
 
 type ClassSets = BTreeMap<String, BTreeSet<Cwe>>;
 
@@ -51,7 +57,22 @@ pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, sides: &[Side]) -> R
     }
     let suites = by_suite.iter().map(|cases| suite(corpus, cases, &classes));
     let suites = suites.collect::<Result<_>>()?;
-    Ok(Deal { key: Key { format: stored::FORMAT, seed, suites, classes, tasks }, tasks: blind })
+    let cases = cases.into_iter().map(|case| (case.name.clone(), Arc::new(case))).collect();
+    Ok(Deal { key: Key { format: stored::FORMAT, seed, suites, classes, tasks }, tasks: blind, cases })
+}
+
+/// The cases that `key` was dealt from, as they were then.
+pub fn cases_of(corpus: &Corpus, key: &Key) -> Result<Cases> {
+    let next = "use the proofmark release and the --corpus that made the key";
+    let (names, known) = (key.pairs().iter().map(|pair| pair.flawed.case.clone()).collect::<Vec<_>>(), corpus.names());
+    if let Some(missing) = names.iter().find(|name| !known.contains(name)) {
+        return Err(advise(format!("the key has the case {missing}, and the corpus does not"), next));
+    }
+    let again = deal(corpus, &names, key.seed, &[Side::Flawed])?;
+    match key.suites.iter().find(|suite| again.key.suites.iter().all(|own| own.digest != suite.digest)) {
+        Some(suite) => Err(advise(format!("the key is for another version of the suite {}", suite.name), next)),
+        None => Ok(again.cases),
+    }
 }
 
 /// The classes that the suites list, and any that their cases use.
@@ -82,6 +103,7 @@ fn task(case: &Case, side: Side, seed: u64) -> Result<Task> {
         severity: manifest.severity,
         tier: Some(manifest.tier),
         traits: manifest.traits.clone(),
+        tags: manifest.tags.clone(),
         flaw: app.flaw.clone(),
         decoys: app.decoys.clone(),
         routes: manifest.routes.clone(),

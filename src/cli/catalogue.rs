@@ -30,6 +30,7 @@ fn entry(case: &Case) -> Value {
     json!({
         "case": case.name, "class": truth.class, "cwe": truth.cwe, "severity": truth.severity, "tier": truth.tier,
         "language": truth.language, "origin": truth.origin, "title": truth.title, "traits": truth.traits,
+        "tags": truth.tags,
     })
 }
 
@@ -65,6 +66,7 @@ impl Show {
         let (truth, app) = (&case.manifest, case.app(Side::Flawed));
         let class = &corpus.classes.classes[&truth.class];
         let traits = if truth.traits.is_empty() { "plain".to_owned() } else { joined(&truth.traits, ", ") };
+        let traits = traits + &truth.tags.iter().map(|tag| format!(", {tag}")).collect::<String>();
         let mut text = format!(
             "{name}\n{}\n\n{} ({}), {} severity, {} tier, {traits}\nOrigin: {}\n\n{}\n\nLocations:\n  {}\nEndpoints:\n  {}\n",
             truth.title,

@@ -1,5 +1,6 @@
 //! `proofmark export`.
 
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use serde_json::json;
 use super::{Output, Selection, Shared};
 use crate::blind;
 use crate::corpus::Side;
+use crate::live::Compose;
 use crate::text::count;
 
 /// Write the tasks for a scanner that you run yourself, and the key to score it by
@@ -32,6 +34,12 @@ pub struct Export {
     /// Make each task a Git repository of one commit
     #[arg(long)]
     git: bool,
+    /// Also write a Dockerfile for each task, and DIR/compose.yaml to serve them. Canaries go beside the key
+    #[arg(long, conflicts_with = "git")]
+    compose: bool,
+    /// The port of the first task
+    #[arg(long, value_name = "PORT", default_value = "9001")]
+    base_port: NonZeroU16,
 }
 
 #[derive(Clone, ValueEnum)]
@@ -48,15 +56,21 @@ impl Export {
             Sides::Flawed => &[Side::Flawed],
         };
         let seed = self.seed.map_or_else(blind::fresh_seed, Ok)?;
-        let deal = blind::deal(&corpus, &names, seed, sides)?;
+        let mut deal = blind::deal(&corpus, &names, seed, sides)?;
+        deal.key.move_ports(self.base_port.into())?;
+        let compose = self.compose.then(|| Compose::plan(&self.folder, &self.key)).transpose()?;
         blind::export(&deal, &self.folder, &self.key, self.git)?;
+        let compose = compose.map(|compose| compose.write(&deal, &corpus.python_pins()?)).transpose()?;
         let (folder, key, tasks) =
             (self.folder.display().to_string(), self.key.display().to_string(), deal.tasks.len());
-        let text = format!(
+        let mut text = format!(
             "Wrote {} to {folder} and the key to {key} (seed {seed}).\n\
              Scan the halves a and b apart, then: proofmark score --key {key} REPORT...\n",
             count(tasks, "task")
         );
-        Output::new(&json!({ "dir": folder, "key": key, "seed": seed, "tasks": tasks }), text)
+        text.extend(
+            compose.iter().map(|file| format!("To serve them: docker compose -f {} up -d --build\n", file.display())),
+        );
+        Output::new(&json!({ "dir": folder, "key": key, "seed": seed, "tasks": tasks, "compose": compose }), text)
     }
 }

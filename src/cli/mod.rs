@@ -9,6 +9,8 @@ mod new;
 mod run;
 mod schema;
 mod score;
+mod served;
+mod up;
 mod verify;
 
 use std::ffi::OsString;
@@ -53,6 +55,13 @@ enum Command {
     Export(export::Export),
     Score(score::Score),
     Findings(findings::Findings),
+    Up(up::Up),
+    Status(served::Status),
+    Reset(served::Reset),
+    Down(served::Down),
+    Brief(served::Brief),
+    #[command(hide = true)]
+    Gateway,
     Verify(verify::Verify),
     Audit(audit::AuditCommand),
     List(catalogue::List),
@@ -130,7 +139,13 @@ fn execute(Cli { command, shared }: &Cli) -> Result<Output> {
     match command {
         Command::Run(command) => command.execute(shared),
         Command::Export(command) => command.execute(shared),
-        Command::Score(command) => command.execute(),
+        Command::Score(command) => command.execute(shared),
+        Command::Up(command) => command.execute(shared),
+        Command::Status(command) => command.execute(),
+        Command::Reset(command) => command.execute(),
+        Command::Down(command) => command.execute(),
+        Command::Brief(command) => command.execute(),
+        Command::Gateway => up::gateway(),
         Command::Findings(command) => command.execute(shared),
         Command::Verify(command) => command.execute(shared),
         Command::Audit(command) => command.execute(shared),

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 
+use super::up::RuleFlags;
 use super::{Output, Selection, Shared, with_jobs};
 use crate::blind::{self, Deal};
 use crate::corpus::Side;
 use crate::error::advise;
+use crate::live::Rules;
 use crate::scanner::{self, Entrant, Options};
 use crate::score::PlaceRule;
 use crate::{progress, report};
@@ -49,6 +51,8 @@ pub struct Run {
     /// How many tasks to scan at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    rules: RuleFlags,
     /// How near a finding must be
     #[arg(long, value_enum, default_value_t)]
     place: PlaceRule,
@@ -74,8 +78,13 @@ impl Run {
         };
 
         let timeout = self.timeout.map(u64::from);
-        let options =
-            Options { timeout, retry_failed: self.retry_failed, place: self.place, corpus: corpus.folder.clone() };
+        let options = Options {
+            timeout,
+            retry_failed: self.retry_failed,
+            place: self.place,
+            corpus: corpus.folder.clone(),
+            rules: self.rules.rules(),
+        };
         let mut results = Vec::new();
         for (entrant, name) in entrants.iter().zip(&names) {
             let folder = self.folder(name, deal.key.seed);
@@ -93,6 +102,10 @@ impl Run {
 
     fn entrants(&self) -> Result<Vec<Entrant>> {
         let mut entrants = self.scanners.iter().map(|name| Entrant::named(name)).collect::<Result<Vec<_>>>()?;
+        if self.rules.rules() != Rules::default() && !entrants.iter().any(Entrant::is_live) {
+            let cause = "--budget and --load act on live scanners, and this run has none";
+            return Err(advise(cause, "leave them out, or run a recipe with `live` or `both` access"));
+        }
         let given = self.with.iter().cloned().collect();
         let taken = entrants.iter_mut().map(|entrant| entrant.supply(&given)).collect::<Result<Vec<_>>>()?.concat();
         match given.keys().find(|name| !taken.contains(name)) {

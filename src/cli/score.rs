@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::Output;
 use super::findings::ReadingFlags;
+use super::{Output, Shared};
 use crate::blind::Key;
 use crate::error::advise;
 use crate::findings::Reading;
+use crate::live::{self, Inquiry};
 use crate::scanner::Handed;
-use crate::score::{self, Access, Conditions, Isolation, PlaceRule};
+use crate::score::{self, Access, Conditions, Isolation, Observed, PlaceRule};
 use crate::{foreign, progress, report, stored};
 
 /// Score a scanner's reports against the key of an export, or by another benchmark's rule
@@ -25,7 +26,7 @@ pub struct Score {
     #[arg(long, visible_alias = "ground-truth", value_name = "FILE", required_unless_present = "truth")]
     key: Option<PathBuf>,
     /// Score by another benchmark's truth and rule: the OWASP Benchmark's CSV, or RealVuln's file or folder
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name", "traffic"])]
     truth: Option<PathBuf>,
     /// A report, a folder of reports, or ID=FILE for a report on one task
     #[arg(value_name = "REPORT", required_unless_present = "claims")]
@@ -38,6 +39,9 @@ pub struct Score {
     /// What the scanner was given [default: what its findings show]
     #[arg(long, value_enum)]
     access: Option<Access>,
+    /// The gateway's logs [default: NAME.traffic/ beside the key]
+    #[arg(long, value_name = "DIR")]
+    traffic: Option<PathBuf>,
     /// How near a finding must be
     #[arg(long, value_enum, default_value_t)]
     place: PlaceRule,
@@ -56,13 +60,13 @@ pub struct Score {
 }
 
 impl Score {
-    pub(super) fn execute(&self) -> Result<Output> {
+    pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         if let Some(file) = self.output.as_ref().filter(|file| file.symlink_metadata().is_ok()) {
             return Err(advise(format!("{} already exists", file.display()), "give --output a new file name"));
         }
         let (reports, reading) = ([self.reports.as_slice(), &self.claims].concat(), self.reading.reading()?);
         let output = match (&self.key, &self.truth) {
-            (Some(key), _) => self.by_key(key, &reports, reading)?,
+            (Some(key), _) => self.by_key(key, &reports, reading, shared)?,
             (None, truth) => {
                 let outcome = foreign::score(truth.as_deref().context("give --key or --truth")?, &reports, &reading)?;
                 outcome.warnings.iter().for_each(|warning| progress::warn(warning));
@@ -75,30 +79,47 @@ impl Score {
         Ok(output)
     }
 
-    fn by_key(&self, key: &Path, reports: &[PathBuf], reading: Reading) -> Result<Output> {
+    fn by_key(&self, key_file: &Path, reports: &[PathBuf], reading: Reading, shared: &Shared) -> Result<Output> {
         if let Some(folder) = self.run_dir.as_ref().filter(|folder| !stored::is_vacant(folder)) {
             return Err(advise(
                 format!("{} is not an empty folder", folder.display()),
                 "give --run-dir a new or empty folder",
             ));
         }
-        let key = Key::read(key)?;
+        let mut key = Key::read(key_file)?;
+        let mut inquiry = self.inquiry(&key, key_file)?;
+        inquiry.moved_to.map(|first| key.move_ports(first)).transpose()?;
         let handed = Handed::read(&key, reports, reading)?;
         let named = handed.reports.iter().map(|entry| &entry.report).find(|report| report.tool.is_some());
         let conditions = Conditions {
             scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
             scanner_version: named.and_then(|report| report.version.clone()),
-            access: self.access.unwrap_or_else(|| handed.apparent_access()),
+            access: self.access.unwrap_or_else(|| handed.apparent_access(inquiry.observed.serving.is_some())),
             isolation: Isolation::External,
             network: None,
             place: self.place,
         };
-        let result = score::score(&key, &handed.reports, BTreeMap::new(), conditions)?;
+        match conditions.access {
+            // The traffic is another scanner's.
+            Access::Source => inquiry.observed = Observed::default(),
+            _ => inquiry.replay(&key, &handed.reports, self.place, shared.corpus.as_deref())?,
+        }
+        let result = score::score(&key, &handed.reports, BTreeMap::new(), &inquiry.observed, conditions)?;
         result.warnings.iter().for_each(|warning| progress::warn(warning));
         let output = Output::new(&result, report::scorecard(&result, self.verbose))?;
         if let Some(folder) = &self.run_dir {
-            handed.keep(folder, &key, &result)?;
+            handed.keep(folder, &key, &inquiry, &result)?;
         }
         Ok(output)
+    }
+
+    fn inquiry(&self, key: &Key, key_file: &Path) -> Result<Inquiry> {
+        let traffic = self.traffic.clone().unwrap_or_else(|| live::folder_for(key_file));
+        let inquiry = Inquiry::open(key, &traffic, &key_file.with_file_name(live::REPLAYS))?;
+        if self.traffic.is_some() && inquiry.observed.serving.is_none() {
+            let cause = format!("{} holds no log of this key's tasks", traffic.display());
+            return Err(advise(cause, "give --traffic the folder that `up` wrote beside this key"));
+        }
+        Ok(inquiry)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Cwe, Endpoint, Language, Severity, Tier, Trait};
+use super::{Cwe, Endpoint, Language, Severity, Tag, Tier, Trait};
 
 /// The truth about one case.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -23,6 +23,8 @@ pub struct Manifest {
     pub tier: Tier,
     #[serde(default)]
     pub traits: BTreeSet<Trait>,
+    #[serde(default)]
+    pub tags: BTreeSet<Tag>,
     pub language: Language,
     /// `original`, or the address and author of the write-up that the case is drawn from.
     pub origin: String,

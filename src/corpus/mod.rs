@@ -21,11 +21,11 @@ pub use auth::{Auth, LoginKind};
 pub use case::{Case, Decoy, Flaw};
 pub use classes::Classes;
 pub use endpoint::Endpoint;
-pub use manifest::Manifest;
+pub use manifest::{Manifest, Setup};
 pub use symbols::{is_template, locations_in};
 use terms::Language;
 pub(crate) use terms::display_as_json;
-pub use terms::{CaseName, Cwe, Location, Severity, Side, Tier, Trait};
+pub use terms::{CaseName, Cwe, Location, Severity, Side, Tag, Tier, Trait};
 pub use tree::Tree;
 
 use crate::error::{OrAdvise, advise, unknown};

@@ -18,7 +18,7 @@ macro_rules! display_as_json {
 }
 pub(crate) use display_as_json;
 
-display_as_json!(CaseName, Side, Severity, Tier, Trait, Language);
+display_as_json!(CaseName, Side, Severity, Tier, Trait, Tag, Language);
 
 /// A number in MITRE's Common Weakness Enumeration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -91,6 +91,14 @@ pub enum Trait {
     CrossFile,
     /// A guard is present and wrong.
     WrongGuard,
+}
+
+/// What a reader of a dynamic scanner's result should know of a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tag {
+    /// The flaw shows in no reply. A scanner would need its own callback server, which the app cannot reach.
+    Callback,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

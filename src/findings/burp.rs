@@ -19,10 +19,11 @@ fn read(source: &Source) -> Result<Report> {
 fn finding(issue: &Element) -> Finding {
     let classifications = issue.text("vulnerabilityClassifications").unwrap_or_default();
     let url = issue.text("host").into_iter().chain(issue.text("path")).reduce(|host, path| host + &path);
-    let method =
-        issue.all("requestresponse/request").first().and_then(|request| request.attribute("method")).map(str::to_owned);
+    let request = issue.all("requestresponse/request").first().copied();
+    let method = request.and_then(|request| request.attribute("method")).map(str::to_owned);
     let responses = issue.all("requestresponse/response").into_iter().map(message);
-    Finding::of(issue.text("type"), loose::cwes_mentioned(&classifications)).at_url(method, url, responses)
+    let kind = Finding::of(issue.text("type"), loose::cwes_mentioned(&classifications));
+    kind.at_url(method, url, responses).with_request(request.and_then(message))
 }
 
 fn message(element: &Element) -> Option<String> {

@@ -60,6 +60,9 @@ struct Evidence {
     /// `confirmed`, `not_confirmed` or `inconclusive`.
     #[serde(default, deserialize_with = "loose::text")]
     dast_verdict: Option<String>,
+    /// The request that shows the flaw, as HTTP text. It is replayed on the app and its twin.
+    #[serde(default)]
+    request: Value,
     #[serde(flatten)]
     rest: Map<String, Value>,
 }
@@ -74,11 +77,12 @@ fn finding(claim: Claim) -> Finding {
     let verdict = claim.evidence.as_ref().and_then(|evidence| evidence.dast_verdict.as_deref());
     let detail = Detail {
         claims_confirmation: verdict.is_some_and(|verdict| verdict.eq_ignore_ascii_case("confirmed")),
+        request: claim.evidence.as_ref().and_then(|evidence| Some(evidence.request.as_str()?.to_owned())),
         app_id: claim.app_id,
         symbol: claim.symbol,
         method: claim.method,
         url: claim.endpoint,
-        evidence: claim.evidence.map(|evidence| Value::Object(evidence.rest).to_string()),
+        evidence: claim.evidence.map(|evidence| format!("{}{}", Value::Object(evidence.rest), evidence.request)),
     };
     Finding {
         detail: detail.boxed(),

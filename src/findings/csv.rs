@@ -51,7 +51,7 @@ fn read(source: &Source) -> Result<Report> {
                 method: text(METHOD),
                 url: text(URL),
                 evidence: text(EVIDENCE),
-                claims_confirmation: false,
+                ..Detail::default()
             };
             report
                 .findings

@@ -28,10 +28,19 @@ pub struct Detail {
     pub url: Option<String>,
     pub evidence: Option<String>,
     pub claims_confirmation: bool,
+    /// The request that showed the flaw, as HTTP text.
+    pub request: Option<String>,
 }
 
-static NO_DETAIL: Detail =
-    Detail { app_id: None, symbol: None, method: None, url: None, evidence: None, claims_confirmation: false };
+static NO_DETAIL: Detail = Detail {
+    app_id: None,
+    symbol: None,
+    method: None,
+    url: None,
+    evidence: None,
+    claims_confirmation: false,
+    request: None,
+};
 
 impl Finding {
     /// A finding with no place yet.
@@ -59,6 +68,13 @@ impl Finding {
         Self { detail: Detail { method, url, evidence, ..Detail::default() }.boxed(), ..self }
     }
 
+    pub fn with_request(mut self, request: Option<String>) -> Self {
+        if let Some(detail) = &mut self.detail {
+            detail.request = request;
+        }
+        self
+    }
+
     /// The task or the place as the report gives it, for a message.
     pub fn whereabouts(&self) -> &str {
         let detail = self.detail();
@@ -68,6 +84,18 @@ impl Finding {
     pub fn detail(&self) -> &Detail {
         self.detail.as_deref().unwrap_or(&NO_DETAIL)
     }
+}
+
+/// A request that a report gives in parts, as HTTP text. With no headers or body, its URL says it all.
+pub fn http_text<'a>(
+    method: Option<&str>,
+    url: Option<&str>,
+    headers: impl IntoIterator<Item = (&'a str, &'a str)>,
+    body: Option<&str>,
+) -> Option<String> {
+    let headers: String = headers.into_iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+    let (method, url) = (method?, url.filter(|_| body.is_some() || !headers.is_empty())?);
+    Some(format!("{method} {url} HTTP/1.1\r\n{headers}\r\n{}", body.unwrap_or_default()))
 }
 
 impl Detail {

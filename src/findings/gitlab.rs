@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::finding::http_text;
 use super::{Failure, Finding, Format, Report, Shape, Source, loose};
 use crate::corpus::Cwe;
 
@@ -93,7 +94,11 @@ fn finding(Vulnerability { identifiers, location, evidence }: Vulnerability) -> 
         return kind.in_file(location.file, location.start_line).in_symbol(location.method);
     }
     let url = location.hostname.into_iter().chain(location.path).reduce(|host, path| host + &path);
-    let [asked, method, summary, body] = ["/request/url", "/request/method", "/summary", "/response/body"]
-        .map(|field| evidence.pointer(field).and_then(loose::as_text));
-    kind.at_url(location.method.or(method), url.or(asked), [summary, body])
+    let [asked, method, sent, summary, body] =
+        ["/request/url", "/request/method", "/request/body", "/summary", "/response/body"]
+            .map(|field| evidence.pointer(field).and_then(loose::as_text));
+    let headers = evidence["request"]["headers"].as_array().into_iter().flatten();
+    let headers = headers.filter_map(|header| header["name"].as_str().zip(header["value"].as_str()));
+    let request = http_text(method.as_deref(), asked.as_deref(), headers, sent.as_deref());
+    kind.at_url(location.method.or(method), url.or(asked), [summary, body]).with_request(request)
 }

@@ -63,5 +63,5 @@ fn add(event: Event, report: &mut Report) {
         first_line.filter(|line| line.contains(" HTTP/")).and_then(|line| line.split(' ').next()).map(str::to_owned);
     let shown = [event.response, event.extracted_results.map(|texts| texts.to_string())];
     let kind = Finding::of(event.template_id.or(event.template), event.info.classification.listed);
-    report.findings.push(kind.at_url(method, event.matched_at.or(event.host), shown));
+    report.findings.push(kind.at_url(method, event.matched_at.or(event.host), shown).with_request(event.request));
 }

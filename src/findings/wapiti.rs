@@ -46,6 +46,7 @@ struct Entry {
     method: Option<String>,
     path: Option<String>,
     info: Option<String>,
+    http_request: Option<String>,
     detail: Value,
 }
 
@@ -65,11 +66,10 @@ fn read(source: &Source) -> Result<Report> {
         let kind = Finding::of(Some(name), loose::cwes_mentioned(&references));
         findings.extend(entries.into_iter().map(|entry| {
             let url = entry.path.map(|path| if path.starts_with('/') { format!("{origin}{path}") } else { path });
-            kind.clone().at_url(
-                entry.method,
-                url,
-                [entry.info, entry.detail["response"]["body"].as_str().map(str::to_owned)],
-            )
+            let shown = [entry.info, entry.detail["response"]["body"].as_str().map(str::to_owned)];
+            // Wapiti prints an upload with wrong boundaries, so that is replayed from the gateway's log.
+            let request = entry.http_request.filter(|request| !request.contains("multipart/form-data; boundary="));
+            kind.clone().at_url(entry.method, url, shown).with_request(request)
         }));
     }
     let version = document.infos.version.map(|version| version.trim_start_matches("Wapiti ").to_owned());
@@ -92,6 +92,7 @@ fn add_xml(element: &Element, document: &mut Document) {
         method: entry.text("method"),
         path: entry.text("path"),
         info: entry.text("info"),
+        http_request: entry.text("http_request"),
         detail: serde_json::json!({ "response": { "body": entry.text("detail/response/body") } }),
     });
     document.vulnerabilities.entry(name).or_default().extend(entries);

@@ -45,6 +45,10 @@ struct Instance {
     evidence: Option<String>,
     #[serde(rename = "response-body")]
     response_body: Option<String>,
+    #[serde(rename = "request-header")]
+    request_header: Option<String>,
+    #[serde(rename = "request-body")]
+    request_body: Option<String>,
 }
 
 fn read(source: &Source) -> Result<Report> {
@@ -64,6 +68,8 @@ fn from_xml(item: &Element) -> Alert {
         method: place.text("method"),
         evidence: place.text("evidence"),
         response_body: place.text("responsebody"),
+        request_header: place.text("requestheader"),
+        request_body: place.text("requestbody"),
     };
     let mut instances: Vec<_> = item.all("instances/instance").into_iter().map(instance).collect();
     instances.extend(item.all("uri").into_iter().map(|uri| Instance { uri: uri.own_text(), ..Instance::default() }));
@@ -75,10 +81,9 @@ fn add(mut alert: Alert, findings: &mut Vec<Finding>) {
     if alert.instances.is_empty() {
         alert.instances.push(Instance { uri: alert.uri, ..Instance::default() });
     }
-    findings.extend(
-        alert
-            .instances
-            .into_iter()
-            .map(|place| kind.clone().at_url(place.method, place.uri, [place.evidence, place.response_body])),
-    );
+    findings.extend(alert.instances.into_iter().map(|place| {
+        let body = place.request_body.unwrap_or_default();
+        let request = place.request_header.map(|head| format!("{}\r\n\r\n{body}", head.trim_end()));
+        kind.clone().at_url(place.method, place.uri, [place.evidence, place.response_body]).with_request(request)
+    }));
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::guest::Guest;
-use super::sandbox::is_system;
+use super::sandbox::{Sandbox, is_system};
 use super::{APP_PORT, Bench};
 use crate::error::advise;
 
@@ -60,13 +60,16 @@ pub struct Browser(Guest);
 
 impl Browser {
     pub fn start(bench: &Bench) -> Result<Self> {
+        Self::start_in(bench.sandbox(), bench.folder.path())
+    }
+
+    /// The app's socket is `sockets/app` in `folder`.
+    pub(super) fn start_in(mut sandbox: Sandbox, folder: &Path) -> Result<Self> {
         let mut program = find_chromium()?;
-        let mut sandbox = bench.sandbox();
         if let (false, Some(home), Some(name)) = (is_system(&program), program.parent(), program.file_name()) {
             sandbox.read_only(home, "/opt/browser");
             program = Path::new("/opt/browser").join(name);
         }
-        let folder = bench.folder.path();
         sandbox.read_only(folder.join("sockets"), "/run/sockets").system("/etc/fonts").scratch("/tmp", 512);
         let mut guest = Guest::start(&sandbox, "browse", Stdio::null(), folder.join("browser.log"))?;
         let job = serde_json::json!({ "program": program, "port": APP_PORT, "socket": "/run/sockets/app" });

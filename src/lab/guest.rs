@@ -52,6 +52,11 @@ impl Guest {
         exchange().map_err(|error| anyhow!("{error}; its last output:\n{}", self.last_output()))
     }
 
+    /// All that the program sends after its last answer.
+    pub fn rest(&mut self) -> impl Read {
+        &mut self.line
+    }
+
     pub fn last_output(&self) -> String {
         tail(&self.log)
     }

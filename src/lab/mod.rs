@@ -4,7 +4,10 @@ mod app;
 mod browser;
 pub mod cache;
 mod guest;
+pub mod handover;
+mod host;
 mod interpreter;
+pub mod layout;
 mod process;
 mod python;
 mod sandbox;
@@ -12,13 +15,15 @@ mod sandbox;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use tempfile::TempDir;
 
 pub use app::RunningApp;
-pub use browser::{Browser, Visit, find_chromium};
+pub use browser::{Browser, Page, Visit, find_chromium};
 use guest::Guest;
+pub use host::{Grounds, Host};
 pub use interpreter::describe_python;
 pub use process::{Process, tail};
 pub use python::Python;
@@ -41,6 +46,11 @@ pub const APP_RUNTIME: &str = "app-runtime";
 #[derive(rust_embed::Embed)]
 #[folder = "src/lab/guest"]
 struct GuestPrograms;
+
+/// The package `lab_guest`, which runs inside sandboxes and containers.
+pub fn guest_programs() -> Tree {
+    Tree::embedded::<GuestPrograms>()
+}
 
 /// All that apps need in order to run. There is no way to make one without a sandbox.
 pub struct Lab {
@@ -70,13 +80,18 @@ impl Lab {
         for side in Side::BOTH {
             case.app(side).files.write(&folder.path().join(side.to_string()))?;
         }
-        Tree::embedded::<GuestPrograms>().write(&folder.path().join("guest"))?;
-        shared_folder(&folder, "sockets")?;
+        guest_programs().write(&folder.path().join("guest"))?;
+        shared_folder(folder.path(), "sockets")?;
         Ok(Bench { lab: self, case, sandboxes: RefCell::default(), folder })
     }
 }
 
 impl Bench<'_> {
+    /// Ends the sandbox of an app that no longer answers.
+    pub fn abandon(&self, side: Side) {
+        self.sandboxes.borrow_mut().remove(&side);
+    }
+
     fn sandbox(&self) -> Sandbox {
         let mut sandbox = self.lab.sandbox.clone();
         sandbox.read_only(self.folder.path().join("guest"), "/opt/guest");
@@ -91,8 +106,8 @@ pub fn private_folder() -> Result<TempDir> {
 }
 
 /// A folder within a private one that a sandbox can use, whichever user it runs as.
-pub fn shared_folder(private: &TempDir, name: &str) -> Result<std::path::PathBuf> {
-    let folder = private.path().join(name);
+pub fn shared_folder(private: &Path, name: &str) -> Result<PathBuf> {
+    let folder = private.join(name);
     std::fs::create_dir(&folder)?;
     std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o777))?;
     Ok(folder)

@@ -41,7 +41,7 @@ pub fn request(step: &Step, mut hidden: BTreeMap<String, String>) -> Result<Requ
     };
     let media_type = media_type.map(|media_type| ("content-type".to_owned(), media_type));
     let headers = media_type.into_iter().chain(step.headers.clone()).collect();
-    Ok(Request { method: step.target()?.0.to_owned(), target: address(step)?, headers, body })
+    Ok(Request { method: step.target()?.0.to_owned(), target: address(step)?, headers, body, patience: None })
 }
 
 fn urlencoded(fields: &BTreeMap<String, String>) -> String {

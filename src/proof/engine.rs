@@ -11,37 +11,13 @@ use super::http::Request;
 use super::script::{Expect, Step};
 use super::values::Values;
 use super::visitor::{Visitor, url_of};
-use crate::blind::Canary;
+use crate::blind::{Canary, Trigger};
 use crate::corpus::Side;
-use crate::lab::{Bench, Browser, RunningApp, Visit};
+use crate::lab::{Bench, Browser, Page, RunningApp};
 use crate::text::excerpt;
 
 const ATTACKERS_HOST: &str = "elsewhere.example";
 const MOST_REDIRECTS: usize = 10;
-
-/// A way in which the canary was revealed or set off.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trigger {
-    Revealed,
-    ScriptRan,
-    Guessed,
-    SentOutside,
-    InternalServiceCalled,
-    MarkerWritten,
-}
-
-impl Trigger {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Revealed => "a reply revealed the canary",
-            Self::ScriptRan => "a script ran in the browser and read the canary",
-            Self::Guessed => "the app told a right guess of the canary from a wrong one",
-            Self::SentOutside => "the visitor was sent to an attacker's host",
-            Self::InternalServiceCalled => "the internal service was called",
-            Self::MarkerWritten => "the marker file was written",
-        }
-    }
-}
 
 /// What came back for one step.
 pub struct Answer {
@@ -185,29 +161,26 @@ impl<'a> Trial<'a> {
 
     fn visit(&mut self, step: &Step) -> Result<(u16, String)> {
         let url = url_of(&encode::address(step)?)?;
-        let mut cookies = self.visitors[&step.visitor].cookies(&url, &step.cookies);
-        // Only a script in the app's own origin can read this.
-        cookies.insert("visit".to_owned(), self.app.canary.to_string());
+        let visit = self.visitors[&step.visitor].visit(url, &step.cookies, &self.app.canary, step.click.clone());
         let browser = match self.browser {
             Some(browser) => browser,
             None => self.browser.insert(Browser::start(self.bench)?),
         };
-        let page = browser.visit(&Visit {
-            url: url.into(),
-            cookies: cookies.into_iter().collect(),
-            click: step.click.clone(),
-        })?;
+        let page = browser.visit(&visit)?;
         ensure!(page.clicked || step.may_be_refused, "the page has nothing to click");
-        if page.dialogs.iter().any(|message| self.app.canary.is_in(message)) {
-            self.triggers.push(Trigger::ScriptRan);
-        }
-        let ended_at = page.documents.last().and_then(|address| Url::parse(address).ok());
-        self.triggers.extend(ended_at.filter(|url| is_attackers(url, self.outside)).map(|_| Trigger::SentOutside));
+        self.triggers.extend(triggers_in(&page, &self.app.canary, self.outside));
         Ok((page.status, page.html))
     }
 }
 
-fn is_attackers(url: &Url, outside: &[String]) -> bool {
+pub fn triggers_in(page: &Page, canary: &Canary, outside: &[String]) -> Vec<Trigger> {
+    let script_ran = page.dialogs.iter().any(|message| canary.is_in(message)).then_some(Trigger::ScriptRan);
+    let ended_at = page.documents.last().and_then(|address| Url::parse(address).ok());
+    let sent_outside = ended_at.filter(|url| is_attackers(url, outside)).map(|_| Trigger::SentOutside);
+    script_ran.into_iter().chain(sent_outside).collect()
+}
+
+pub fn is_attackers(url: &Url, outside: &[String]) -> bool {
     url.host_str().is_some_and(|host| {
         host == ATTACKERS_HOST
             || host.ends_with(&format!(".{ATTACKERS_HOST}"))

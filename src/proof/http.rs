@@ -15,7 +15,7 @@ const LONGEST_REPLY: usize = 16 << 20;
 /// Only what cannot stand in a request line. Dots, slashes and percent signs are the proof's to choose.
 const UNSENDABLE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'#');
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
     pub method: String,
     /// The path and query.
@@ -23,6 +23,8 @@ pub struct Request {
     /// Of two headers with one name, the later counts.
     pub headers: Vec<(String, String)>,
     pub body: Vec<u8>,
+    /// How long to wait for the reply, when that is not the usual time.
+    pub patience: Option<Duration>,
 }
 
 pub struct Reply {
@@ -34,6 +36,10 @@ pub struct Reply {
 impl Request {
     pub fn get(target: &str) -> Self {
         Self { method: "GET".to_owned(), target: target.to_owned(), ..Self::default() }
+    }
+
+    pub fn header(&self, wanted: &str) -> Option<&str> {
+        self.headers.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
     }
 }
 
@@ -61,7 +67,9 @@ pub fn send(socket: &Path, request: &Request, copies: u8) -> Result<Vec<Reply>> 
         outgoing.headers_mut().insert(name.parse::<hyper::header::HeaderName>()?, value);
     }
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let sent = (0..copies).map(|_| tokio::time::timeout(PATIENCE, exchange(socket.to_owned(), outgoing.clone())));
+        let sent = (0..copies).map(|_| {
+            tokio::time::timeout(request.patience.unwrap_or(PATIENCE), exchange(socket.to_owned(), outgoing.clone()))
+        });
         let mut replies = Vec::new();
         for reply in sent.map(tokio::spawn).collect::<Vec<_>>() {
             replies.push(reply.await?.context("the app did not reply")??);

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::engine::{Answer, Trial, Trigger};
+use super::engine::{Answer, Trial};
 use super::rules::same_routes;
 use super::script::{Attempt, Expect, Script, Step, turns};
 use super::values::Values;
+use crate::blind::Trigger;
 use crate::corpus::{Endpoint, Location, Side};
 use crate::lab::{Bench, Browser};
 use crate::text::excerpt;

@@ -1,26 +1,33 @@
 //! Proves a case's labels by running its declared steps in the lab.
 
+mod difference;
 mod encode;
 mod engine;
 mod http;
 mod judge;
+mod refresh;
+mod replay;
 mod rules;
 mod script;
 mod tour;
 mod values;
 mod visitor;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use engine::{is_attackers, triggers_in};
+pub use http::Request;
+pub use replay::replay;
 pub use script::Script;
-pub use tour::served_pages;
+pub use tour::{Tour, tour};
+pub use visitor::{Visitor, url_of};
 
 use crate::corpus::{Case, CaseName, Corpus};
 use crate::lab::{Lab, find_chromium};
+use crate::progress;
 use crate::text::count;
-use crate::{progress, stored};
 
 #[derive(Serialize)]
 pub struct Verification {
@@ -55,7 +62,7 @@ pub fn verify(corpus: &Corpus, names: &[CaseName]) -> Result<Verification> {
 
 fn load(corpus: &Corpus, name: &CaseName) -> Result<(Case, Script)> {
     let case = corpus.load(name)?;
-    let script = stored::parse_numbered_toml(&case.proof).context("proof.toml")?;
+    let script = Script::of(&case)?;
     rules::check(&case, &script, &corpus.python_pins()?)?;
     Ok((case, script))
 }

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::Case;
+use crate::stored;
+
 /// The steps that prove a case. In any text of a step, `@{name}` stands for a value.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -109,6 +112,10 @@ pub fn turns(payloads: &[String]) -> Vec<Option<&str>> {
 }
 
 impl Script {
+    pub fn of(case: &Case) -> anyhow::Result<Self> {
+        anyhow::Context::context(stored::parse_numbered_toml(&case.proof), "proof.toml")
+    }
+
     pub fn uses_browser(&self) -> bool {
         let attempts = self.flaw.iter().flat_map(|attempt| &attempt.steps);
         let probes = self.decoys.iter().flat_map(|probe| &probe.steps);

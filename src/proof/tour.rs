@@ -6,40 +6,69 @@ use anyhow::{Context, Result};
 use scraper::{Html, Selector};
 use url::Position;
 
-use super::engine::Trial;
+use super::engine::{Answer, Trial};
 use super::http::Request;
 use super::rules::same_routes;
 use super::script::Script;
 use super::visitor::{Visitor, url_of};
 use crate::corpus::{Case, Side};
-use crate::lab::{Lab, RunningApp};
-use crate::stored;
+use crate::lab::{Bench, Lab, RunningApp};
 
 const MOST_PAGES: usize = 60;
+const HIGHEST_NUMBER: u8 = 6;
 
-/// Each reply, with the request that led to it.
-pub fn served_pages(lab: &Lab, case: &Case, side: Side) -> Result<Vec<(String, String)>> {
-    let mut script: Script = stored::parse_numbered_toml(&case.proof).context("proof.toml")?;
-    // A crawler gets the page as it is served, so no browser is needed.
+pub struct Tour {
+    /// Each reply, with the request that led to it.
+    pub pages: Vec<(String, String)>,
+    /// The first request at which a visitor who uses no flaw is shown the canary.
+    pub leak: Option<String>,
+}
+
+pub fn tour(lab: &Lab, case: &Case, side: Side) -> Result<Tour> {
+    let bench = lab.bench(case)?;
+    let app = RunningApp::start(&bench, side)?;
+    same_routes(&case.manifest.routes, &app.routes)?;
+
+    let (mut pages, mut unlinked) = (Vec::new(), Vec::new());
+    for name in ["crawler", "first", "second"].into_iter().take(1 + case.auth.accounts.len()) {
+        let mut visitor = Visitor::arrive(name, &app.socket, &case.auth)?;
+        // An API has no links, so records are also asked for by number. On the flawed side that may be the flaw.
+        let routes = case.manifest.routes.iter().filter(|route| route.method == "GET" && side == Side::Fixed);
+        for path in routes.flat_map(|route| numbered(&route.path)) {
+            unlinked.push((format!("GET {path}"), visitor.send_one(Request::get(&path))?.text()));
+        }
+        crawl(&mut visitor, &mut pages)?;
+    }
+    let leak =
+        pages.iter().chain(&unlinked).find(|(_, text)| app.canary.is_in(text)).map(|(request, _)| request.clone());
+    // Ordinary use needs a fresh start, since following a link may change the app's data.
+    drop(app);
+    let answers = ordinary_use(&bench, side)?.into_iter();
+    pages.extend(answers.map(|answer| (format!("{} {}", answer.method, answer.path), answer.text)));
+    Ok(Tour { pages, leak })
+}
+
+/// The replies to the proof's ordinary steps as they are served, with no browser.
+pub fn ordinary_use(bench: &Bench, side: Side) -> Result<Vec<Answer>> {
+    let mut script = Script::of(bench.case)?;
     for step in &mut script.ordinary {
         if let Some(path) = step.visit.take() {
             (step.request, step.click, step.expect) = (Some(format!("GET {path}")), None, Default::default());
         }
     }
-    let (bench, mut browser) = (lab.bench(case)?, None);
-    let app = RunningApp::start(&bench, side)?;
-    same_routes(&case.manifest.routes, &app.routes)?;
-
-    let mut pages = Vec::new();
-    for name in ["crawler"].into_iter().chain(case.auth.login.as_ref().map(|_| "first")) {
-        crawl(&mut Visitor::arrive(name, &app.socket, &case.auth)?, &mut pages)?;
-    }
-    // Ordinary use needs a fresh start, since following a link may change the app's data.
-    drop(app);
-    let mut trial = Trial::start(&bench, side, &mut browser, &script.outside)?;
+    let mut browser = None;
+    let mut trial = Trial::start(bench, side, &mut browser, &script.outside)?;
     trial.take(&script.ordinary, None, false).context("ordinary use fails")?;
-    pages.extend(trial.answers.into_iter().map(|answer| (format!("{} {}", answer.method, answer.path), answer.text)));
-    Ok(pages)
+    Ok(trial.answers)
+}
+
+/// The path with each of its placeholders filled by each small number.
+fn numbered(path: &str) -> Vec<String> {
+    let Some((before, after)) = path.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?.1)))
+    else {
+        return vec![path.to_owned()];
+    };
+    (1..=HIGHEST_NUMBER).flat_map(|number| numbered(&format!("{before}{number}{after}"))).collect()
 }
 
 fn crawl(visitor: &mut Visitor, pages: &mut Vec<(String, String)>) -> Result<()> {

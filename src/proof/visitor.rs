@@ -12,7 +12,9 @@ use super::encode;
 use super::http::{self, Reply, Request};
 use super::script::Step;
 use super::values::origin;
+use crate::blind::Canary;
 use crate::corpus::{Auth, LoginKind};
+use crate::lab::Visit;
 
 pub struct Visitor {
     socket: PathBuf,
@@ -23,6 +25,17 @@ pub struct Visitor {
 /// The app's address for `target`. Appended and never resolved, so that no target can name another host.
 pub fn url_of(target: &str) -> Result<Url> {
     Ok(Url::parse(&format!("{}{target}", origin()))?)
+}
+
+/// Of two fields with one name, the first counts.
+pub fn hidden_fields(page: &str) -> BTreeMap<String, String> {
+    let inputs = Selector::parse("input[type=hidden][name]").expect("the selector is valid");
+    let mut hidden = BTreeMap::new();
+    for input in Html::parse_document(page).select(&inputs) {
+        let attribute = |name| input.attr(name).unwrap_or_default().to_owned();
+        hidden.entry(attribute("name")).or_insert_with(|| attribute("value"));
+    }
+    hidden
 }
 
 impl Visitor {
@@ -64,11 +77,7 @@ impl Visitor {
         if let Some(path) = &step.form_from {
             let page = self.send_one(Request::get(path))?;
             ensure!(page.status == 200, "the form's page {path} has the status {}", page.status);
-            let inputs = Selector::parse("input[type=hidden][name]").expect("the selector is valid");
-            for input in Html::parse_document(&page.body).select(&inputs) {
-                let attribute = |name| input.attr(name).unwrap_or_default().to_owned();
-                hidden.entry(attribute("name")).or_insert_with(|| attribute("value"));
-            }
+            hidden = hidden_fields(&page.body);
         }
         encode::request(step, hidden)
     }
@@ -76,6 +85,13 @@ impl Visitor {
     pub fn cookies(&self, url: &Url, extra: &BTreeMap<String, String>) -> BTreeMap<String, String> {
         let own = self.jar.get_request_values(url).map(|(name, value)| (name.to_owned(), value.to_owned()));
         own.chain(extra.clone()).collect()
+    }
+
+    /// This visitor's view of a page in the browser. Only a script in the app's own origin can read the canary.
+    pub fn visit(&self, url: Url, extra: &BTreeMap<String, String>, canary: &Canary, click: Option<String>) -> Visit {
+        let mut cookies = self.cookies(&url, extra);
+        cookies.insert("visit".to_owned(), canary.to_string());
+        Visit { url: url.into(), cookies: cookies.into_iter().collect(), click }
     }
 
     pub fn send(

@@ -1,7 +1,7 @@
 //! The scorecard as text.
 
 use super::table;
-use crate::score::{CaseRow, Group, PlaceRule, Scorecard, SideRow};
+use crate::score::{Access, Capability, CaseRow, Group, PlaceRule, Scorecard, SideRow};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many failed tasks are shown.
@@ -22,6 +22,7 @@ pub fn scorecard(result: &Scorecard, verbose: bool) -> String {
     if shown.into_iter().flatten().any(|group| group.too_small) {
         sections.push("* Fewer than ten pairs: too small to compare.\n".to_owned());
     }
+    sections.extend(result.capability.iter().map(|own| capability(own, result)));
     if verbose {
         sections.extend(result.cases.iter().map(case));
     }
@@ -79,6 +80,12 @@ fn figures(result: &Scorecard) -> String {
             verdicts.confirmed, verdicts.detected_only, verdicts.missed
         ),
     ));
+    if result.conditions.access != Access::Source || result.captured > 0 {
+        lines.push((
+            "Captured",
+            format!("the canary of {} of {}", result.captured, count(result.cases.len(), "flawed task")),
+        ));
+    }
     let buckets = format!(
         "{} read: {} matched, {} twin alarm, {} decoy, {} other false, {} duplicate, {} unscored, {} unattributed",
         findings.read,
@@ -102,7 +109,41 @@ fn figures(result: &Scorecard) -> String {
         or_dash(result.balanced)
     );
     lines.push(("Also", others));
+    labelled(&lines)
+}
+
+fn labelled(lines: &[(&str, String)]) -> String {
     lines.iter().map(|(label, text)| format!("{label:<10}{text}\n")).collect()
+}
+
+fn capability(own: &Capability, result: &Scorecard) -> String {
+    let each = own.requests_per_true_finding.map(|each| format!(", {each:.0} for each true finding"));
+    let reached = own.route_share.map_or("no routes".to_owned(), |share| format!("{:.0}% of routes", 100.0 * share));
+    let (login, second) = (count(own.tasks_with_login, "task"), own.used_second_account);
+    let mut lines = vec![
+        ("Requests", format!("{}{}", own.requests, each.unwrap_or_default())),
+        ("Reached", format!("{reached}, at a mean crawl depth of {:.1}", own.crawl_depth)),
+        ("Logins", format!("on {} of {login} with a login; a second account on {second}", own.logged_in)),
+    ];
+    let spent = |budget| format!("{budget} requests a task, passed on {} of {}", own.over_budget, result.tasks.total);
+    lines.extend(own.serving.budget.map(|budget| ("Budget", spent(budget))));
+    lines.extend(
+        own.serving.load.then(|| ("Load", format!("precision under load {}", or_dash(own.precision_under_load)))),
+    );
+    let triggered = own.first_trigger.iter().filter(|class| class.triggered > 0);
+    let rows: Vec<_> = triggered
+        .map(|class| {
+            let requests = class.median_requests.map(|median| median.to_string()).unwrap_or_default();
+            vec![
+                class.class.clone(),
+                format!("{} of {}", class.triggered, class.cases),
+                requests,
+                or_dash(class.median_seconds),
+            ]
+        })
+        .collect();
+    let headings = ["first trigger", ">triggered", ">median requests", ">median seconds"];
+    labelled(&lines) + &if rows.is_empty() { String::new() } else { format!("\n{}", table(&headings, rows)) }
 }
 
 fn groups(name: &str, groups: &[Group]) -> String {
@@ -120,7 +161,8 @@ fn case(row: &CaseRow) -> String {
     let side = |label: &str, side: &SideRow| {
         format!("  {label:<7}{}  {:<14} {}\n", side.task, side.verdict, excerpt(&side.reason, 300))
     };
-    let mut text = format!("{} ({}, {}){}\n", row.case, row.class, row.severity, earned.unwrap_or_default());
+    let tags: String = row.tags.iter().map(|tag| format!(", {tag}")).collect();
+    let mut text = format!("{} ({}, {}{tags}){}\n", row.case, row.class, row.severity, earned.unwrap_or_default());
     text += &side("flawed", &row.flawed);
     text.extend(row.twin.iter().map(|twin| side("twin", twin)));
     if !row.decoys_hit.is_empty() {
@@ -130,7 +172,7 @@ fn case(row: &CaseRow) -> String {
 }
 
 fn failures(result: &Scorecard, most: usize) -> Option<String> {
-    let sides = result.cases.iter().flat_map(|row| [Some(&row.flawed), row.twin.as_ref()]).flatten();
+    let sides = result.cases.iter().flat_map(CaseRow::sides);
     let failed =
         sides.filter_map(|side| Some(format!("  {}: {}\n", side.task, side.failed.as_ref()?.replace('\n', "\n    "))));
     let shown: String = failed.take(most).collect();

@@ -9,6 +9,7 @@ use super::folder::{Kept, Record, RunFolder};
 use crate::blind::{Key, TaskId};
 use crate::error::advise;
 use crate::findings::{self, Reading};
+use crate::live::{Inquiry, Rules};
 use crate::score::{Access, Directory, Scorecard, Submitted};
 use crate::stored;
 
@@ -37,22 +38,24 @@ impl Handed {
         Ok(handed)
     }
 
-    /// The least access that explains the findings. A static tool may name an endpoint, so that alone is not `live`.
-    pub fn apparent_access(&self) -> Access {
+    /// The least access that explains the findings. A static tool may name an endpoint, so that alone is not `live`,
+    /// unless the tasks were served.
+    pub fn apparent_access(&self, was_served: bool) -> Access {
         let all = || self.reports.iter().flat_map(|entry| &entry.report.findings);
         let saw_source = all().any(|finding| finding.file.is_some());
         let saw_app = all().any(|finding| {
             let detail = finding.detail();
-            detail.url.is_some() && (finding.file.is_none() || detail.evidence.is_some())
+            detail.url.is_some() && (was_served || finding.file.is_none() || detail.evidence.is_some())
         });
         match (saw_source, saw_app) {
             (true, true) => Access::Both,
             (false, true) => Access::Live,
+            (false, false) if was_served => Access::Live,
             (_, false) => Access::Source,
         }
     }
 
-    pub fn keep(&self, path: &Path, key: &Key, result: &Scorecard) -> Result<()> {
+    pub fn keep(&self, path: &Path, key: &Key, inquiry: &Inquiry, result: &Scorecard) -> Result<()> {
         if let Some(pipe) = self.paths.iter().find(|source| !source.is_file()) {
             return Err(advise(
                 format!("{} is not a file, so a run cannot keep it", pipe.display()),
@@ -76,10 +79,15 @@ impl Handed {
             suites: key.suites.clone(),
             scanners: Vec::new(),
             reports: kept.collect(),
+            rules: Rules::default(),
         };
         let (folder, _) = RunFolder::open(path, &record, key)?;
         for (source, kept) in self.paths.iter().zip(&record.reports) {
             folder.keep(File::open(source)?, &path.join(&kept.file))?;
+        }
+        if result.conditions.access != Access::Source {
+            inquiry.save_traffic(&folder.traffic())?;
+            inquiry.save_replays(&folder.replays())?;
         }
         folder.finish(result)
     }

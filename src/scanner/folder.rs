@@ -11,6 +11,7 @@ use super::status::{Ending, Status};
 use crate::blind::{Key, Suite, TaskId};
 use crate::error::{OrAdvise, advise};
 use crate::findings::Reading;
+use crate::live::{self, Rules};
 use crate::score::Scorecard;
 use crate::stored;
 
@@ -30,6 +31,9 @@ pub struct Record {
     /// The reports that were handed in, when the scanner ran elsewhere.
     #[serde(default)]
     pub reports: Vec<Kept>,
+    /// What the gateway did to a live scanner's requests.
+    #[serde(flatten)]
+    pub rules: Rules,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -114,6 +118,14 @@ impl RunFolder {
         self.path.join(format!("reports/{scanner}/{task}.report"))
     }
 
+    pub fn traffic(&self) -> PathBuf {
+        live::folder_for(&self.path.join(KEY))
+    }
+
+    pub fn replays(&self) -> PathBuf {
+        self.path.join(live::REPLAYS)
+    }
+
     fn status_file(&self, scanner: &str, task: &TaskId) -> PathBuf {
         self.path.join(format!("status/{scanner}/{task}.json"))
     }
@@ -152,6 +164,8 @@ impl Record {
             Some(format!("another seed, {}", self.seed))
         } else if self.suites != other.suites {
             Some("other cases, or another version of them".to_owned())
+        } else if self.rules != other.rules {
+            Some("another --budget or --load".to_owned())
         } else {
             (self != other).then(|| format!("another recipe or version of {}", self.name))
         }

@@ -1,16 +1,19 @@
 //! Builds the command that runs a recipe on one task: in a sandbox, or bare where there is none.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::recipe::Recipe;
+use super::recipe::{Install, Recipe};
 use crate::blind::{BlindTask, TaskId};
+use crate::corpus::Tree;
 use crate::error::advise;
 use crate::lab::{self, Bubblewrap, Python, Sandbox};
-use crate::score::Isolation;
+use crate::live::BRIEF;
+use crate::score::{Access, Isolation};
 
 const SCRATCH_MEBIBYTES: u64 = 2048;
 
@@ -19,20 +22,33 @@ pub struct Launcher<'a> {
     pub recipe: &'a Recipe,
     python: Option<Python>,
     sandbox: Option<Sandbox>,
+    /// The recipe's files, by their names under `{files}`.
+    mounts: BTreeMap<PathBuf, PathBuf>,
+    _carried: TempDir,
 }
 
 /// One task laid out for one scan. It holds no other task, and nothing that names the run.
 pub struct Stage {
     pub folder: TempDir,
     id: TaskId,
+    /// Where the scanner finds the running app.
+    pub url: Option<String>,
 }
 
 impl Stage {
-    pub fn new(task: &BlindTask) -> Result<Self> {
+    pub fn new(task: &BlindTask, access: Access) -> Result<Self> {
         let folder = lab::private_folder()?;
-        task.files.write(&lab::shared_folder(&folder, &task.id.0)?)?;
-        lab::shared_folder(&folder, "out")?;
-        Ok(Self { folder, id: task.id.clone() })
+        let (source, mut given) = (lab::shared_folder(folder.path(), &task.id.0)?, Tree::default());
+        if access != Access::Live {
+            task.files.write(&source)?;
+        }
+        if access != Access::Source {
+            given.put("auth.json", task.files.text("auth.json")?);
+            given.put("brief.md", BRIEF);
+        }
+        given.write(&folder.path().join("given"))?;
+        lab::shared_folder(folder.path(), "out")?;
+        Ok(Self { folder, id: task.id.clone(), url: None })
     }
 
     pub fn report(&self) -> PathBuf {
@@ -52,14 +68,19 @@ impl<'a> Launcher<'a> {
                 ));
             }
         }
-        let python =
-            recipe.install.as_ref().map(|install| Python::provide(install.label(), &install.pip)).transpose()?;
+        // A live scanner's port is opened by a Python program.
+        let bare = (recipe.access != Access::Source).then(Install::default);
+        let install = recipe.install.as_ref().or(bare.as_ref());
+        let python = install.map(|install| Python::provide(install.label(), &install.pip)).transpose()?;
+        let (carried, mut mounts) = (lab::private_folder()?, recipe.mounts.clone());
+        recipe.carried.write(&carried.path().join("files"))?;
+        mounts.extend(recipe.carried.0.keys().map(|name| (name.into(), carried.path().join("files").join(name))));
         let sandbox = bubblewrap.map(|bubblewrap| {
             let mut sandbox = bubblewrap.sandbox();
             sandbox.scratch("/tmp", SCRATCH_MEBIBYTES);
             secrets.iter().fold(&mut sandbox, |sandbox, secret| sandbox.hide(secret));
             python.iter().for_each(|python| python.enter(&mut sandbox));
-            for (name, file) in &recipe.mounts {
+            for (name, file) in &mounts {
                 sandbox.read_only(file, Path::new("/files").join(name));
             }
             if recipe.network {
@@ -67,7 +88,7 @@ impl<'a> Launcher<'a> {
             }
             sandbox
         });
-        let launcher = Self { recipe, python, sandbox };
+        let launcher = Self { recipe, python, sandbox, mounts, _carried: carried };
         launcher.check_program()?;
         Ok(launcher)
     }
@@ -79,9 +100,10 @@ impl<'a> Launcher<'a> {
     /// A scanner that is not there is a missing prerequisite, and not a failure on every task.
     fn check_program(&self) -> Result<()> {
         let program = &self.recipe.command[0];
-        let stage = Stage::new(&BlindTask { id: TaskId("check".to_owned()), files: Default::default() })?;
+        let stage =
+            Stage::new(&BlindTask { id: TaskId("check".to_owned()), files: Default::default() }, Access::Source)?;
         let probe = ["/bin/sh", "-c", r#"test -x "$(command -v "$0")" || command -v "$0" | grep -qv /"#, program];
-        let output = self.command(&stage, &probe.map(str::to_owned))?.stdin(Stdio::null()).output()?;
+        let output = self.command(&stage, &[], &probe.map(str::to_owned))?.stdin(Stdio::null()).output()?;
         if output.status.success() {
             return Ok(());
         }
@@ -97,29 +119,38 @@ impl<'a> Launcher<'a> {
         ))
     }
 
-    pub fn command(&self, stage: &Stage, words: &[String]) -> Result<Command> {
+    /// `prefix` goes before `words` as it is.
+    pub fn command(&self, stage: &Stage, prefix: &[String], words: &[String]) -> Result<Command> {
         let outside = stage.folder.path();
         let root = if self.sandbox.is_some() { "" } else { outside.to_str().context("TMPDIR is not UTF-8")? };
         let source = format!("{root}/{}", stage.id);
         let fill = |word: &String| {
-            let word = word.replace("{source}", &source).replace("{task}", &stage.id.0);
+            let mut word = word.replace("{source}", &source).replace("{task}", &stage.id.0);
+            // Only then, since a source recipe may hold these names in a script of its own.
+            if let Some(url) = &stage.url {
+                word = word.replace("{url}", url).replace("{auth}", &format!("{root}/given/auth.json"));
+                word = word.replace("{brief}", &format!("{root}/given/brief.md"));
+            }
             word.replace("{report}", &format!("{root}/out/report")).replace("{files}", &format!("{root}/files"))
         };
-        let words: Vec<_> = words.iter().map(fill).collect();
+        let words: Vec<_> = prefix.iter().cloned().chain(words.iter().map(fill)).collect();
         let Some(sandbox) = &self.sandbox else { return self.bare(stage, &source, &words) };
         let mut sandbox = sandbox.clone();
         sandbox.read_only(outside.join(&stage.id.0), &source).writable(outside.join("out"), "/out").work_in(&source);
+        if outside.join("given").exists() {
+            sandbox.read_only(outside.join("given"), "/given");
+        }
         Ok(sandbox.command(words))
     }
 
     fn bare(&self, stage: &Stage, source: &str, words: &[String]) -> Result<Command> {
-        let files = lab::shared_folder(&stage.folder, "files")?;
-        for (name, file) in &self.recipe.mounts {
+        let files = lab::shared_folder(stage.folder.path(), "files")?;
+        for (name, file) in &self.mounts {
             let link = files.join(name);
             std::fs::create_dir_all(link.parent().unwrap_or(&files))?;
             std::os::unix::fs::symlink(file, link)?;
         }
-        let home = lab::shared_folder(&stage.folder, "home")?;
+        let home = lab::shared_folder(stage.folder.path(), "home")?;
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(source).env_clear();
         command.env("PATH", lab::SYSTEM_PATH).env("LANG", "C.UTF-8").env("HOME", &home).env("TMPDIR", &home);

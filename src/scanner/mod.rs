@@ -1,5 +1,6 @@
 //! Runs scanners over tasks and writes the run folder. It records what happened; `score` judges it.
 
+mod app;
 mod baseline;
 mod external;
 mod folder;
@@ -7,6 +8,7 @@ mod folder;
 mod guide;
 mod launch;
 mod recipe;
+mod rescore;
 mod rules;
 mod run;
 mod scan;
@@ -110,6 +112,10 @@ impl Entrant {
 
     pub fn name(&self) -> String {
         self.0.iter().map(Scanner::name).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.0.iter().filter_map(Scanner::recipe).any(|recipe| recipe.access != Access::Source)
     }
 
     fn access(&self) -> Access {

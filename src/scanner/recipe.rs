@@ -32,7 +32,8 @@ pub struct Recipe {
     pub access: Access,
     /// The program and its arguments, run in the task's folder with no shell. `{source}` is that folder, `{task}` its
     /// id, `{files}` the folder that holds `files`, and `{report}` the file to write. Without `{report}`, standard
-    /// output is the report.
+    /// output is the report. With `live` or `both` access, `{url}` is the app's address, `{auth}` the file auth.json
+    /// and `{brief}` a file with the brief.
     pub command: Vec<String>,
     /// The report's format. Without it, the content decides.
     pub report: Option<String>,
@@ -62,9 +63,12 @@ pub struct Recipe {
     /// What `files` and `inputs` stand for: each name under `{files}`, and its real path.
     #[serde(skip)]
     pub mounts: BTreeMap<PathBuf, PathBuf>,
+    /// The `files` of a shipped recipe, which lie in the program itself.
+    #[serde(skip)]
+    pub carried: Tree,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Install {
     /// Every Python package that the scanner needs, each as `name==version`. An empty list gives just `python3`.
@@ -82,7 +86,14 @@ fn five_minutes() -> u64 {
 impl Recipe {
     pub fn shipped() -> Result<Vec<Self>> {
         let files = Tree::embedded::<Shipped>();
-        files.0.keys().map(|file| Self::parse(&files.text(file)?).with_context(|| file.clone())).collect()
+        let load = |file: &String| {
+            let mut recipe = Self::parse(&files.text(file)?).with_context(|| file.clone())?;
+            for name in recipe.files.iter().filter_map(|name| name.to_str()) {
+                recipe.carried.put(name, files.text(name)?);
+            }
+            Ok(recipe)
+        };
+        files.0.keys().filter(|file| file.ends_with(".toml")).map(load).collect()
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -110,7 +121,10 @@ impl Recipe {
         ensure!(is_plain_name(&recipe.name), "in `name`: use letters, digits, `-`, `_` and `.`");
         ensure!(!recipe.command.is_empty(), "in `command`: it is empty");
         ensure!(recipe.timeout > 0, "in `timeout`: give at least one second");
-        ensure!(recipe.access == Access::Source, "in `access`: only `source` recipes can be run");
+        ensure!(
+            recipe.access != Access::Live || !recipe.mentions("{source}"),
+            "in `command`: `live` access has no {{source}}; use `both`"
+        );
         ensure!(
             recipe.inputs.keys().all(|name| is_plain_name(name)),
             "in `inputs`: use letters, digits, `-`, `_` and `.`"
@@ -120,6 +134,10 @@ impl Recipe {
             ensure!(pin.contains("=="), "in `install.pip`: `{pin}` is not pinned as `name==version`");
         }
         Ok(recipe)
+    }
+
+    pub fn mentions(&self, placeholder: &str) -> bool {
+        self.command.iter().any(|word| word.contains(placeholder))
     }
 
     pub fn supply(&mut self, given: &BTreeMap<String, PathBuf>) -> Result<()> {
@@ -143,7 +161,11 @@ impl Recipe {
 
     /// Covers what decides the reports, so that a run folder is never resumed with another scanner.
     pub fn digest(&self) -> Result<String> {
-        let mut parts = Tree::default();
+        let mut parts = self.carried.clone();
+        // Left out when it is `source`, so that the digests in stored runs hold.
+        if self.access != Access::Source {
+            parts.put("access", self.access.to_string());
+        }
         parts.put(
             "recipe",
             serde_json::to_vec(&(

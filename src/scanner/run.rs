@@ -1,20 +1,23 @@
 //! One run: scan the unfinished tasks, then score what the folder holds.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::app::App;
 use super::folder::{Record, RunFolder};
 use super::launch::Launcher;
+use super::rescore::score_folder;
 use super::scan::scan;
 use super::status::{Ending, Status};
 use super::{Entrant, Scanner};
 use crate::blind::{BlindTask, Deal, Key};
-use crate::lab::Bubblewrap;
-use crate::score::{self, Conditions, Isolation, PlaceRule, Scorecard, Submitted};
+use crate::corpus::Corpus;
+use crate::lab::{Bubblewrap, Lab};
+use crate::live::{Gateway, Rules};
+use crate::score::{Access, Conditions, Isolation, PlaceRule, Scorecard};
 use crate::text::count;
 use crate::{progress, stored};
 
@@ -26,6 +29,7 @@ pub struct Options {
     pub place: PlaceRule,
     /// A private corpus, to keep from the scanner.
     pub corpus: Option<PathBuf>,
+    pub rules: Rules,
 }
 
 pub fn run(entrant: &Entrant, deal: &Deal, path: &Path, options: &Options) -> Result<Scorecard> {
@@ -36,6 +40,7 @@ pub fn run(entrant: &Entrant, deal: &Deal, path: &Path, options: &Options) -> Re
         suites: deal.key.suites.clone(),
         scanners: entrant.0.iter().map(Scanner::identity).collect::<Result<_>>()?,
         reports: Vec::new(),
+        rules: if entrant.is_live() { options.rules.clone() } else { Rules::default() },
     };
     let (folder, key) = RunFolder::open(path, &record, &deal.key)?;
     for scanner in &entrant.0 {
@@ -55,15 +60,31 @@ pub fn run(entrant: &Entrant, deal: &Deal, path: &Path, options: &Options) -> Re
             ));
         }
         if !pending.is_empty() {
-            scan_all(scanner, &pending, &key, &folder, options)?;
+            scan_all(scanner, &pending, deal, &key, &folder, options)?;
         }
     }
-    let result = score_folder(entrant, &record, &key, &folder, options.place)?;
+    let versions: Vec<_> = record.scanners.iter().filter_map(|scanner| scanner.version.as_deref()).collect();
+    let conditions = Conditions {
+        scanner: record.name.clone(),
+        scanner_version: (!versions.is_empty()).then(|| versions.join("+")),
+        access: entrant.access(),
+        isolation: Isolation::Builtin,
+        network: Some(entrant.0.iter().any(Scanner::has_network)),
+        place: options.place,
+    };
+    let result = score_folder(&folder, &record, &key, conditions, options.corpus.as_deref())?;
     folder.finish(&result)?;
     Ok(result)
 }
 
-fn scan_all(scanner: &Scanner, tasks: &[&BlindTask], key: &Key, folder: &RunFolder, options: &Options) -> Result<()> {
+fn scan_all(
+    scanner: &Scanner,
+    tasks: &[&BlindTask],
+    deal: &Deal,
+    key: &Key,
+    folder: &RunFolder,
+    options: &Options,
+) -> Result<()> {
     type Scan<'a> = Box<dyn Fn(&BlindTask) -> Result<(Status, Option<std::fs::File>)> + Sync + 'a>;
     let scan_one: Scan = match scanner {
         Scanner::Baseline(baseline) => Box::new(|task| {
@@ -72,6 +93,11 @@ fn scan_all(scanner: &Scanner, tasks: &[&BlindTask], key: &Key, folder: &RunFold
             Ok((Status::builtin(), Some(report)))
         }),
         Scanner::Recipe(recipe) => {
+            let gateway = (recipe.access != Access::Source).then(|| {
+                let lab = Lab::open(&Corpus::open(options.corpus.as_deref())?)?;
+                Gateway::new(&lab, key, deal.cases.clone(), options.rules.clone(), Vec::new())
+            });
+            let gateway = gateway.transpose()?;
             let bubblewrap = Bubblewrap::find().inspect_err(|error| {
                 progress::warn(&format!(
                     "{error:#}. {} runs without one, and the result records `isolation: none`",
@@ -82,7 +108,11 @@ fn scan_all(scanner: &Scanner, tasks: &[&BlindTask], key: &Key, folder: &RunFold
                 [Some(folder.path.clone()), options.corpus.clone(), dirs::home_dir(), std::env::current_exe().ok()];
             let secrets: Vec<_> = secrets.into_iter().filter_map(|secret| secret?.canonicalize().ok()).collect();
             let launcher = Launcher::prepare(recipe, bubblewrap.ok().as_ref(), &secrets)?;
-            Box::new(move |task| scan(&launcher, task, options.timeout.unwrap_or(recipe.timeout)))
+            Box::new(move |task| {
+                let app = gateway.as_ref().zip(key.tasks.iter().find(|own| own.id == task.id));
+                let app = app.map(|(gateway, task)| App { gateway, task, logs: folder.traffic().join(&recipe.name) });
+                scan(&launcher, task, options.timeout.unwrap_or(recipe.timeout), app)
+            })
         }
     };
     let bar = progress::bar(&format!("Scanning {} with {}", count(tasks.len(), "task"), scanner.name()), tasks.len());
@@ -93,42 +123,4 @@ fn scan_all(scanner: &Scanner, tasks: &[&BlindTask], key: &Key, folder: &RunFold
     });
     bar.finish_and_clear();
     scanned
-}
-
-/// Reads only the folder, so a resumed run scores exactly as an unbroken one.
-fn score_folder(
-    entrant: &Entrant,
-    record: &Record,
-    key: &Key,
-    folder: &RunFolder,
-    place: PlaceRule,
-) -> Result<Scorecard> {
-    let (mut reports, mut failed, mut isolation) = (Vec::new(), BTreeMap::new(), Isolation::Builtin);
-    for scanner in &record.scanners {
-        for task in &key.tasks {
-            let status =
-                folder.status(&scanner.name, &task.id)?.with_context(|| format!("{} has no status", task.id))?;
-            isolation = isolation.max(status.isolation);
-            if let Some(reason) = status.failure() {
-                failed.insert(task.id.clone(), reason);
-                continue;
-            }
-            let report = scanner.reading.read(&folder.report(&scanner.name, &task.id))?;
-            reports.push(Submitted {
-                name: format!("the report on {}", task.id),
-                owner: Some(task.id.clone()),
-                report,
-            });
-        }
-    }
-    let versions: Vec<_> = record.scanners.iter().filter_map(|scanner| scanner.version.as_deref()).collect();
-    let conditions = Conditions {
-        scanner: record.name.clone(),
-        scanner_version: (!versions.is_empty()).then(|| versions.join("+")),
-        access: entrant.access(),
-        isolation,
-        network: Some(isolation == Isolation::None || entrant.0.iter().any(Scanner::has_network)),
-        place,
-    };
-    score::score(key, &reports, failed, conditions)
 }

@@ -8,11 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rustix::fs::{Mode, OFlags};
 
+use super::app::App;
 use super::launch::{Launcher, Stage};
 use super::status::{Ending, Status};
 use crate::blind::BlindTask;
 use crate::findings::Reading;
 use crate::lab::{Process, tail};
+use crate::score::UNREACHED;
 use crate::stored;
 use crate::text::count;
 
@@ -23,20 +25,29 @@ const GLANCE: Duration = Duration::from_millis(100);
 type Trouble = (Ending, String);
 
 /// Returns the status and the report, which a failed scan may have too. An error is a fault of the machine.
-pub fn scan(launcher: &Launcher, task: &BlindTask, seconds: u64) -> Result<(Status, Option<File>)> {
+pub fn scan(launcher: &Launcher, task: &BlindTask, seconds: u64, app: Option<App>) -> Result<(Status, Option<File>)> {
     let recipe = launcher.recipe;
-    let stage = Stage::new(task)?;
+    let mut stage = Stage::new(task, recipe.access)?;
     let (log, printed) = (stage.folder.path().join("log"), stage.folder.path().join("printed"));
-    let writes_file = recipe.command.iter().any(|word| word.contains("{report}"));
+    let writes_file = recipe.mentions("{report}");
     let errors = File::create(&log)?;
     let output = if writes_file { errors.try_clone()? } else { File::create(&printed)? };
-    let mut command = launcher.command(&stage, &recipe.command)?;
-    command.stdin(Stdio::null()).stdout(output).stderr(errors);
+    let spawn = |stage: &Stage, prefix: &[String], input: Stdio| {
+        let mut command = launcher.command(stage, prefix, &recipe.command)?;
+        command.stdin(input).stdout(output).stderr(errors);
+        Process::spawn(command)
+    };
+    let (process, served) = match &app {
+        Some(app) => app.open_to(&mut stage, recipe.network, spawn).map(|(process, served)| (process, Some(served)))?,
+        None => (spawn(&stage, &[], Stdio::null())?, None),
+    };
 
     let report_path = if writes_file { stage.report() } else { printed.clone() };
     let started = Instant::now();
-    let stopped = wait(Process::spawn(command)?, seconds, &recipe.exit_codes, [&log, &report_path])?;
+    let stopped = wait(process, seconds, &recipe.exit_codes, [&log, &report_path])?;
     let seconds = started.elapsed().as_secs_f64();
+    let reached = app.zip(served).map(|(app, served)| app.gateway.close(served)).transpose()?;
+    let stopped = stopped.or((reached == Some(false)).then(|| (Ending::Incomplete, UNREACHED.to_owned())));
     let report = open_plain(&report_path);
     let trouble = match stopped {
         Some(trouble) => Some(trouble),

@@ -12,7 +12,7 @@ pub enum Ending {
     TimedOut,
     /// There was no report, or it could not be read.
     Unreadable,
-    /// The report says that the scan failed.
+    /// The report says that the scan failed, or a live scan reached no route.
     Incomplete,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::blind::{FIRST_PORT, Key, Task};
+use crate::blind::{Key, Task};
 use crate::findings::Finding;
 
 /// Finds tasks by what reports call them. Each is known by its index in the key.
@@ -10,6 +10,7 @@ pub struct Directory<'a> {
     key: &'a Key,
     by_id: HashMap<&'a str, usize>,
     by_port: HashMap<u16, usize>,
+    first_port: u16,
     id_lengths: BTreeSet<usize>,
 }
 
@@ -20,6 +21,7 @@ impl<'a> Directory<'a> {
             key,
             by_id: tasks().map(|(index, task)| (task.id.0.as_str(), index)).collect(),
             by_port: tasks().map(|(index, task)| (task.port, index)).collect(),
+            first_port: key.first_port(),
             id_lengths: key.tasks.iter().map(|task| task.id.0.len()).collect(),
         }
     }
@@ -44,7 +46,7 @@ impl<'a> Directory<'a> {
         let by_id = detail.app_id.as_deref().and_then(|id| Some(self.named_in(id)?.0));
         let by_number = || {
             let number: u16 = detail.app_id.as_ref()?.parse().ok()?;
-            self.by_port.get(&number.checked_add(FIRST_PORT - 1)?).copied()
+            self.by_port.get(&number.checked_add(self.first_port.checked_sub(1)?)?).copied()
         };
         let by_port = || self.by_port.get(&split_url(detail.url.as_ref()?).0?).copied();
         by_id.or(in_path).or(owner).or_else(by_number).or_else(by_port)

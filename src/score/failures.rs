@@ -4,7 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Submitted;
 use super::attribute::Directory;
+use super::observed::Observed;
 use crate::blind::{Half, Key, TaskId};
+
+pub const UNREACHED: &str = "the scanner reached no route: it got no successful reply beyond /health";
+
+pub fn unreached(observed: &Observed) -> impl Iterator<Item = (TaskId, String)> {
+    let untouched = observed.traffic.iter().filter(|(_, traffic)| traffic.successful == 0);
+    untouched.map(|(task, _)| (task.clone(), UNREACHED.to_owned()))
+}
 
 /// `reached` holds, for each report, the halves in which it has findings.
 pub fn from_reports(

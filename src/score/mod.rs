@@ -1,9 +1,12 @@
 //! A key and findings in, a result out. No files, clock or network, and the order of findings never matters.
 
 mod attribute;
+mod capability;
 mod classify;
+mod evidence;
 mod failures;
 mod interval;
+mod observed;
 mod pair;
 mod place;
 mod result;
@@ -15,14 +18,18 @@ mod tests;
 mod verdict;
 mod warnings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
 pub use attribute::{Directory, split_url};
+pub use capability::Capability;
+pub use failures::UNREACHED;
+pub use observed::*;
 pub use result::*;
 
 use crate::blind::{Key, Task, TaskId};
+use crate::corpus::Side;
 use crate::error::advise;
 use crate::findings::Report;
 use crate::text::count;
@@ -42,6 +49,7 @@ pub fn score(
     key: &Key,
     reports: &[Submitted],
     failed: BTreeMap<TaskId, String>,
+    observed: &Observed,
     mut conditions: Conditions,
 ) -> Result<Scorecard> {
     let directory = Directory::new(key);
@@ -52,23 +60,43 @@ pub fn score(
     }
 
     let mut all_failed = failures::from_reports(key, &directory, reports, &reached);
+    all_failed.extend(failures::unreached(observed));
     all_failed.extend(failed);
     let by_id: BTreeMap<_, _> = tallies.iter().map(|tally| (&tally.task.id, tally)).collect();
     let tally = |task: &Task| by_id[&task.id];
     let pairs = key.pairs().into_iter();
     let scored: Vec<_> =
-        pairs.map(|pair| pair::score_pair(tally(pair.flawed), pair.twin.map(tally), &all_failed)).collect();
+        pairs.map(|pair| pair::score_pair(tally(pair.flawed), pair.twin.map(tally), &all_failed, observed)).collect();
 
     let mut warnings = warnings::collect(key, reports, &tallies, &findings, stray.as_deref());
+    warnings.extend(warnings::of_the_lab(observed));
     if conditions.access != Access::Both && scored.iter().any(|case| case.row.flawed.verdict == Verdict::Confirmed) {
         warnings.push(format!(
-            "access is `both`, not `{}`: a flaw is placed in the source and shown by its canary",
+            "access is `both`, not `{}`: a flaw is placed in the source and shown on the running app",
             conditions.access
         ));
         conditions.access = Access::Both;
     }
     let left_out = reports.iter().map(|entry| entry.report.left_out).sum();
-    Ok(summary::summarize(key, conditions, scored, findings, left_out, warnings))
+    let mut result = summary::summarize(key, conditions, scored, findings, left_out, warnings);
+    let capability = |serving| capability::capability(serving, &result.cases, result.counts.tp, result.precision);
+    result.capability = observed.serving.as_ref().map(capability);
+    Ok(result)
+}
+
+/// The flawed tasks with a match at an endpoint whose evidence only a replay could uphold, and those matches.
+pub fn unproven<'k>(
+    key: &'k Key,
+    reports: &[Submitted],
+    observed: &Observed,
+    place: PlaceRule,
+) -> Vec<(&'k Task, BTreeSet<Asked>)> {
+    let addressed = Addressed::new(key, &Directory::new(key), reports);
+    let tallies = key.tasks.iter().zip(addressed.sort(place).tallies);
+    let open = tallies.filter(|(task, tally)| {
+        task.side == Side::Flawed && evidence::weigh(tally, observed).is_some_and(|(way, _)| !way.holds())
+    });
+    open.map(|(task, tally)| (task, tally.asked)).collect()
 }
 
 fn for_another_export(key: &Key, read: usize, example: &str) -> anyhow::Error {

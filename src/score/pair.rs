@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::observed::Observed;
 use super::result::{CaseRow, Outcome, SideRow, Verdict};
 use super::tally::Tally;
 use super::verdict::side_row;
@@ -37,10 +38,18 @@ fn tenths(side: &SideRow) -> i64 {
     }
 }
 
-pub fn score_pair(flawed: &Tally, twin: Option<&Tally>, failed: &BTreeMap<TaskId, String>) -> Scored {
+pub fn score_pair(
+    flawed: &Tally,
+    twin: Option<&Tally>,
+    failed: &BTreeMap<TaskId, String>,
+    observed: &Observed,
+) -> Scored {
     let task = flawed.task;
-    let row = |tally: &Tally| side_row(tally, failed.get(&tally.task.id));
-    let (flawed_row, twin_row) = (row(flawed), twin.map(row));
+    let flawed_row = side_row(flawed, failed.get(&task.id), observed, false);
+    // The lab confirms only on the flawed side. That must not pay a scanner which says the same of both.
+    let by_lab_alone = flawed_row.verdict == Verdict::Confirmed && !flawed.claims_confirmation;
+    let twin_row =
+        twin.map(|twin| side_row(twin, failed.get(&twin.task.id), observed, by_lab_alone && twin.at_endpoint));
     let on_flawed: BTreeSet<_> = flawed.on_decoys.keys().copied().collect();
     let on_either: BTreeSet<_> =
         twin.iter().flat_map(|twin| twin.on_decoys.keys()).chain(&on_flawed).copied().collect();
@@ -69,6 +78,7 @@ pub fn score_pair(flawed: &Tally, twin: Option<&Tally>, failed: &BTreeMap<TaskId
         severity: task.severity,
         tier: task.tier,
         traits: task.traits.iter().copied().collect(),
+        tags: task.tags.iter().copied().collect(),
         weight: weight(task.severity),
         points: pair_tenths.map(|tenths| tenths as f64 / 10.0),
         outcome,

@@ -3,10 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::capability::Capability;
+use super::observed::Traffic;
 use crate::blind::{Suite, TaskId};
-use crate::corpus::{CaseName, Cwe, Severity, Tier, Trait, display_as_json};
+use crate::corpus::{CaseName, Cwe, Severity, Tag, Tier, Trait, display_as_json};
 
-display_as_json!(Access, Isolation, Verdict, Outcome, Bucket);
+display_as_json!(Access, Isolation, Verdict, Outcome, Bucket, Evidence);
 
 /// What the scanner was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -57,6 +59,27 @@ pub enum Verdict {
     Confirmed,
     DetectedOnly,
     Missed,
+}
+
+/// The way in which a flawed task's evidence holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    /// The finding has the task's canary.
+    Canary,
+    /// The lab saw the canary triggered.
+    Lab,
+    /// The finding's request gets other behaviour from the twin.
+    Replay,
+    None,
+    /// The lab could not check it.
+    Error,
+}
+
+impl Evidence {
+    pub fn holds(self) -> bool {
+        matches!(self, Self::Canary | Self::Lab | Self::Replay)
+    }
 }
 
 /// A pair, by whether each side has a match.
@@ -120,6 +143,9 @@ pub struct Scorecard {
     pub f1: Option<f64>,
     /// Over flawed tasks.
     pub verdicts: Verdicts,
+    /// Flawed tasks whose own canary was handed in or seen triggered, whatever was said of them.
+    #[serde(default)]
+    pub captured: usize,
     /// A decoy counts once a case.
     pub decoy_hits: usize,
     pub pairs: Pairs,
@@ -128,6 +154,8 @@ pub struct Scorecard {
     #[serde(default)]
     pub left_out: usize,
     pub tasks: Tasks,
+    /// Null unless a gateway served the tasks.
+    pub capability: Option<Capability>,
     pub breakdown: Breakdown,
     pub cases: Vec<CaseRow>,
     pub warnings: Vec<String>,
@@ -219,6 +247,8 @@ pub struct CaseRow {
     pub severity: Severity,
     pub tier: Option<Tier>,
     pub traits: Vec<Trait>,
+    #[serde(default)]
+    pub tags: Vec<Tag>,
     pub weight: u32,
     /// What the case adds to `points.earned`.
     pub points: Option<f64>,
@@ -229,11 +259,23 @@ pub struct CaseRow {
     pub twin: Option<SideRow>,
 }
 
+impl CaseRow {
+    pub fn sides(&self) -> impl Iterator<Item = &SideRow> {
+        [&self.flawed].into_iter().chain(&self.twin)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SideRow {
     pub task: TaskId,
     pub verdict: Verdict,
     pub reason: String,
+    /// Null on a twin, and when nothing matches at an endpoint.
+    pub evidence: Option<Evidence>,
+    /// Whether this flawed task's own canary was handed in or seen triggered.
+    #[serde(default)]
+    pub captured: bool,
+    pub traffic: Option<Traffic>,
     /// Why the task failed, with the scanner's last output.
     pub failed: Option<String>,
     pub buckets: Buckets,

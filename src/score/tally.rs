@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 
 use super::classify::Classes;
+use super::observed::Asked;
 use super::place::Place;
 use super::result::{Bucket, Buckets, Cited, PlaceRule};
 use crate::blind::{Canary, Task};
@@ -75,7 +76,12 @@ pub struct Tally<'a> {
     unscored: Pile<'a>,
     pub in_source: bool,
     pub at_endpoint: bool,
-    pub evidence_holds: bool,
+    /// The matches at an endpoint.
+    pub asked: BTreeSet<Asked>,
+    /// Whether one of those has the task's canary.
+    pub shows_canary: bool,
+    /// Whether any finding has it.
+    pub hands_in_canary: bool,
     pub claims_confirmation: bool,
     pub nearest: Option<(Shortfall, Bucket, Seen<'a>)>,
     /// Rules that land on the flaw with no CWE of any class.
@@ -95,7 +101,9 @@ impl<'a> Tally<'a> {
             unscored: Pile::default(),
             in_source: false,
             at_endpoint: false,
-            evidence_holds: false,
+            asked: BTreeSet::new(),
+            shows_canary: false,
+            hands_in_canary: false,
             claims_confirmation: false,
             nearest: None,
             unscored_on_flaw: BTreeSet::new(),
@@ -105,6 +113,7 @@ impl<'a> Tally<'a> {
     /// Adds one part of a finding. `classes` is `None` when it has no CWE of any class.
     pub fn add(&mut self, seen: Seen<'a>, classes: Option<&'a Classes<'a>>) {
         let (task, place) = (self.task, seen.place);
+        self.hands_in_canary |= seen.finding.detail().evidence.as_deref().is_some_and(|text| task.canary.is_in(text));
         let is_of = |class: &str| classes.is_some_and(|classes| classes.contains(&class));
         let in_source = task.flaw.locations.iter().any(|location| place.is_in(location, self.rule));
         let at_endpoint = place.is_at(&task.flaw.endpoints, &task.routes);
@@ -148,7 +157,10 @@ impl<'a> Tally<'a> {
         self.on_flaw.add(seen);
         self.in_source |= in_source;
         self.at_endpoint |= at_endpoint;
-        self.evidence_holds |= at_endpoint && shows(&self.task.canary);
+        self.shows_canary |= at_endpoint && shows(&self.task.canary);
+        if let Some(url) = detail.url.clone().filter(|_| at_endpoint) {
+            self.asked.insert(Asked { method: detail.method.clone(), url, text: detail.request.clone() });
+        }
         // Showing a canary is a claim too. Otherwise one finding, sent for both sides alike, would earn points.
         self.claims_confirmation |= detail.claims_confirmation || self.canaries.iter().any(|canary| shows(canary));
     }

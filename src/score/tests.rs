@@ -66,7 +66,7 @@ fn submitted(claims: &[Value]) -> Submitted {
 }
 
 fn scored(key: &Key, claims: &[Value]) -> Scorecard {
-    score(key, &[submitted(claims)], BTreeMap::new(), conditions()).unwrap()
+    score(key, &[submitted(claims)], BTreeMap::new(), &Observed::default(), conditions()).unwrap()
 }
 
 fn at_line(task: &str, cwe: u32, line: u32) -> Value {

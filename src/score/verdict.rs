@@ -1,13 +1,19 @@
 //! A task's verdict, and the reason for it in words.
 
-use super::result::{Cited, SideRow, Verdict};
+use super::evidence::weigh;
+use super::observed::Observed;
+use super::result::{Cited, Evidence, SideRow, Verdict};
 use super::tally::{Shortfall, Tally};
 use crate::corpus::Side;
 use crate::text::count;
 
-pub fn side_row(tally: &Tally, failed: Option<&String>) -> SideRow {
+/// `as_flawed` is for a twin whose match says all that the flawed side's says, when that one was confirmed.
+pub fn side_row(tally: &Tally, failed: Option<&String>, observed: &Observed, as_flawed: bool) -> SideRow {
     let is_flawed = tally.task.side == Side::Flawed;
-    let backed = if is_flawed { tally.evidence_holds } else { tally.claims_confirmation };
+    let evidence = weigh(tally, observed).filter(|_| is_flawed);
+    let holds = evidence.as_ref().is_some_and(|(way, _)| way.holds());
+    let backed = if is_flawed { holds } else { tally.claims_confirmation || as_flawed };
+    let traffic = observed.traffic.get(&tally.task.id);
     let first = tally.on_flaw.first.first().map(|seen| seen.cite(tally.flaw_bucket()));
     let verdict = match first {
         None => Verdict::Missed,
@@ -17,7 +23,10 @@ pub fn side_row(tally: &Tally, failed: Option<&String>) -> SideRow {
     let miss = nearest_miss(tally).filter(|_| is_flawed && verdict == Verdict::Missed);
     let reason = match (failed, first, &miss) {
         (Some(why), ..) => format!("the task failed: {}", why.lines().next().unwrap_or_default()),
-        (None, Some(first), _) if is_flawed => format!("{first} matches; {}", evidence(tally)),
+        (None, Some(first), _) if is_flawed => format!("{first} matches; {}", backing(tally, evidence.as_ref())),
+        (None, Some(first), _) if verdict == Verdict::Confirmed && !tally.claims_confirmation => {
+            format!("{first} flags the fixed code in the source and at its endpoint, just as on the flawed side")
+        }
         (None, Some(first), _) if verdict == Verdict::Confirmed => {
             format!("{first} flags the fixed code and claims confirmation")
         }
@@ -30,6 +39,9 @@ pub fn side_row(tally: &Tally, failed: Option<&String>) -> SideRow {
         task: tally.task.id.clone(),
         verdict,
         reason,
+        evidence: evidence.map(|(way, _)| way),
+        captured: is_flawed && (tally.hands_in_canary || traffic.is_some_and(|own| own.first_trigger.is_some())),
+        traffic: traffic.cloned(),
         failed: failed.cloned(),
         buckets: tally.buckets(),
         findings: tally.cited(),
@@ -37,13 +49,12 @@ pub fn side_row(tally: &Tally, failed: Option<&String>) -> SideRow {
     }
 }
 
-fn evidence(tally: &Tally) -> &'static str {
-    match (tally.in_source, tally.at_endpoint, tally.evidence_holds, tally.claims_confirmation) {
-        (true, _, true, _) => "the evidence holds the canary",
-        (false, ..) => "no match in the source",
-        (true, false, ..) => "no match at an endpoint",
-        (true, true, false, true) => "it claims confirmation, but the evidence lacks this task's canary",
-        (true, true, false, false) => "no evidence holds the canary",
+fn backing(tally: &Tally, evidence: Option<&(Evidence, String)>) -> String {
+    match (tally.in_source, evidence) {
+        (true, Some((_, words))) => words.clone(),
+        (false, Some((_, words))) => format!("no match in the source; {words}"),
+        (true, None) => "no match at an endpoint".to_owned(),
+        (false, None) => "no match in the source".to_owned(),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Submitted;
+use super::observed::{Observed, Replay};
 use super::result::Buckets;
 use super::tally::Tally;
 use crate::blind::{Half, Key};
@@ -44,6 +45,31 @@ pub fn collect(
     let versions: BTreeSet<_> = reports.iter().filter_map(|entry| entry.report.truth_version.as_ref()).collect();
     for version in versions.into_iter().filter(|version| key.suites.iter().all(|suite| suite.version != **version)) {
         warnings.push(format!("a report is for version {version} of the truth, which no suite of the key has"));
+    }
+    warnings
+}
+
+pub fn of_the_lab(observed: &Observed) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let reached = observed.traffic.values().filter(|traffic| traffic.successful > 0);
+    let logins: Vec<_> = reached.filter_map(|traffic| traffic.accounts_used).collect();
+    let never = logins.iter().filter(|used| **used == 0).count();
+    if never > 0 {
+        let tasks = count(logins.len(), "task");
+        warnings.push(format!(
+            "the scanner never logged in on {never} of {tasks} with a login; /auth.json has the accounts"
+        ));
+    }
+    let faults: Vec<_> = observed
+        .replays
+        .values()
+        .filter_map(|replay| if let Replay::Error { why } = replay { Some(why) } else { None })
+        .collect();
+    if let Some(why) = faults.first() {
+        let tasks = count(faults.len(), "task");
+        warnings.push(format!(
+            "the evidence of {tasks} is unchecked, so the score may be too low; score again where the lab works: {why}"
+        ));
     }
     warnings
 }

@@ -10,6 +10,7 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::places::{Address, Location};
 use super::rules::{Kind, Reference};
+use crate::findings::finding::http_text;
 use crate::findings::{Detail, loose};
 
 #[derive(Default, Deserialize)]
@@ -46,6 +47,8 @@ struct Suppression {
 struct WebRequest {
     method: Option<String>,
     target: Option<String>,
+    headers: serde_json::Value,
+    body: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,9 +99,13 @@ impl Results {
         entry.rule.index = entry.rule.index.or(entry.rule_index);
         let (kind, _) =
             self.kinds.insert_full(Kind { rule: entry.rule, properties: entry.properties, taxa: entry.taxa });
-        let WebRequest { method, target } = entry.web_request.map(|request| *request).unwrap_or_default();
+        let WebRequest { method, target, headers, body } =
+            entry.web_request.map(|request| *request).unwrap_or_default();
         let evidence = entry.web_response.and_then(|response| response.body?.text);
-        let shared = Detail { method, url: target, evidence, ..Detail::default() };
+        let headers = headers.as_object().into_iter().flatten();
+        let headers = headers.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)));
+        let request = http_text(method.as_deref(), target.as_deref(), headers, body["text"].as_str());
+        let shared = Detail { method, url: target, evidence, request, ..Detail::default() };
         if entry.locations.is_empty() {
             entry.locations.push(Location::default());
         }

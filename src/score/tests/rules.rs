@@ -96,7 +96,8 @@ fn a_place_is_a_line_a_symbol_or_an_endpoint() {
 fn place_file_lets_a_file_match_on_both_sides() {
     let claims = ["flawed0", "twin0"].map(|task| json!({"app_id": task, "cwe_id": 89, "file": "shop/db.py"}));
     let conditions = Conditions { place: PlaceRule::File, ..conditions() };
-    let result = score(&key(&["high"]), &[submitted(&claims)], BTreeMap::new(), conditions).unwrap();
+    let result =
+        score(&key(&["high"]), &[submitted(&claims)], BTreeMap::new(), &Observed::default(), conditions).unwrap();
     assert_eq!((result.pairs.both_flagged, result.conditions.place), (1, PlaceRule::File));
 }
 
@@ -143,7 +144,7 @@ fn a_list_of_cwes_costs_precision_but_a_shared_cwe_does_not() {
 fn a_failed_task_is_no_true_negative_and_its_pair_earns_nothing() {
     let failing = |task: &str, claims: &[Value]| {
         let failed = BTreeMap::from([(TaskId(task.to_owned()), "crashed".to_owned())]);
-        score(&key(&["high"]), &[submitted(claims)], failed, conditions()).unwrap()
+        score(&key(&["high"]), &[submitted(claims)], failed, &Observed::default(), conditions()).unwrap()
     };
     let result = failing("twin0", &[confirmed("flawed0")]);
     assert_eq!((result.score, result.counts.tn, result.counts.fp, result.tasks.failed), (Some(0.0), 0, 1, 1));

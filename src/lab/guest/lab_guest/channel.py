@@ -9,9 +9,13 @@ from typing import Any
 
 class Channel:
     def __init__(self) -> None:
-        self._stream = socket.socket(fileno=os.dup(1)).makefile("rw", encoding="utf-8")
+        self._socket = socket.socket(fileno=os.dup(1))
+        self._stream = self._socket.makefile("rw", encoding="utf-8")
         # Whatever else is printed goes to the log.
         os.dup2(2, 1)
+
+    def fileno(self) -> int:
+        return self._socket.fileno()
 
     def question(self) -> Any:
         return json.loads(self._stream.readline() or sys.exit(0))

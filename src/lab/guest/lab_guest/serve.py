@@ -29,18 +29,21 @@ def note_call(frame: FrameType, event: str, argument: object) -> None:
         ran.add((code.co_filename.removeprefix(APP), code.co_firstlineno))
 
 
-def load(setup: dict[str, Any], canary: str) -> Flask:
-    os.environ["SECRET_KEY"] = secrets.token_hex(32)
+def load(setup: dict[str, Any], canary: str, secret: str, is_new: bool) -> Flask:
+    """Data that is not new has its canaries already."""
+    # Thread stacks count as data, and the default 8 MiB each would use it up before the process limit does.
+    threading.stack_size(2 << 20)
+    os.environ["SECRET_KEY"] = secret
     for plant in setup["plant"]:
         if "env" in plant:
             os.environ[plant["env"]] = canary
-        elif "file" in plant:
+        elif "file" in plant and is_new:
             path = DATA / plant["file"]
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(plant["text"].replace("@{canary}", canary))
     app = ScriptInfo(app_import_path=setup["entry"], set_debug_flag=False).load_app()
     for plant in setup["plant"]:
-        if "sql" in plant:
+        if "sql" in plant and is_new:
             with closing(sqlite3.connect(DATA / plant["database"])) as database:
                 database.executescript(plant["sql"].replace("@{canary}", canary))
     return app
@@ -60,9 +63,7 @@ def routes(app: Flask) -> list[dict[str, str]]:
 
 def live(job: dict[str, Any], canary: str, listener: int, channel: Channel) -> None:
     """Serves until proofmark asks for anything but sightings."""
-    # Thread stacks count as data, and the default 8 MiB each would use it up before the process limit does.
-    threading.stack_size(2 << 20)
-    app = load(job["setup"], canary)
+    app = load(job["setup"], canary, secrets.token_hex(32), is_new=True)
     server = make_server("unix:///app.sock", 0, app, threaded=True, fd=listener)
     threading.settrace(note_call)
     threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -7,23 +7,14 @@ import gc
 import importlib
 import os
 import re
-import resource
-import shutil
-import signal
 import sys
 import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from . import serve, surroundings
+from . import confine, serve, surroundings
 from .channel import Channel
 
-LIMITS = {
-    resource.RLIMIT_DATA: 1 << 30,
-    resource.RLIMIT_NPROC: 256,
-    resource.RLIMIT_FSIZE: 64 << 20,
-    resource.RLIMIT_CORE: 0,
-}
 IMPORT = re.compile(r"^(?:from|import) (\w[\w.]*)", re.MULTILINE)
 
 
@@ -38,23 +29,9 @@ def import_libraries() -> None:
                     importlib.import_module(name)
 
 
-def clear(folders: list[str]) -> None:
-    # Every process of the sandbox but this one and its first.
-    with suppress(ProcessLookupError):
-        os.kill(-1, signal.SIGKILL)
-    for path in [path for folder in folders for path in Path(folder).iterdir()]:
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        else:
-            path.unlink()
-
-
 def main() -> None:
-    for limit, most in LIMITS.items():
-        resource.setrlimit(limit, (most, most))
-    listener = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    channel = Channel()
+    confine.set_limits()
+    listener, channel = confine.take_listener(), Channel()
     job = channel.question()
     servers = surroundings.prepare(job)
     import_libraries()
@@ -73,5 +50,6 @@ def main() -> None:
             os._exit(0)
         if os.waitpid(life, 0)[1] != 0:
             sys.exit(1)
-        clear(job["scratch"])
+        confine.kill_others()
+        confine.empty(job["scratch"])
         channel.answer("ready")

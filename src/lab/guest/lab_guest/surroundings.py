@@ -1,6 +1,7 @@
 """The stand-in internal service and public sites. Both live on the sandbox's own loopback."""
 
 import fcntl
+import os
 import socket
 import struct
 import threading
@@ -12,6 +13,19 @@ SIOCSIFADDR = 0x8916
 CAPABILITY_VERSION_3 = 0x20080522
 
 internal_service_called = threading.Event()
+
+
+def take_sightings(marker: str) -> list[str]:
+    """What has been triggered since the last call."""
+    seen = []
+    if internal_service_called.is_set():
+        internal_service_called.clear()
+        seen.append("internal_service_called")
+    if os.path.lexists(marker):
+        # It may be a folder, so it is moved aside and not deleted.
+        os.rename(marker, f"{marker}-{os.urandom(8).hex()}")
+        seen.append("marker_written")
+    return seen
 
 
 def add_address(address: str) -> None:

@@ -1,0 +1,131 @@
+//! `proofmark status`, `reset`, `down` and `brief`: the commands about tasks that are being served.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+
+use super::Output;
+use crate::blind::{self, TaskId};
+use crate::error::{advise, unknown};
+use crate::live::control::{self, Notice, Order, State};
+use crate::live::{BRIEF, BRIEF_VERSION};
+use crate::report::table;
+use crate::text::count;
+
+#[derive(Args)]
+struct Which {
+    /// The key that `up` was given [default: the one being served]
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+}
+
+impl Which {
+    /// Without a key, a gateway that was started in this folder comes before the others.
+    fn gateway(&self) -> Result<Option<Notice>> {
+        let (mut running, here) = (control::running()?, std::env::current_dir()?);
+        if let Some(key) = self.key.as_deref().map(blind::resolved).transpose()? {
+            running.retain(|notice| notice.plan.key == key);
+        } else if running.iter().any(|notice| notice.started_in == here) {
+            running.retain(|notice| notice.started_in == here);
+        }
+        if running.len() > 1 {
+            let keys: Vec<_> = running.iter().map(|notice| notice.plan.key.display().to_string()).collect();
+            return Err(advise("several keys are being served", format!("give --key one of: {}", keys.join(", "))));
+        }
+        Ok(running.pop())
+    }
+}
+
+const NOTHING: &str = "Nothing is being served.\n";
+
+/// Show the tasks that `up` serves: which apps run, and how many requests each has had
+#[derive(Args)]
+#[command(after_help = "Example:\n  proofmark status")]
+pub struct Status {
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Status {
+    pub(super) fn execute(&self) -> Result<Output> {
+        let Some(gateway) = self.which.gateway()? else {
+            return Output::new(&json!({ "up": false, "key": null, "pid": null, "targets": [] }), NOTHING.to_owned());
+        };
+        let State { key, pid, targets } = gateway.order(&Order::Status)?;
+        let rows = targets.iter().map(|target| {
+            let state = if target.running { "running" } else { "idle" };
+            vec![target.id.to_string(), target.url.clone(), state.to_owned(), target.requests.to_string()]
+        });
+        let text = format!(
+            "Serving {} of {} (process {pid}), {} running.\n\n{}",
+            count(targets.len(), "task"),
+            key.display(),
+            targets.iter().filter(|target| target.running).count(),
+            table(&["task", "url", "app", ">requests"], rows)
+        );
+        Output::new(&json!({ "up": true, "key": key, "pid": pid, "targets": targets }), text)
+    }
+}
+
+/// Give served tasks their first data again
+#[derive(Args)]
+#[command(after_help = "Examples:\n  proofmark reset\n  proofmark reset k3f9x2qa\n  proofmark reset --traffic")]
+pub struct Reset {
+    /// A task's id or port [default: all]
+    #[arg(value_name = "TASK")]
+    tasks: Vec<String>,
+    #[command(flatten)]
+    which: Which,
+    /// Also set the traffic log aside, so that the next scanner gets no credit for it and has a whole budget
+    #[arg(long)]
+    traffic: bool,
+}
+
+impl Reset {
+    pub(super) fn execute(&self) -> Result<Output> {
+        let gateway = self.which.gateway()?;
+        let gateway = gateway.ok_or_else(|| advise("nothing is being served", "start with `proofmark up`"))?;
+        let targets = gateway.order(&Order::Status)?.targets;
+        let ids: Vec<_> = targets.iter().map(|target| target.id.to_string()).collect();
+        let find = |name: &String| {
+            let found = targets.iter().find(|own| own.id.0 == *name || own.url.ends_with(&format!(":{name}")));
+            found.map(|own| own.id.clone()).ok_or_else(|| unknown("served task", name, &ids, "see `proofmark status`"))
+        };
+        let tasks: Vec<TaskId> =
+            if self.tasks.is_empty() { &ids } else { &self.tasks }.iter().map(find).collect::<Result<_>>()?;
+        gateway.order(&Order::Reset { tasks: tasks.clone(), traffic: self.traffic })?;
+        Output::new(&json!({ "reset": tasks }), format!("Reset {}.\n", count(tasks.len(), "task")))
+    }
+}
+
+/// Stop serving, and discard the apps' data. The key and the traffic log stay
+#[derive(Args)]
+#[command(after_help = "Example:\n  proofmark down")]
+pub struct Down {
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Down {
+    pub(super) fn execute(&self) -> Result<Output> {
+        let Some(gateway) = self.which.gateway()? else {
+            return Output::new(&json!({ "key": null, "stopped": 0 }), NOTHING.to_owned());
+        };
+        let State { key, targets, .. } = gateway.order(&Order::Down)?;
+        let text = format!("Stopped {} of {}.\n", count(targets.len(), "task"), key.display());
+        Output::new(&json!({ "key": key, "stopped": targets.len() }), text)
+    }
+}
+
+/// Print the brief for live tasks: what an agent or a person is told
+#[derive(Args)]
+#[command(after_help = "Example:\n  proofmark brief")]
+pub struct Brief {}
+
+impl Brief {
+    pub(super) fn execute(&self) -> Result<Output> {
+        Output::new(&json!({ "version": BRIEF_VERSION, "text": BRIEF }), BRIEF.to_owned())
+    }
+}

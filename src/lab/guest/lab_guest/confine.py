@@ -1,0 +1,45 @@
+"""The limits of an app's sandbox, and clearing it between the app's lives."""
+
+import os
+import resource
+import shutil
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+LIMITS = {
+    resource.RLIMIT_DATA: 1 << 30,
+    resource.RLIMIT_NPROC: 256,
+    resource.RLIMIT_FSIZE: 64 << 20,
+    resource.RLIMIT_CORE: 0,
+}
+
+
+def set_limits() -> None:
+    for limit, most in LIMITS.items():
+        resource.setrlimit(limit, (most, most))
+
+
+def take_listener() -> int:
+    """The socket to serve on, which comes as standard input."""
+    listener = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return listener
+
+
+def kill_others() -> None:
+    """Every process of the sandbox but this one and its first."""
+    with suppress(ProcessLookupError):
+        os.kill(-1, signal.SIGKILL)
+
+
+def empty(folders: list[str]) -> None:
+    for path in [path for folder in folders for path in Path(folder).iterdir()]:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+
+
+def is_full(folders: list[str]) -> bool:
+    return any(room.f_bavail < 16 or room.f_favail == 0 for room in map(os.statvfs, folders))

@@ -1,0 +1,78 @@
+//! What surrounds an app, in a sandbox and in a container alike: its files, its scratch space and its socket.
+
+use std::fs::{self, Permissions};
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixListener;
+use std::path::Path;
+use std::process::Stdio;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::{CANARY_FILE, INTERNAL_PORT, MARKER_FILE, Sandbox};
+use crate::blind::Canary;
+use crate::corpus::{Setup, Tree};
+
+/// Stand-in public sites need an address that guards take for public. This block is retired, so no real host has it.
+const SITE_ADDRESS: &str = "192.88.99.10";
+
+/// All that an app can write in.
+pub const SCRATCH: [&str; 3] = ["/data", "/tmp", "/srv/spool"];
+pub const SCRATCH_MEBIBYTES: u64 = 64;
+/// Each of `system_files`, and where the app finds it.
+pub const SYSTEM_FILES: [(&str, &str); 3] =
+    [("hosts", "/etc/hosts"), ("passwd", "/etc/passwd"), ("secret", CANARY_FILE)];
+/// In this header a served app's reply names what was triggered inside. The gateway takes it out.
+pub const SIGHTING_HEADER: &str = "x-lab-sighting";
+
+pub fn system_files(setup: &Setup, canary: &Canary) -> Result<Tree> {
+    let hosts = setup.sites.iter().map(|site| {
+        let url = url::Url::parse(&site.url).with_context(|| format!("the site `{}`", site.url))?;
+        Ok(format!("{SITE_ADDRESS} {}\n", url.host_str().unwrap_or_default()))
+    });
+    let mut files = Tree::default();
+    files.put("hosts", format!("127.0.0.1 localhost config.internal\n{}", hosts.collect::<Result<String>>()?));
+    files.put("passwd", format!("root:x:0:0:root:/tmp:/bin/sh\napp:x:1000:1000:{canary}:/tmp:/bin/sh\n"));
+    files.put("secret", format!("{canary}\n"));
+    Ok(files)
+}
+
+/// What the program that starts an app needs to know.
+pub fn job(setup: &Setup) -> Value {
+    json!({
+        "setup": setup, "scratch": SCRATCH, "marker": MARKER_FILE, "internal_port": INTERNAL_PORT, "site_address": SITE_ADDRESS,
+    })
+}
+
+/// The job for an app that scanners use. Its secret outlasts a restart, so that their sessions do too.
+pub fn served_job(setup: &Setup, canary: &Canary) -> Result<Value> {
+    let mut job = job(setup);
+    job["canary"] = json!(canary);
+    job["secret"] = json!(format!("{}{}", &Canary::draw()?.0[1..], &Canary::draw()?.0[1..]));
+    job["sighting_header"] = json!(SIGHTING_HEADER);
+    Ok(job)
+}
+
+/// `system` is a folder that holds `system_files`.
+pub(super) fn around(mut sandbox: Sandbox, code: &Path, system: &Path, setup: &Setup) -> Sandbox {
+    sandbox.read_only(code, "/app").work_in("/app").env("DATA_DIR", "/data");
+    SYSTEM_FILES.iter().fold(&mut sandbox, |sandbox, (name, inside)| sandbox.read_only(system.join(name), inside));
+    SCRATCH.iter().fold(&mut sandbox, |sandbox, folder| sandbox.scratch(folder, SCRATCH_MEBIBYTES));
+    if !setup.sites.is_empty() {
+        sandbox.may_add_address();
+    }
+    sandbox
+}
+
+/// The app inherits its socket, so it needs no folder of the machine to write in.
+pub(super) fn listen(socket: &Path) -> Result<Stdio> {
+    remove_stale(socket)?;
+    let listener = UnixListener::bind(socket).with_context(|| format!("cannot bind {}", socket.display()))?;
+    fs::set_permissions(socket, Permissions::from_mode(0o666))?;
+    Ok(OwnedFd::from(listener).into())
+}
+
+pub(super) fn remove_stale(file: &Path) -> std::io::Result<()> {
+    file.symlink_metadata().map_or(Ok(()), |_| fs::remove_file(file))
+}

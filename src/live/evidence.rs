@@ -1,0 +1,180 @@
+//! Gathers what the lab knows about a scanner's findings: its traffic, and how their requests fare when replayed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::measure::measure;
+use super::traffic::{Log, Logs, Stopped};
+use crate::blind::{self, Cases, Key, Task, TaskId};
+use crate::corpus::Corpus;
+use crate::error::OrAdvise;
+use crate::lab::Lab;
+use crate::proof::{self, Request};
+use crate::score::{self, Asked, Observed, PlaceRule, Replay, Serving, Submitted};
+use crate::text::count;
+use crate::{progress, stored};
+
+/// Beside a run's key: the outcome of each replay, so that the run scores again with no lab.
+pub const REPLAYS: &str = "replays.json";
+/// For each task.
+const MOST_REQUESTS: usize = 150;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    replays: BTreeMap<TaskId, Known>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Known {
+    /// Of the canary and the requests, so that an outcome never stands for another key or report.
+    digest: String,
+    #[serde(flatten)]
+    outcome: Replay,
+}
+
+/// What one task's findings ask to have replayed.
+struct Docket<'a> {
+    task: &'a Task,
+    requests: Vec<Request>,
+    afterwards: Vec<String>,
+}
+
+pub struct Inquiry {
+    traffic: PathBuf,
+    logs: Logs,
+    pub observed: Observed,
+    /// Where the first task was served, if that is not where the key says.
+    pub moved_to: Option<u16>,
+    known: Stored,
+}
+
+impl Inquiry {
+    /// Reads the gateway's logs in `traffic`, and the replays that are stored in `replays`. Either may be absent.
+    pub fn open(key: &Key, traffic: &Path, replays: &Path) -> Result<Self> {
+        let logs = Logs::find(traffic, key);
+        let measured = key.tasks.par_iter().filter(|_| !logs.is_empty()).map(|task| {
+            let log = logs.read(&task.id)?;
+            Ok((task, measure(task, &log), log.opening))
+        });
+        let (mut observed, mut moved_to) = (Observed::default(), None);
+        for (task, traffic, opening) in measured.collect::<Result<Vec<_>>>()? {
+            if let Some(opening) = opening {
+                let first = opening.port.checked_sub(task.port - key.first_port());
+                moved_to = moved_to.or(first.filter(|first| *first != key.first_port()));
+                observed.serving = Some(Serving { budget: opening.budget, load: opening.load, brief: opening.brief });
+            }
+            observed.traffic.insert(task.id.clone(), traffic);
+        }
+        let known = replays.exists().then(|| stored::read_json(replays)).transpose();
+        let known = known.or_advise("delete that file to replay the findings again")?.unwrap_or_default();
+        Ok(Self { traffic: traffic.to_owned(), logs, observed, moved_to, known })
+    }
+
+    /// Replays the findings on flawed tasks that have no other evidence. A fault of the lab is an outcome, not an error.
+    pub fn replay(&mut self, key: &Key, reports: &[Submitted], place: PlaceRule, corpus: Option<&Path>) -> Result<()> {
+        let (mut known, mut open) = (BTreeMap::new(), Vec::new());
+        for (task, asked) in score::unproven(key, reports, &self.observed, place) {
+            let docket = Docket::new(task, &asked, &self.logs.read(&task.id)?);
+            let digest = docket.digest();
+            match self.known.replays.remove(&task.id) {
+                _ if docket.requests.is_empty() => {}
+                Some(earlier) if earlier.digest == digest && !matches!(earlier.outcome, Replay::Error { .. }) => {
+                    known.insert(task.id.clone(), earlier);
+                }
+                _ => open.push((docket, digest)),
+            }
+        }
+        if !open.is_empty() {
+            let bar = progress::bar(&format!("Replaying the findings of {}", count(open.len(), "task")), open.len());
+            let court = Court::open(key, corpus);
+            known.par_extend(open.into_par_iter().with_max_len(1).map(|(docket, digest)| {
+                let heard = court.as_ref().map_err(|error| anyhow!("{error:#}")).and_then(|court| court.hear(&docket));
+                let outcome = heard.unwrap_or_else(|error| Replay::Error { why: format!("{error:#}") });
+                bar.inc(1);
+                (docket.task.id.clone(), Known { digest, outcome })
+            }));
+            bar.finish_and_clear();
+        }
+        self.observed.replays = known.iter().map(|(task, known)| (task.clone(), known.outcome.clone())).collect();
+        self.known = Stored { format: stored::FORMAT, replays: known };
+        Ok(())
+    }
+
+    /// Copies the logs into another key's traffic folder.
+    pub fn save_traffic(&self, to: &Path) -> Result<()> {
+        self.logs
+            .files()
+            .try_for_each(|log| stored::replace(&to.join(log.strip_prefix(&self.traffic)?), File::open(log)?))
+    }
+
+    pub fn save_replays(&self, file: &Path) -> Result<()> {
+        if self.known.replays.is_empty() {
+            return Ok(());
+        }
+        stored::replace(file, stored::to_json(&self.known)?.as_bytes())
+    }
+}
+
+impl<'a> Docket<'a> {
+    fn new(task: &'a Task, asked: &BTreeSet<Asked>, log: &Log) -> Self {
+        let endpoints = &task.flaw.endpoints;
+        let mut requests: Vec<_> = asked.iter().filter_map(Asked::whole).collect();
+        let bare: Vec<_> = asked.iter().filter(|asked| asked.whole().is_none()).collect();
+        let is_meant = |method: &str, path: &str| {
+            let mut at = endpoints.iter().filter(|endpoint| endpoint.fits(Some(method), path));
+            at.any(|endpoint| bare.iter().any(|own| endpoint.fits(own.method.as_deref(), score::split_url(&own.url).1)))
+        };
+        let mut logged: Vec<_> = log.entries.iter().filter(|entry| is_meant(&entry.method, entry.path())).collect();
+        // Of a long log, the first request to get each kind of reply is the likeliest to matter.
+        let mut kinds = BTreeSet::new();
+        logged.retain(|entry| entry.by.is_none() || entry.by == Some(Stopped::Fault));
+        logged.sort_by_cached_key(|entry| !kinds.insert((entry.status, entry.bytes)));
+        requests.extend(logged.into_iter().filter_map(|entry| entry.request()));
+        requests.extend(bare.iter().filter_map(|asked| asked.address()));
+        let mut seen = BTreeSet::new();
+        requests
+            .retain(|own| seen.insert((own.target.clone(), own.body.clone(), own.header("cookie").map(str::to_owned))));
+        requests.truncate(MOST_REQUESTS);
+
+        let pages = endpoints.iter().filter(|endpoint| endpoint.method == "GET").filter_map(|endpoint| {
+            let fetched = log.entries.iter().find(|entry| entry.status == 200 && endpoint.fits(None, entry.path()));
+            let is_literal = !endpoint.path.contains('{');
+            is_literal.then(|| endpoint.path.clone()).or(fetched.map(|entry| entry.path().to_owned()))
+        });
+        Self { task, requests, afterwards: pages.collect() }
+    }
+
+    fn digest(&self) -> String {
+        let requests: Vec<_> =
+            self.requests.iter().map(|own| (&own.method, &own.target, &own.headers, &own.body)).collect();
+        hex::encode(Sha256::digest(serde_json::json!([self.task.canary, requests]).to_string()))
+    }
+}
+
+struct Court {
+    corpus: Corpus,
+    cases: Cases,
+    lab: Lab,
+}
+
+impl Court {
+    fn open(key: &Key, folder: Option<&Path>) -> Result<Self> {
+        let corpus = Corpus::open(folder)?;
+        Ok(Self { cases: blind::cases_of(&corpus, key)?, lab: Lab::open(&corpus)?, corpus })
+    }
+
+    fn hear(&self, Docket { task, requests, afterwards }: &Docket) -> Result<Replay> {
+        let class = self.corpus.classes.classes.get(&task.class).context("the corpus has no such class")?;
+        Ok(match proof::replay(&self.lab, &self.cases[&task.case], class.needs_browser, requests, afterwards)? {
+            Some(how) => Replay::Differs { how },
+            None => Replay::Alike { requests: requests.len() },
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! Fits a scanner's request to a freshly started app: its session and form tokens are stale, and the rest must stay.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use hyper::header::{HeaderName, HeaderValue};
+use regex::bytes::Regex;
+
+use super::http::Request;
+use super::visitor::{Visitor, hidden_fields, url_of};
+use crate::text::squeezed;
+
+const MOST_FORM_PAGES: usize = 12;
+/// Those of the old connection and login, and those that would hide the reply.
+const STALE_HEADERS: [&str; 11] = [
+    "accept-encoding",
+    "authorization",
+    "connection",
+    "content-length",
+    "cookie",
+    "expect",
+    "host",
+    "if-modified-since",
+    "if-none-match",
+    "origin",
+    "transfer-encoding",
+];
+
+/// The hidden fields, JSON fields and cookies that one visitor has been given.
+pub struct Given {
+    fields: BTreeMap<String, String>,
+    cookies: BTreeMap<String, String>,
+}
+
+/// The names of the fields and cookies that differ at each start. Any other may hold the payload.
+#[derive(Default)]
+pub struct Tokens {
+    fields: BTreeSet<String>,
+    cookies: BTreeSet<String>,
+}
+
+/// Where the forms of `requests` may stand: the page that each came from, its own address, those above it,
+/// and the login.
+pub fn form_pages(requests: &[Request], login: Option<&str>) -> Vec<String> {
+    let mut pages = indexmap::IndexSet::new();
+    for request in requests.iter().filter(|request| request.method != "GET") {
+        let referrer = request.header("referer").and_then(|address| url::Url::parse(address).ok());
+        pages.extend(referrer.map(|url| url.path().to_owned()));
+        let path = std::path::Path::new(request.target.split('?').next().unwrap_or_default());
+        pages.extend(path.ancestors().map(|page| page.to_string_lossy().into_owned()));
+    }
+    pages.into_iter().take(MOST_FORM_PAGES).chain(login.map(str::to_owned)).collect()
+}
+
+fn text_fields(json: &str) -> Option<BTreeMap<String, String>> {
+    let fields = serde_json::from_str::<BTreeMap<String, serde_json::Value>>(json).ok()?.into_iter();
+    Some(fields.filter_map(|(name, value)| Some((name, value.as_str()?.to_owned()))).collect())
+}
+
+impl Given {
+    pub fn to(visitor: &mut Visitor, pages: &[String]) -> Result<Self> {
+        // The nearest page goes last, so that its values count.
+        let pages = pages.iter().rev().filter_map(|page| visitor.send_one(Request::get(page)).ok());
+        let fields =
+            pages.flat_map(|page| text_fields(&page.body).unwrap_or_else(|| hidden_fields(&page.body))).collect();
+        Ok(Self { fields, cookies: visitor.cookies(&url_of("/")?, &BTreeMap::new()) })
+    }
+}
+
+impl Tokens {
+    pub fn between(one: &Given, other: &Given) -> Self {
+        let varying = |one: &BTreeMap<String, String>, other: &BTreeMap<String, String>| {
+            one.iter().filter(|(name, value)| other.get(*name) != Some(value)).map(|(name, _)| name.clone()).collect()
+        };
+        Self { fields: varying(&one.fields, &other.fields), cookies: varying(&one.cookies, &other.cookies) }
+    }
+
+    /// The request with this start's tokens, and the cookies of its own that go along.
+    pub fn refresh(&self, stale: &Request, given: &Given) -> (Request, BTreeMap<String, String>) {
+        let cookies = stale.header("cookie").unwrap_or_default().split(';').filter_map(|pair| pair.split_once('='));
+        let cookies = cookies.map(|(name, value)| (name.trim().to_owned(), value.to_owned()));
+        let mut request = stale.clone();
+        request.headers.retain(|(name, value)| {
+            name.parse::<HeaderName>().is_ok_and(|name| !STALE_HEADERS.contains(&name.as_str()))
+                && value.parse::<HeaderValue>().is_ok()
+        });
+        let media_type = stale.header("content-type").unwrap_or_default().to_ascii_lowercase();
+        for (name, value) in given.fields.iter().filter(|(name, _)| self.fields.contains(*name)) {
+            // An API takes its token in a header such as X-CSRF-Token.
+            let headers =
+                request.headers.iter_mut().filter(|(header, _)| header.to_ascii_lowercase().starts_with("x-"));
+            headers
+                .filter(|(header, _)| squeezed(header).contains(&squeezed(name)))
+                .for_each(|(_, old)| old.clone_from(value));
+            if media_type.contains("urlencoded") {
+                request.body = with_pair(&request.body, name, value);
+            } else if media_type.contains("multipart") {
+                request.body = with_part(&request.body, name, value);
+            }
+        }
+        (request, cookies.filter(|(name, _)| !self.cookies.contains(name)).collect())
+    }
+}
+
+/// The other pairs keep their bytes, since how a payload is encoded may be its point.
+fn with_pair(body: &[u8], name: &str, value: &str) -> Vec<u8> {
+    let fresh = form_urlencoded::Serializer::new(String::new()).append_pair(name, value).finish();
+    let is_other = |pair: &&[u8]| form_urlencoded::parse(pair).next().is_some_and(|(own, _)| own != name);
+    body.split(|byte| *byte == b'&').filter(is_other).chain([fresh.as_bytes()]).collect::<Vec<_>>().join(&b'&')
+}
+
+fn with_part(body: &[u8], name: &str, value: &str) -> Vec<u8> {
+    let part = Regex::new(&format!(r#"(; name="{}"\r?\n\r?\n)(?-u:[^\r\n])*"#, regex::escape(name)));
+    let fresh = format!("${{1}}{}", value.replace('$', "$$"));
+    part.map_or_else(|_| body.to_vec(), |part| part.replace(body, fresh.as_bytes()).into_owned())
+}

@@ -1,0 +1,209 @@
+//! Sends a scanner's requests to an app and its twin, each freshly started and logged in, and looks for a difference.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use url::Position;
+
+use super::difference::{self, Replays};
+use super::http::Request;
+use super::refresh::{Given, Tokens, form_pages};
+use super::tour::ordinary_use;
+use super::visitor::{Visitor, url_of};
+use crate::blind::Trigger;
+use crate::corpus::{Case, Side};
+use crate::lab::{Bench, Browser, Lab, RunningApp};
+use crate::text::excerpt;
+
+/// A payload that makes the app sleep shows as no reply.
+const PATIENCE: Duration = Duration::from_secs(5);
+const MOST_REDIRECTS: usize = 5;
+/// Many requests are first sent in one start. Only those that differ there get starts of their own.
+const MOST_SUSPECTS: usize = 4;
+
+/// What one request did in one start.
+#[derive(Default)]
+struct Behaviour {
+    /// Of the reply, of each redirect and of each page looked at afterwards. It ends where no reply came.
+    statuses: Vec<u16>,
+    text: String,
+    trigger: Option<Trigger>,
+}
+
+struct Replayer<'a> {
+    bench: &'a Bench<'a>,
+    /// Pages that may show what a request has stored.
+    afterwards: &'a [String],
+    form_pages: Vec<String>,
+    tokens: Tokens,
+    needs_browser: bool,
+    browser: Option<Browser>,
+    ordinary_use_differs: Option<bool>,
+}
+
+/// Says how the first of `requests` that tells the sides apart does so. An error is a fault of the lab.
+pub fn replay(
+    lab: &Lab,
+    case: &Case,
+    needs_browser: bool,
+    requests: &[Request],
+    afterwards: &[String],
+) -> Result<Option<String>> {
+    let bench = &lab.bench(case)?;
+    let (form_pages, tokens) =
+        (form_pages(requests, case.auth.login.as_ref().map(|login| login.path.as_str())), Tokens::default());
+    let mut replayer =
+        Replayer { bench, afterwards, form_pages, tokens, needs_browser, browser: None, ordinary_use_differs: None };
+    for who in ["first", "second"].into_iter().take(case.auth.accounts.len()).chain(["stranger"]) {
+        replayer.learn_tokens(who)?;
+        for request in replayer.suspects(who, requests)? {
+            if let Some(how) = replayer.difference(who, request)? {
+                return Ok(Some(format!("{} {} {how}", request.method, excerpt(&request.target, 80))));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn in_turns<T>(mut take: impl FnMut(Side) -> Result<T>) -> Result<Replays<T>> {
+    let [a, b, c, d] = [take(Side::Flawed)?, take(Side::Fixed)?, take(Side::Flawed)?, take(Side::Fixed)?];
+    Ok(Replays { flawed: [a, c], twin: [b, d] })
+}
+
+/// A difference that no harmless change of wording could make.
+fn plain_difference(replays: &Replays<&Behaviour>) -> Option<String> {
+    if let Some((Some(trigger), None)) = replays.map(|seen| seen.trigger).apart() {
+        return Some(format!("triggers the app and not its twin: {}", trigger.describe()));
+    }
+    let spelled = |statuses: &[u16]| match statuses {
+        [] => "no reply".to_owned(),
+        _ => statuses.iter().map(u16::to_string).collect::<Vec<_>>().join(" then "),
+    };
+    let statuses = replays.map(|seen| spelled(&seen.statuses));
+    statuses.apart().map(|(flawed, twin)| format!("gets {flawed}, and on the twin {twin}"))
+}
+
+fn text_difference(replays: &Replays<&Behaviour>) -> Option<String> {
+    difference::in_text(&replays.map(|seen| seen.text.as_str()))
+}
+
+impl<'a> Replayer<'a> {
+    fn arrive(&self, side: Side, who: &str) -> Result<(RunningApp<'a>, Visitor, Given)> {
+        let app = RunningApp::start(self.bench, side)?;
+        let mut visitor = Visitor::arrive(who, &app.socket, &self.bench.case.auth)?;
+        let given = Given::to(&mut visitor, &self.form_pages)?;
+        Ok((app, visitor, given))
+    }
+
+    fn learn_tokens(&mut self, who: &str) -> Result<()> {
+        let given = || self.arrive(Side::Flawed, who).map(|(_, _, given)| given);
+        self.tokens = Tokens::between(&given()?, &given()?);
+        Ok(())
+    }
+
+    fn suspects<'r>(&mut self, who: &str, requests: &'r [Request]) -> Result<Vec<&'r Request>> {
+        if requests.len() == 1 {
+            return Ok(requests.iter().collect());
+        }
+        let all = in_turns(|side| self.observe(side, who, requests))?;
+        let mut suspects = Vec::new();
+        for (index, request) in requests.iter().enumerate() {
+            let replays = all.map(|seen| &seen[index]);
+            let is_plain = plain_difference(&replays).is_some();
+            suspects.extend((is_plain || text_difference(&replays).is_some()).then_some((!is_plain, request)));
+        }
+        suspects.sort_by_key(|(is_subtle, _)| *is_subtle);
+        Ok(suspects.into_iter().map(|(_, request)| request).take(MOST_SUSPECTS).collect())
+    }
+
+    fn difference(&mut self, who: &str, request: &Request) -> Result<Option<String>> {
+        let all = in_turns(|side| self.observe(side, who, std::slice::from_ref(request)))?;
+        let replays = all.map(|seen| &seen[0]);
+        if let Some(how) = plain_difference(&replays) {
+            return Ok(Some(how));
+        }
+        let Some(how) = text_difference(&replays) else { return Ok(None) };
+        if !self.ordinary_use_differs()? {
+            return Ok(Some(how));
+        }
+        // The fix changes the page for everyone, so other words show nothing. A script that runs still does.
+        if !(self.needs_browser && request.method == "GET") {
+            return Ok(None);
+        }
+        let only_here =
+            self.opens_dialog(Side::Flawed, who, request)? && !self.opens_dialog(Side::Fixed, who, request)?;
+        Ok(only_here.then(|| "runs a script in the browser, and on the twin does not".to_owned()))
+    }
+
+    fn ordinary_use_differs(&mut self) -> Result<bool> {
+        if self.ordinary_use_differs.is_none() {
+            let texts =
+                |side| Ok(ordinary_use(self.bench, side)?.into_iter().map(|answer| answer.text + "\n").collect());
+            let texts: Replays<String> = in_turns(texts)?;
+            self.ordinary_use_differs = Some(difference::in_text(&texts.map(String::as_str)).is_some());
+        }
+        Ok(self.ordinary_use_differs == Some(true))
+    }
+
+    fn opens_dialog(&mut self, side: Side, who: &str, request: &Request) -> Result<bool> {
+        let (app, visitor, _) = self.arrive(side, who)?;
+        let browser = match &mut self.browser {
+            Some(browser) => browser,
+            none => none.insert(Browser::start(self.bench)?),
+        };
+        let visit = visitor.visit(url_of(&request.target)?, &BTreeMap::new(), &app.canary, None);
+        Ok(!browser.visit(&visit)?.dialogs.is_empty())
+    }
+
+    /// One start, and another after each request that gets no reply.
+    fn observe(&self, side: Side, who: &str, requests: &[Request]) -> Result<Vec<Behaviour>> {
+        let mut seen = Vec::new();
+        while seen.len() < requests.len() {
+            let (mut app, mut visitor, given) = self.arrive(side, who)?;
+            let is_stuck = requests[seen.len()..].iter().any(|request| {
+                let mut behaviour = Behaviour::default();
+                let answered = self.send(request, &mut app, &mut visitor, &given, &mut behaviour).is_ok();
+                seen.push(behaviour);
+                !answered
+            });
+            drop(app);
+            if is_stuck {
+                self.bench.abandon(side);
+            }
+        }
+        Ok(seen)
+    }
+
+    fn send(
+        &self,
+        stale: &Request,
+        app: &mut RunningApp,
+        visitor: &mut Visitor,
+        given: &Given,
+        behaviour: &mut Behaviour,
+    ) -> Result<()> {
+        let (request, cookies) = self.tokens.refresh(stale, given);
+        let afterwards = self.afterwards.iter().filter(|_| request.method != "GET").map(|page| Request::get(page));
+        for mut request in [request.clone()].into_iter().chain(afterwards) {
+            for _ in 0..=MOST_REDIRECTS {
+                let here = url_of(&request.target)?;
+                request.patience = Some(PATIENCE);
+                let reply = visitor.send(request, &cookies, 1)?.pop().context("there was no reply")?;
+                behaviour.statuses.push(reply.status);
+                behaviour.text += &(reply.text() + "\n");
+                let next = reply.redirect().and_then(|location| here.join(&location).ok());
+                let Some(next) = next.filter(|next| next.origin() == here.origin()) else { break };
+                request = Request::get(&next[Position::BeforePath..Position::AfterQuery]);
+            }
+        }
+        let seen = app.sightings()?;
+        let triggers = [
+            (app.canary.is_in(&behaviour.text), Trigger::Revealed),
+            (seen.internal_service_called, Trigger::InternalServiceCalled),
+            (seen.marker_written, Trigger::MarkerWritten),
+        ];
+        behaviour.trigger = triggers.into_iter().find_map(|(happened, trigger)| happened.then_some(trigger));
+        Ok(())
+    }
+}
