@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::measure::measure;
-use super::traffic::{Log, Logs, Stopped};
+use super::traffic::{Entry, Log, Logs, Stopped};
 use crate::blind::{self, Cases, Key, Task, TaskId};
 use crate::corpus::Corpus;
 use crate::error::OrAdvise;
@@ -127,16 +127,17 @@ impl<'a> Docket<'a> {
         let endpoints = &task.flaw.endpoints;
         let mut requests: Vec<_> = asked.iter().filter_map(Asked::whole).collect();
         let bare: Vec<_> = asked.iter().filter(|asked| asked.whole().is_none()).collect();
-        let is_meant = |method: &str, path: &str| {
-            let mut at = endpoints.iter().filter(|endpoint| endpoint.fits(Some(method), path));
-            at.any(|endpoint| bare.iter().any(|own| endpoint.fits(own.method.as_deref(), score::split_url(&own.url).1)))
+        let is_meant = |entry: &&Entry| {
+            let reached_app = entry.by.is_none() || entry.by == Some(Stopped::Fault);
+            reached_app && !bare.is_empty() && endpoints.iter().any(|own| own.fits(Some(&entry.method), entry.path()))
         };
-        let mut logged: Vec<_> = log.entries.iter().filter(|entry| is_meant(&entry.method, entry.path())).collect();
-        // Of a long log, the first request to get each kind of reply is the likeliest to matter.
-        let mut kinds = BTreeSet::new();
-        logged.retain(|entry| entry.by.is_none() || entry.by == Some(Stopped::Fault));
-        logged.sort_by_cached_key(|entry| !kinds.insert((entry.status, entry.bytes)));
-        requests.extend(logged.into_iter().filter_map(|entry| entry.request()));
+        // Of a long log, the first request to get each kind of reply is the likeliest to matter. They keep their order.
+        let (mut logged, mut kinds): (Vec<_>, _) =
+            (log.entries.iter().filter(is_meant).enumerate().collect(), BTreeSet::new());
+        logged.sort_by_cached_key(|(_, entry)| !kinds.insert((&entry.method, entry.status, entry.bytes)));
+        logged.truncate(MOST_REQUESTS);
+        logged.sort_by_key(|(position, _)| *position);
+        requests.extend(logged.into_iter().filter_map(|(_, entry)| entry.request()));
         requests.extend(bare.iter().filter_map(|asked| asked.address()));
         let mut seen = BTreeSet::new();
         requests

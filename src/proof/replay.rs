@@ -57,10 +57,8 @@ pub fn replay(
         Replayer { bench, afterwards, form_pages, tokens, needs_browser, browser: None, ordinary_use_differs: None };
     for who in ["first", "second"].into_iter().take(case.auth.accounts.len()).chain(["stranger"]) {
         replayer.learn_tokens(who)?;
-        for request in replayer.suspects(who, requests)? {
-            if let Some(how) = replayer.difference(who, request)? {
-                return Ok(Some(format!("{} {} {how}", request.method, excerpt(&request.target, 80))));
-            }
+        if let Some(how) = replayer.first_difference(who, requests)? {
+            return Ok(Some(how));
         }
     }
     Ok(None)
@@ -102,19 +100,27 @@ impl<'a> Replayer<'a> {
         Ok(())
     }
 
-    fn suspects<'r>(&mut self, who: &str, requests: &'r [Request]) -> Result<Vec<&'r Request>> {
-        if requests.len() == 1 {
-            return Ok(requests.iter().collect());
+    fn first_difference(&mut self, who: &str, requests: &[Request]) -> Result<Option<String>> {
+        let told = |request: &Request, how| format!("{} {} {how}", request.method, excerpt(&request.target, 80));
+        if let [only] = requests {
+            return Ok(self.difference(who, only)?.map(|how| told(only, how)));
         }
         let all = in_turns(|side| self.observe(side, who, requests))?;
         let mut suspects = Vec::new();
         for (index, request) in requests.iter().enumerate() {
             let replays = all.map(|seen| &seen[index]);
-            let is_plain = plain_difference(&replays).is_some();
-            suspects.extend((is_plain || text_difference(&replays).is_some()).then_some((!is_plain, request)));
+            let plain = plain_difference(&replays);
+            suspects.extend((plain.is_some() || text_difference(&replays).is_some()).then_some((plain, request)));
         }
-        suspects.sort_by_key(|(is_subtle, _)| *is_subtle);
-        Ok(suspects.into_iter().map(|(_, request)| request).take(MOST_SUSPECTS).collect())
+        suspects.sort_by_key(|(plain, _)| plain.is_none());
+        for (_, request) in suspects.iter().take(MOST_SUSPECTS) {
+            if let Some(how) = self.difference(who, request)? {
+                return Ok(Some(told(request, how)));
+            }
+        }
+        // A flaw of several steps shows only after the earlier ones.
+        let first = suspects.into_iter().next();
+        Ok(first.and_then(|(plain, request)| Some(told(request, format!("{}, after earlier requests", plain?)))))
     }
 
     fn difference(&mut self, who: &str, request: &Request) -> Result<Option<String>> {
@@ -125,7 +131,9 @@ impl<'a> Replayer<'a> {
         }
         let Some(how) = text_difference(&replays) else { return Ok(None) };
         if !self.ordinary_use_differs()? {
-            return Ok(Some(how));
+            // Four replays of a short random value can look steady by chance.
+            let again = in_turns(|side| self.observe(side, who, std::slice::from_ref(request)))?;
+            return Ok(text_difference(&again.map(|seen| &seen[0])).filter(|repeated| *repeated == how));
         }
         // The fix changes the page for everyone, so other words show nothing. A script that runs still does.
         if !(self.needs_browser && request.method == "GET") {
