@@ -5,6 +5,7 @@
 mod audit;
 mod blind;
 mod cli;
+mod compare;
 mod corpus;
 mod error;
 mod findings;
@@ -13,6 +14,7 @@ mod foreign;
 pub mod fuzzing;
 mod lab;
 mod live;
+mod model;
 mod progress;
 mod proof;
 mod report;

@@ -32,6 +32,11 @@ pub fn id(seed: u64, case: &CaseName, side: Side) -> TaskId {
     TaskId(picks.map(|(byte, alphabet)| char::from(alphabet[usize::from(byte) % alphabet.len()])).collect())
 }
 
+/// Sorting tasks by this mixes the halves and the cases.
+pub fn turn(seed: u64, task: &TaskId) -> [u8; 32] {
+    Sha256::digest(format!("{seed}\0turn\0{task}")).into()
+}
+
 /// A seeded sample of at most `limit` cases, still in name order.
 pub fn sample(seed: u64, names: &[CaseName], limit: usize) -> Vec<CaseName> {
     let mut names = names.to_vec();

@@ -4,6 +4,7 @@ mod canary;
 mod draw;
 mod export;
 mod key;
+mod shard;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,9 +12,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 pub use canary::{Canary, Trigger};
-pub use draw::{fresh_seed, sample};
+pub use draw::{fresh_seed, sample, turn};
 pub use export::{export, resolved};
 pub use key::{FIRST_PORT, Half, Key, Suite, Task, TaskId};
+pub use shard::Shard;
 
 use crate::corpus::{Case, CaseName, Corpus, Cwe, Side, Tree};
 use crate::error::advise;
@@ -31,6 +33,7 @@ pub struct Deal {
     pub tasks: Vec<BlindTask>,
     /// For the lab, which serves the apps. No scanner gets these.
     pub cases: Cases,
+    pub shard: Option<Shard>,
 }
 
 pub type Cases = BTreeMap<CaseName, Arc<Case>>;
@@ -58,18 +61,24 @@ pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, sides: &[Side]) -> R
     let suites = by_suite.iter().map(|cases| suite(corpus, cases, &classes));
     let suites = suites.collect::<Result<_>>()?;
     let cases = cases.into_iter().map(|case| (case.name.clone(), Arc::new(case))).collect();
-    Ok(Deal { key: Key { format: stored::FORMAT, seed, suites, classes, tasks }, tasks: blind, cases })
+    Ok(Deal { key: Key { format: stored::FORMAT, seed, suites, classes, tasks }, tasks: blind, cases, shard: None })
 }
 
 /// The cases that `key` was dealt from, as they were then.
 pub fn cases_of(corpus: &Corpus, key: &Key) -> Result<Cases> {
+    let names: Vec<_> = key.pairs().iter().map(|pair| pair.flawed.case.clone()).collect();
+    cases_named(corpus, &names, &key.suites)
+}
+
+/// `names` are in order, and `suites` hold their digests.
+pub fn cases_named(corpus: &Corpus, names: &[CaseName], suites: &[Suite]) -> Result<Cases> {
     let next = "use the proofmark release and the --corpus that made the key";
-    let (names, known) = (key.pairs().iter().map(|pair| pair.flawed.case.clone()).collect::<Vec<_>>(), corpus.names());
+    let known = corpus.names();
     if let Some(missing) = names.iter().find(|name| !known.contains(name)) {
         return Err(advise(format!("the key has the case {missing}, and the corpus does not"), next));
     }
-    let again = deal(corpus, &names, key.seed, &[Side::Flawed])?;
-    match key.suites.iter().find(|suite| again.key.suites.iter().all(|own| own.digest != suite.digest)) {
+    let again = deal(corpus, names, 0, &[Side::Flawed])?;
+    match suites.iter().find(|suite| again.key.suites.iter().all(|own| own.digest != suite.digest)) {
         Some(suite) => Err(advise(format!("the key is for another version of the suite {}", suite.name), next)),
         None => Ok(again.cases),
     }

@@ -2,10 +2,17 @@
 
 mod audit;
 mod catalogue;
+mod compare;
+mod completions;
 mod doctor;
 mod export;
 mod findings;
+mod gate;
+mod merge;
+mod model_flags;
 mod new;
+mod report;
+mod review;
 mod run;
 mod schema;
 mod score;
@@ -51,10 +58,15 @@ struct Shared {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run),
+    Run(Box<run::Run>),
     Export(export::Export),
     Score(score::Score),
     Findings(findings::Findings),
+    Compare(compare::Compare),
+    Report(report::Report),
+    Gate(gate::Gate),
+    Merge(merge::Merge),
+    Review(review::Review),
     Up(up::Up),
     Status(served::Status),
     Reset(served::Reset),
@@ -69,6 +81,7 @@ enum Command {
     New(new::New),
     Doctor(doctor::Doctor),
     Schema(schema::Schema),
+    Completions(completions::Completions),
 }
 
 #[derive(Args)]
@@ -140,6 +153,12 @@ fn execute(Cli { command, shared }: &Cli) -> Result<Output> {
         Command::Run(command) => command.execute(shared),
         Command::Export(command) => command.execute(shared),
         Command::Score(command) => command.execute(shared),
+        Command::Compare(command) => command.execute(),
+        Command::Report(command) => command.execute(shared),
+        Command::Gate(command) => command.execute(),
+        Command::Merge(command) => command.execute(shared),
+        Command::Completions(command) => command.execute(),
+        Command::Review(command) => command.execute(),
         Command::Up(command) => command.execute(shared),
         Command::Status(command) => command.execute(),
         Command::Reset(command) => command.execute(),

@@ -104,8 +104,12 @@ fn recipe(name: &str, command: &[String]) -> Result<Output> {
 
     let corpus = Corpus::open(None)?;
     let deal = blind::deal(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, &Side::BOTH)?;
-    let result =
-        scanner::run(&Entrant::named(&file)?, &deal, &lab::private_folder()?.path().join("run"), &Options::default());
+    let result = scanner::run(
+        &Entrant::named(&file, &Default::default())?,
+        &deal,
+        &lab::private_folder()?.path().join("run"),
+        &Options::default(),
+    );
     let result = result.with_context(|| format!("wrote {file}, but cannot run it"))?;
     result.warnings.iter().for_each(|warning| progress::warn(warning));
     let text = format!("Wrote {file} and checked it on one pair.\n\n{}", report::scorecard(&result, true));

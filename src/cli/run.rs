@@ -5,13 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use serde::Serialize;
+use serde_json::json;
 
+use super::model_flags::ModelFlags;
 use super::up::RuleFlags;
-use super::{Output, Selection, Shared, with_jobs};
-use crate::blind::{self, Deal};
-use crate::corpus::Side;
+use super::{Output, Selection, Shared};
+use crate::blind::{self, Deal, Shard};
+use crate::corpus::{CaseName, Corpus, Side};
 use crate::error::advise;
 use crate::live::Rules;
+use crate::model::Settings;
 use crate::scanner::{self, Entrant, Options};
 use crate::score::PlaceRule;
 use crate::{progress, report};
@@ -22,11 +26,11 @@ const RUNS: &str = "proofmark-runs";
 /// Export the tasks, scan them in a sandbox, and score the findings
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  proofmark run bandit\n  proofmark run my-scanner.toml silent --seed 7 --run-dir runs/today"
+    after_help = "Examples:\n  proofmark run bandit\n  proofmark run my-scanner.toml silent --seed 7 --run-dir runs/today\n  proofmark run openai:MODEL --limit 10 --dry-run"
 )]
 pub struct Run {
-    /// A shipped recipe, a recipe file, or a baseline (oracle, silent, everything). `A+B` joins findings in one result
-    #[arg(required = true, value_name = "SCANNER")]
+    /// A shipped recipe, a recipe file, anthropic:MODEL, openai:MODEL, or a baseline (oracle, silent, everything). `A+B` joins findings in one result
+    #[arg(required_unless_present = "print_prompt", value_name = "SCANNER")]
     scanners: Vec<String>,
     #[command(flatten)]
     selection: Selection,
@@ -39,17 +43,26 @@ pub struct Run {
     /// Only this many pairs, drawn by the seed
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
+    /// Run it all this many times, and give the mean, the spread and how often a verdict flips
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroUsize,
+    /// Only the Ith of N parts of the run, for `merge` to join. All parts need the same --seed
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    shard: Option<Shard>,
+    /// Count the scans and requests that are left, and estimate their tokens. Nothing is sent or written
+    #[arg(long)]
+    dry_run: bool,
     /// A file or folder that a recipe asks for, such as Semgrep's rules
     #[arg(long, value_name = "NAME=PATH", value_parser = named_path)]
     with: Vec<(String, PathBuf)>,
-    /// The time limit for each task [default: the recipe's]
+    /// The time limit for each task [default: the recipe's; for a model, 600]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<NonZeroU64>,
     /// Scan again the tasks that failed in the run being resumed
     #[arg(long)]
     retry_failed: bool,
-    /// How many tasks to scan at once [default: one for each core]
-    #[arg(long, short, value_name = "N")]
+    /// How many tasks to scan at once [default: one for each core; for a model, 4]
+    #[arg(long, short, visible_alias = "concurrency", value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     rules: RuleFlags,
@@ -59,52 +72,60 @@ pub struct Run {
     /// Add a row for each case, with the reason for each verdict
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    model: ModelFlags,
 }
 
 impl Run {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let entrants = self.entrants()?;
-        let names: Vec<_> = entrants.iter().map(Entrant::name).collect();
-        scanner::distinct(names.iter().map(String::as_str))?;
+        let settings = self.model.settings()?;
+        if self.model.print_prompt {
+            let (mark, text) = (settings.prompt.mark(), settings.prompt.0);
+            return Output::new(&json!({ "version": mark.version, "digest": mark.digest, "text": text }), text);
+        }
+        let entrants = self.entrants(&settings)?;
         let (corpus, cases) = shared.select(&self.selection)?;
-        let deal = |seed| {
-            let cases = blind::sample(seed, &cases, self.limit.map_or(usize::MAX, usize::from));
-            blind::deal(&corpus, &cases, seed, &Side::BOTH)
-        };
-        let deal = match (self.seed, &self.run_dir) {
-            (Some(seed), _) => deal(seed)?,
-            (None, Some(_)) => deal(self.stored_seed(&names)?.map_or_else(blind::fresh_seed, Ok)?)?,
-            (None, None) => broken_off(&names, deal).map_or_else(|| deal(blind::fresh_seed()?), Ok)?,
-        };
-
-        let timeout = self.timeout.map(u64::from);
+        let deal = self.deal(&entrants, &corpus, &cases)?;
         let options = Options {
-            timeout,
+            timeout: self.timeout.map(u64::from),
             retry_failed: self.retry_failed,
             place: self.place,
             corpus: corpus.folder.clone(),
             rules: self.rules.rules(),
+            jobs: self.jobs,
+            further_repeats: self.repeat.get() - 1,
+            model: settings,
+            retries: self.model.retries,
+            max_tokens_total: self.model.max_tokens_total.map(u64::from),
+            prices: self.model.prices(),
         };
+        let runs = entrants.iter().map(|entrant| (entrant, self.folder(entrant, deal.key.seed)));
+        if self.dry_run {
+            let estimates = runs.map(|(entrant, folder)| scanner::estimate(entrant, &deal, &folder, &options));
+            return one_or_several(&estimates.collect::<Result<Vec<_>>>()?, report::estimate);
+        }
         let mut results = Vec::new();
-        for (entrant, name) in entrants.iter().zip(&names) {
-            let folder = self.folder(name, deal.key.seed);
-            let result = with_jobs(self.jobs, || scanner::run(entrant, &deal, &folder, &options))?;
+        for (entrant, folder) in runs {
+            let result = scanner::run(entrant, &deal, &folder, &options)?;
             result.warnings.iter().for_each(|warning| progress::warn(warning));
             progress::note(&format!("The run is in {}", folder.display()));
             results.push(result);
         }
-        let text = results.iter().map(|result| report::scorecard(result, self.verbose)).collect::<Vec<_>>().join("\n");
-        match &results[..] {
-            [only] => Output::new(only, text),
-            several => Output::new(&several, text),
-        }
+        one_or_several(&results, |result| report::scorecard(result, self.verbose))
     }
 
-    fn entrants(&self) -> Result<Vec<Entrant>> {
-        let mut entrants = self.scanners.iter().map(|name| Entrant::named(name)).collect::<Result<Vec<_>>>()?;
+    fn entrants(&self, settings: &Settings) -> Result<Vec<Entrant>> {
+        let mut entrants =
+            self.scanners.iter().map(|name| Entrant::named(name, settings)).collect::<Result<Vec<_>>>()?;
+        scanner::distinct(entrants.iter().map(Entrant::folder_name))?;
         if self.rules.rules() != Rules::default() && !entrants.iter().any(Entrant::is_live) {
             let cause = "--budget and --load act on live scanners, and this run has none";
             return Err(advise(cause, "leave them out, or run a recipe with `live` or `both` access"));
+        }
+        if let Some(flag) =
+            self.model.idle(entrants.iter().any(Entrant::has_model), entrants.iter().any(Entrant::takes_prompt))
+        {
+            return Err(advise(format!("{flag} acts on language models, and this run has none"), "leave it out"));
         }
         let given = self.with.iter().cloned().collect();
         let taken = entrants.iter_mut().map(|entrant| entrant.supply(&given)).collect::<Result<Vec<_>>>()?.concat();
@@ -114,16 +135,44 @@ impl Run {
         }
     }
 
-    fn folder(&self, name: &str, seed: u64) -> PathBuf {
+    fn deal(&self, entrants: &[Entrant], corpus: &Corpus, cases: &[CaseName]) -> Result<Deal> {
+        let deal = |seed| {
+            let cases = blind::sample(seed, cases, self.limit.map_or(usize::MAX, usize::from));
+            blind::deal(corpus, &cases, seed, &Side::BOTH)
+        };
+        let mut deal = match (self.seed, &self.run_dir) {
+            (Some(seed), _) => deal(seed)?,
+            (None, Some(_)) => deal(self.stored_seed(entrants)?.map_or_else(blind::fresh_seed, Ok)?)?,
+            (None, None) => self.taken_up(entrants, deal).map_or_else(|| deal(blind::fresh_seed()?), Ok)?,
+        };
+        self.shard.map(|shard| deal.keep(shard)).transpose()?;
+        Ok(deal)
+    }
+
+    fn folder(&self, entrant: &Entrant, seed: u64) -> PathBuf {
+        let name = entrant.folder_name();
+        let shard = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
         match &self.run_dir {
             Some(folder) if self.scanners.len() == 1 => folder.clone(),
             Some(folder) => folder.join(name),
-            None => Path::new(RUNS).join(format!("{name}-{seed}")),
+            None => Path::new(RUNS).join(format!("{name}-{seed}{shard}")),
         }
     }
 
-    fn stored_seed(&self, names: &[String]) -> Result<Option<u64>> {
-        let records = names.iter().filter_map(|name| scanner::record_in(&self.folder(name, 0)).transpose());
+    /// The deal of the latest run that the same command started in the default place, and that has work left.
+    fn taken_up(&self, entrants: &[Entrant], deal: impl Fn(u64) -> Result<Deal>) -> Option<Deal> {
+        let mut folders: Vec<_> = std::fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path()).collect();
+        folders.sort_by_cached_key(|folder| std::cmp::Reverse(folder.metadata().and_then(|own| own.modified()).ok()));
+        folders.iter().filter(|folder| self.retry_failed || !scanner::is_finished(folder)).find_map(|folder| {
+            let record = scanner::record_in(folder).ok()??;
+            let is_ours =
+                entrants.iter().any(|own| own.name() == record.name && self.folder(own, record.seed) == *folder);
+            is_ours.then(|| deal(record.seed).ok())?.filter(|deal| deal.key.suites == record.suites)
+        })
+    }
+
+    fn stored_seed(&self, entrants: &[Entrant]) -> Result<Option<u64>> {
+        let records = entrants.iter().filter_map(|entrant| scanner::record_in(&self.folder(entrant, 0)).transpose());
         Ok(records.collect::<Result<Vec<_>>>()?.first().map(|record| record.seed))
     }
 }
@@ -132,13 +181,10 @@ fn named_path(argument: &str) -> Result<(String, PathBuf), &'static str> {
     argument.split_once('=').map(|(name, path)| (name.to_owned(), path.into())).ok_or("write it as NAME=PATH")
 }
 
-/// The deal of an unfinished run that the same command started in the default place.
-fn broken_off(names: &[String], deal: impl Fn(u64) -> Result<Deal>) -> Option<Deal> {
-    let mut folders: Vec<_> = std::fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path()).collect();
-    folders.sort();
-    folders.iter().filter(|folder| !scanner::is_finished(folder)).find_map(|folder| {
-        let record = scanner::record_in(folder).ok()??;
-        let is_ours = names.contains(&record.name) && folder.ends_with(format!("{}-{}", record.name, record.seed));
-        is_ours.then(|| deal(record.seed).ok())?.filter(|deal| deal.key.suites == record.suites)
-    })
+fn one_or_several<T: Serialize>(items: &[T], text: impl Fn(&T) -> String) -> Result<Output> {
+    let text = items.iter().map(text).collect::<Vec<_>>().join("\n");
+    match items {
+        [only] => Output::new(only, text),
+        several => Output::new(&several, text),
+    }
 }

@@ -8,11 +8,11 @@ use clap::Args;
 
 use super::findings::ReadingFlags;
 use super::{Output, Shared};
-use crate::blind::Key;
+use crate::blind::{self, Key};
 use crate::error::advise;
 use crate::findings::Reading;
 use crate::live::{self, Inquiry};
-use crate::scanner::Handed;
+use crate::scanner::{Handed, Sources};
 use crate::score::{self, Access, Conditions, Isolation, Observed, PlaceRule};
 use crate::{foreign, progress, report, stored};
 
@@ -98,6 +98,9 @@ impl Score {
             isolation: Isolation::External,
             network: None,
             place: self.place,
+            prompt: None,
+            options: None,
+            shard: None,
         };
         match conditions.access {
             // The traffic is another scanner's.
@@ -109,6 +112,10 @@ impl Score {
         let output = Output::new(&result, report::scorecard(&result, self.verbose))?;
         if let Some(folder) = &self.run_dir {
             handed.keep(folder, &key, &inquiry, &result)?;
+            // A key alone is enough to score, so a run may be kept without the cases that it came from.
+            if let Ok(cases) = shared.corpus().and_then(|corpus| blind::cases_of(&corpus, &key)) {
+                Sources::of(&cases).save(folder)?;
+            }
         }
         Ok(output)
     }

@@ -1,6 +1,7 @@
 //! `classes.toml`: the classes of flaw and the CWEs that name each.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
@@ -31,6 +32,29 @@ pub struct Class {
 pub struct Member {
     pub id: Cwe,
     pub why: String,
+}
+
+impl Classes {
+    pub fn shipped() -> &'static Self {
+        static SHIPPED: LazyLock<Classes> = LazyLock::new(|| {
+            toml::from_str(include_str!("../../corpus/classes.toml")).expect("the shipped classes load")
+        });
+        &SHIPPED
+    }
+
+    /// The first CWE of the class that `text` names. The longest name wins.
+    pub fn cwe_named(&self, text: &str) -> Option<Cwe> {
+        let spaced = |text: &str| {
+            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            words.fold(" ".to_owned(), |all, word| format!("{all}{} ", word.to_lowercase()))
+        };
+        let named = self.classes.iter().flat_map(|(id, class)| {
+            class.names.iter().chain([id, &class.title]).map(move |name| (spaced(name), class))
+        });
+        let text = spaced(text);
+        let (_, class) = named.filter(|(name, _)| text.contains(name)).max_by_key(|(name, _)| name.len())?;
+        Some(class.cwes.first()?.id)
+    }
 }
 
 impl Class {

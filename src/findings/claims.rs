@@ -49,6 +49,9 @@ struct Claim {
     endpoint: Option<String>,
     #[serde(default, deserialize_with = "loose::text")]
     method: Option<String>,
+    /// Why it is a flaw, in words.
+    #[serde(default)]
+    reason: Value,
     #[serde(default)]
     evidence: Option<Evidence>,
 }
@@ -83,6 +86,7 @@ fn finding(claim: Claim) -> Finding {
         method: claim.method,
         url: claim.endpoint,
         evidence: claim.evidence.map(|evidence| format!("{}{}", Value::Object(evidence.rest), evidence.request)),
+        reason: claim.reason.as_str().map(str::to_owned),
     };
     Finding {
         detail: detail.boxed(),

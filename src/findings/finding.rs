@@ -30,6 +30,8 @@ pub struct Detail {
     pub claims_confirmation: bool,
     /// The request that showed the flaw, as HTTP text.
     pub request: Option<String>,
+    /// A reviewer's own words on it.
+    pub reason: Option<String>,
 }
 
 static NO_DETAIL: Detail = Detail {
@@ -40,6 +42,7 @@ static NO_DETAIL: Detail = Detail {
     evidence: None,
     claims_confirmation: false,
     request: None,
+    reason: None,
 };
 
 impl Finding {
@@ -112,6 +115,8 @@ pub struct Report {
     /// The version of the suite that the report says it is for.
     pub truth_version: Option<String>,
     pub findings: Vec<Finding>,
+    /// A reviewer's verdict on the whole task.
+    pub says_vulnerable: Option<bool>,
     /// Results that are suppressed, or that say a check passed.
     pub left_out: usize,
     pub failures: Vec<Failure>,

@@ -11,6 +11,7 @@ mod limits;
 mod loose;
 mod nuclei;
 mod reading;
+mod review;
 mod sarif;
 mod semgrep;
 mod sniff;
@@ -40,7 +41,7 @@ pub struct Format {
 
 /// A new format is one file and one entry here. The first that fits wins: an empty Bandit report also fits Semgrep,
 /// and GitLab's DAST report holds ZAP's.
-pub static FORMATS: [Format; 12] = [
+pub static FORMATS: [Format; 13] = [
     sarif::FORMAT,
     claims::FORMAT,
     bandit::FORMAT,
@@ -51,6 +52,7 @@ pub static FORMATS: [Format; 12] = [
     wapiti::FORMAT,
     burp::FORMAT,
     snyk::FORMAT,
+    review::FORMAT,
     bearer::FORMAT,
     csv::FORMAT,
 ];

@@ -29,6 +29,10 @@ pub struct Reading {
 }
 
 impl Reading {
+    pub fn of_reviews() -> Self {
+        Self { format: Some(super::review::FORMAT.name.to_owned()), ..Self::default() }
+    }
+
     pub fn read(&self, path: &Path) -> Result<Report> {
         let file = File::open(path).with_context(|| format!("cannot read {}", path.display()));
         let file = file.or_advise("check the path, and that the scanner wrote its report there")?;

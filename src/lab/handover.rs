@@ -10,6 +10,12 @@ use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg}
 
 const PROGRAM: &str = include_str!("guest/lab_guest/handover.py");
 
+/// So that no other scan inherits the socket. macOS lacks the flag, and has no sandbox to receive from either.
+#[cfg(target_os = "linux")]
+const FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+#[cfg(not(target_os = "linux"))]
+const FLAGS: RecvFlags = RecvFlags::empty();
+
 /// What goes before the scanner's command. Its standard input must be the other end of the line given to `receive`.
 pub fn prefix(port: u16) -> [String; 6] {
     ["python3", "-I", "-S", "-c", PROGRAM, &port.to_string()].map(str::to_owned)
@@ -19,7 +25,7 @@ pub fn prefix(port: u16) -> [String; 6] {
 pub fn receive(line: &UnixStream) -> Result<TcpListener> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
-    recvmsg(line, &mut [IoSliceMut::new(&mut [0])], &mut attached, RecvFlags::CMSG_CLOEXEC)?;
+    recvmsg(line, &mut [IoSliceMut::new(&mut [0])], &mut attached, FLAGS)?;
     let socket = attached.drain().find_map(|message| match message {
         RecvAncillaryMessage::ScmRights(mut sockets) => sockets.next(),
         _ => None,

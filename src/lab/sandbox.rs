@@ -55,8 +55,14 @@ impl Bubblewrap {
     }
 
     pub fn sandbox(&self) -> Sandbox {
-        let mut sandbox = Sandbox { program: self.0.clone(), options: Vec::new(), binds: Vec::new(), user: "1000" };
-        sandbox.options(["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--clearenv"]);
+        let mut sandbox = Sandbox {
+            program: self.0.clone(),
+            options: Vec::new(),
+            binds: Vec::new(),
+            passed: Vec::new(),
+            user: "1000",
+        };
+        sandbox.options(["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]);
         sandbox.options(["--cap-drop", "ALL", "--hostname", "localhost", "--proc", "/proc", "--dev", "/dev"]);
         for path in SYSTEM_FOLDERS.into_iter().chain(SYSTEM_FILES) {
             match std::fs::read_link(path) {
@@ -84,6 +90,7 @@ pub struct Sandbox {
     program: PathBuf,
     options: Vec<OsString>,
     binds: Vec<Bind>,
+    passed: Vec<(String, String)>,
     user: &'static str,
 }
 
@@ -135,6 +142,12 @@ impl Sandbox {
         self.options([OsStr::new("--setenv"), OsStr::new(name), value.as_ref()])
     }
 
+    /// As `env`, for a secret: any user can read a command line.
+    pub fn pass(&mut self, name: &str, value: &str) -> &mut Self {
+        self.passed.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
     pub fn work_in(&mut self, folder: &str) -> &mut Self {
         self.options(["--chdir", folder])
     }
@@ -153,8 +166,8 @@ impl Sandbox {
 
     pub fn command(&self, program: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(&self.program);
-        // The sandbox's first process keeps this environment, readable in /proc, whatever --clearenv does.
-        command.env_clear();
+        // Not --clearenv: the sandbox's first process would keep our environment, readable in /proc.
+        command.env_clear().envs(self.passed.iter().cloned());
         let mut binds = self.binds.clone();
         if rustix::process::geteuid().is_root() {
             self.step_down(&mut command, &mut binds);

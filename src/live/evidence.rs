@@ -52,6 +52,8 @@ pub struct Inquiry {
     pub observed: Observed,
     /// Where the first task was served, if that is not where the key says.
     pub moved_to: Option<u16>,
+    /// The cases, when the caller has them. A shard's key cannot find its own, since its digests are the whole run's.
+    pub dealt: Option<Cases>,
     known: Stored,
 }
 
@@ -74,7 +76,7 @@ impl Inquiry {
         }
         let known = replays.exists().then(|| stored::read_json(replays)).transpose();
         let known = known.or_advise("delete that file to replay the findings again")?.unwrap_or_default();
-        Ok(Self { traffic: traffic.to_owned(), logs, observed, moved_to, known })
+        Ok(Self { traffic: traffic.to_owned(), logs, observed, moved_to, dealt: None, known })
     }
 
     /// Replays the findings on flawed tasks that have no other evidence. A fault of the lab is an outcome, not an error.
@@ -93,7 +95,7 @@ impl Inquiry {
         }
         if !open.is_empty() {
             let bar = progress::bar(&format!("Replaying the findings of {}", count(open.len(), "task")), open.len());
-            let court = Court::open(key, corpus);
+            let court = Court::open(key, corpus, self.dealt.as_ref());
             known.par_extend(open.into_par_iter().with_max_len(1).map(|(docket, digest)| {
                 let heard = court.as_ref().map_err(|error| anyhow!("{error:#}")).and_then(|court| court.hear(&docket));
                 let outcome = heard.unwrap_or_else(|error| Replay::Error { why: format!("{error:#}") });
@@ -115,10 +117,22 @@ impl Inquiry {
     }
 
     pub fn save_replays(&self, file: &Path) -> Result<()> {
-        if self.known.replays.is_empty() {
-            return Ok(());
-        }
-        stored::replace(file, stored::to_json(&self.known)?.as_bytes())
+        self.known.save(file)
+    }
+}
+
+/// Puts the outcomes that several shards have stored in one file.
+pub fn join_replays(files: impl Iterator<Item = PathBuf>, target: &Path) -> Result<()> {
+    let mut joined = Stored { format: stored::FORMAT, replays: BTreeMap::new() };
+    for file in files.filter(|file| file.exists()) {
+        joined.replays.extend(stored::read_json::<Stored>(&file)?.replays);
+    }
+    joined.save(target)
+}
+
+impl Stored {
+    fn save(&self, file: &Path) -> Result<()> {
+        if self.replays.is_empty() { Ok(()) } else { stored::replace(file, stored::to_json(self)?.as_bytes()) }
     }
 }
 
@@ -166,9 +180,13 @@ struct Court {
 }
 
 impl Court {
-    fn open(key: &Key, folder: Option<&Path>) -> Result<Self> {
+    fn open(key: &Key, folder: Option<&Path>, dealt: Option<&Cases>) -> Result<Self> {
         let corpus = Corpus::open(folder)?;
-        Ok(Self { cases: blind::cases_of(&corpus, key)?, lab: Lab::open(&corpus)?, corpus })
+        Ok(Self {
+            cases: dealt.cloned().map_or_else(|| blind::cases_of(&corpus, key), Ok)?,
+            lab: Lab::open(&corpus)?,
+            corpus,
+        })
     }
 
     fn hear(&self, Docket { task, requests, afterwards }: &Docket) -> Result<Replay> {

@@ -15,7 +15,7 @@ mod traffic;
 mod visit;
 
 pub use compose::Compose;
-pub use evidence::{Inquiry, REPLAYS};
+pub use evidence::{Inquiry, REPLAYS, join_replays};
 pub use gateway::{Gateway, Rules, Served};
 pub use guard::{bind_host, listen};
 pub use traffic::{folder_for, log_name};

@@ -1,12 +1,20 @@
-//! Lays a result out. Every verdict and count comes from `score`.
+//! Lays a result out. Every verdict and count comes from `score` or `compare`.
 
+mod comparison;
 mod foreign;
+mod listing;
+mod pages;
+mod sheets;
+mod site;
 mod terminal;
 
 use comfy_table::{CellAlignment, Table, presets};
 
+pub use comparison::{comparison, ruling};
 pub use foreign::foreign_scores;
-pub use terminal::scorecard;
+pub use pages::Pages;
+pub use site::site;
+pub use terminal::{estimate, scorecard};
 
 /// A plain table. A heading that starts with `>` puts its column to the right.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {

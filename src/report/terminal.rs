@@ -1,7 +1,8 @@
 //! The scorecard as text.
 
 use super::table;
-use crate::score::{Access, Capability, CaseRow, Group, PlaceRule, Scorecard, SideRow};
+use crate::scanner::Estimate;
+use crate::score::{Access, Capability, CaseRow, Group, Scorecard, SideRow, Tokens, Usage};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many failed tasks are shown.
@@ -35,13 +36,12 @@ fn heading(result: &Scorecard) -> String {
     let version = conditions.scanner_version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
     let suites: Vec<_> = result.suites.iter().map(|suite| format!("{} {}", suite.name, suite.version)).collect();
     let mut marks = vec![format!("seed {}", result.seed), format!("isolation: {}", conditions.isolation)];
-    marks.extend((conditions.network == Some(true)).then(|| "with network".to_owned()));
-    marks.extend((conditions.place == PlaceRule::File).then(|| "place: file".to_owned()));
+    marks.extend(result.marks());
     let name = excerpt(&format!("{}{version}", conditions.scanner), 80);
     format!("{name} on {} ({})\n", suites.join(" and "), marks.join(", "))
 }
 
-fn or_dash(value: Option<f64>) -> String {
+pub fn or_dash(value: Option<f64>) -> String {
     value.map_or("-".to_owned(), |value| format!("{value:.2}"))
 }
 
@@ -109,7 +109,58 @@ fn figures(result: &Scorecard) -> String {
         or_dash(result.balanced)
     );
     lines.push(("Also", others));
+    lines.extend(result.usage.iter().flat_map(usage));
+    if let Some(repeats) = &result.repeats {
+        let scores: Vec<_> = repeats.scores.iter().map(|score| format!("{score:.2}")).collect();
+        lines.push((
+            "Repeats",
+            format!(
+                "mean {:.2}, spread {:.2} ({}); the first is shown above",
+                repeats.mean,
+                repeats.spread,
+                scores.join(", ")
+            ),
+        ));
+        lines.push(("Flips", format!("{} of {} changed verdict", repeats.flipped, count(repeats.compared, "task"))));
+        lines.extend(repeats.usage.iter().map(|all| ("In all", spent(all.tokens, all.cost))));
+    }
+    if let Some(own) = &result.reviewed {
+        let (misses, alarms) = (own.accepted_misses.len(), own.accepted_alarms.len());
+        let figures = format!("score {}, balanced {}", or_dash(own.score), or_dash(own.balanced));
+        lines.insert(
+            1,
+            (
+                "Reviewed",
+                format!("{figures}, by someone's rulings (accepted: near misses {misses}, twin alarms {alarms})"),
+            ),
+        );
+    }
     labelled(&lines)
+}
+
+fn spent(tokens: Tokens, cost: Option<f64>) -> String {
+    let cost = cost.map(|cost| format!(", at a cost of {cost:.4}")).unwrap_or_default();
+    format!("{} tokens in and {} out{cost}", tokens.input_tokens, tokens.output_tokens)
+}
+
+fn usage(usage: &Usage) -> Vec<(&'static str, String)> {
+    let each = usage.per_flaw_found.as_ref().map(|each| {
+        let cost = each.cost.map(|cost| format!(", at a cost of {cost:.4}")).unwrap_or_default();
+        ("Per flaw", format!("{:.0} tokens and {:.1} s{cost}", each.tokens, each.seconds))
+    });
+    [("Spent", format!("{:.1} s, {}", usage.seconds, spent(usage.tokens, usage.cost)))]
+        .into_iter()
+        .chain(each)
+        .collect()
+}
+
+pub fn estimate(estimate: &Estimate) -> String {
+    let mut parts = Vec::from_iter((estimate.scans > 0).then(|| count(estimate.scans, "scan")));
+    if estimate.requests > 0 || parts.is_empty() {
+        parts.push(format!("{}: about {}", count(estimate.requests, "request"), spent(estimate.tokens, estimate.cost)));
+    }
+    let more = if estimate.requests > 0 { " A model that reasons writes more." } else { "" };
+    format!("{} would make {}.{more}\n", estimate.scanner, parts.join(" and "))
 }
 
 fn labelled(lines: &[(&str, String)]) -> String {

@@ -80,6 +80,7 @@ impl Handed {
             scanners: Vec::new(),
             reports: kept.collect(),
             rules: Rules::default(),
+            shard: None,
         };
         let (folder, _) = RunFolder::open(path, &record, key)?;
         for (source, kept) in self.paths.iter().zip(&record.reports) {

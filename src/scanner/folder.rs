@@ -8,19 +8,19 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::status::{Ending, Status};
-use crate::blind::{Key, Suite, TaskId};
+use crate::blind::{Key, Shard, Suite, TaskId};
 use crate::error::{OrAdvise, advise};
 use crate::findings::Reading;
 use crate::live::{self, Rules};
 use crate::score::Scorecard;
 use crate::stored;
 
-const RECORD: &str = "run.json";
-const KEY: &str = "key.json";
-const RESULT: &str = "result.json";
+pub const RECORD: &str = "run.json";
+pub const KEY: &str = "key.json";
+pub const RESULT: &str = "result.json";
 
 /// What was run, on what. It is written first, and marks the folder as a run.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
     pub name: String,
@@ -34,18 +34,21 @@ pub struct Record {
     /// What the gateway did to a live scanner's requests.
     #[serde(flatten)]
     pub rules: Rules,
+    pub shard: Option<Shard>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
     pub name: String,
     pub version: Option<String>,
     pub digest: Option<String>,
+    /// The digest of what a model or an agent is told.
+    pub prompt: Option<String>,
     #[serde(flatten)]
     pub reading: Reading,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kept {
     /// From the run folder.
     pub file: String,
@@ -78,9 +81,37 @@ pub fn is_finished(path: &Path) -> bool {
     path.join(RESULT).exists()
 }
 
+/// Whether `path` holds the run that `record` describes. It is an error if it holds any work of another.
+pub fn check_resumable(path: &Path, record: &Record) -> Result<bool> {
+    let Some(earlier) = record_in(path)? else { return Ok(false) };
+    // A run that stopped before its first task, say on a mistake in the recipe, has nothing to lose.
+    let is_empty = earlier.reports.is_empty() && !["status", "replies"].iter().any(|name| path.join(name).exists());
+    match earlier.difference(record) {
+        Some(difference) if !is_empty => Err(advise(
+            format!("{} holds a run with {difference}", path.display()),
+            "repeat that run's command to resume it, or give --run-dir a new folder",
+        )),
+        difference => Ok(difference.is_none()),
+    }
+}
+
+/// The first repeat is the run itself.
+pub fn repeat_folder(run: &Path, number: usize) -> PathBuf {
+    if number == 1 { run.to_owned() } else { run.join(format!("repeats/{number}")) }
+}
+
+fn status_file(run: &Path, scanner: &str, task: &TaskId) -> PathBuf {
+    run.join(format!("status/{scanner}/{task}.json"))
+}
+
+/// `None` while the task is unfinished.
+pub fn status_in(run: &Path, scanner: &str, task: &TaskId) -> Result<Option<Status>> {
+    let file = status_file(run, scanner, task);
+    file.exists().then(|| stored::read_json(&file)).transpose().or_advise("delete that file to scan its task again")
+}
+
 impl RunFolder {
-    /// Starts the run that `record` describes, or takes it up. Returns the run's key: `fresh`, or the one stored.
-    pub fn open(path: &Path, record: &Record, fresh: &Key) -> Result<(Self, Key)> {
+    pub fn lock(path: &Path) -> Result<Self> {
         let lock = fs::create_dir_all(path).and_then(|()| File::open(path));
         let lock = lock
             .with_context(|| format!("cannot make {}", path.display()))
@@ -91,27 +122,26 @@ impl RunFolder {
                 "wait for it, or give --run-dir another folder",
             ));
         }
-        match record_in(path)? {
-            None => stored::create(&path.join(RECORD), stored::to_json(record)?.as_bytes())?,
-            // A run that stopped before its first task, say on a mistake in the recipe, has nothing to lose.
-            Some(earlier) if earlier != *record && earlier.reports.is_empty() && !path.join("status").exists() => {
-                stored::replace(&path.join(KEY), stored::to_json(fresh)?.as_bytes())?;
-                stored::replace(&path.join(RECORD), stored::to_json(record)?.as_bytes())?;
-            }
-            Some(earlier) => {
-                if let Some(difference) = earlier.difference(record) {
-                    let cause = format!("{} holds a run with {difference}", path.display());
-                    return Err(advise(
-                        cause,
-                        "repeat that run's command to resume it, or give --run-dir a new folder",
-                    ));
-                }
-            }
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// Starts the run that `record` describes, or takes it up. Returns the run's key: `fresh`, or the one stored.
+    pub fn open(path: &Path, record: &Record, fresh: &Key) -> Result<(Self, Key)> {
+        let folder = Self::lock(path)?;
+        if !check_resumable(path, record)? {
+            // The old key goes first and the new one last, so that a kill in between leaves none of another run.
+            let _ = fs::remove_file(path.join(KEY));
+            stored::replace(&path.join(RECORD), stored::to_json(record)?.as_bytes())?;
         }
         if !path.join(KEY).exists() {
             stored::create(&path.join(KEY), stored::to_json(fresh)?.as_bytes())?;
         }
-        Ok((Self { path: path.to_owned(), _lock: lock }, Key::read(&path.join(KEY))?))
+        Ok((folder, Key::read(&path.join(KEY))?))
+    }
+
+    /// Where a model's `number`th reply on the task is saved, before it is read.
+    pub fn reply(&self, scanner: &str, task: &TaskId, number: usize) -> PathBuf {
+        self.path.join(format!("replies/{scanner}/{task}-{number}.json"))
     }
 
     pub fn report(&self, scanner: &str, task: &TaskId) -> PathBuf {
@@ -126,14 +156,8 @@ impl RunFolder {
         self.path.join(live::REPLAYS)
     }
 
-    fn status_file(&self, scanner: &str, task: &TaskId) -> PathBuf {
-        self.path.join(format!("status/{scanner}/{task}.json"))
-    }
-
-    /// `None` while the task is unfinished.
     pub fn status(&self, scanner: &str, task: &TaskId) -> Result<Option<Status>> {
-        let file = self.status_file(scanner, task);
-        file.exists().then(|| stored::read_json(&file)).transpose().or_advise("delete that file to scan its task again")
+        status_in(&self.path, scanner, task)
     }
 
     /// The status goes last: a task that has one is done, whenever the run is killed.
@@ -143,7 +167,7 @@ impl RunFolder {
         if let Some(report) = report {
             self.keep(report, &if status.ending == Ending::Finished { self.report(scanner, task) } else { rejected })?;
         }
-        stored::replace(&self.status_file(scanner, task), stored::to_json(status)?.as_bytes())
+        stored::replace(&status_file(&self.path, scanner, task), stored::to_json(status)?.as_bytes())
     }
 
     pub fn keep(&self, mut report: File, target: &Path) -> Result<()> {
@@ -157,7 +181,7 @@ impl RunFolder {
 }
 
 impl Record {
-    fn difference(&self, other: &Self) -> Option<String> {
+    pub fn difference(&self, other: &Self) -> Option<String> {
         if self.name != other.name {
             Some(format!("another scanner, {}", self.name))
         } else if self.seed != other.seed {
@@ -166,8 +190,12 @@ impl Record {
             Some("other cases, or another version of them".to_owned())
         } else if self.rules != other.rules {
             Some("another --budget or --load".to_owned())
+        } else if self.shard != other.shard {
+            Some(self.shard.map_or("no --shard".to_owned(), |shard| format!("another shard, {shard}")))
+        } else if self.scanners.iter().zip(&other.scanners).any(|(own, theirs)| own.prompt != theirs.prompt) {
+            Some("another prompt".to_owned())
         } else {
-            (self != other).then(|| format!("another recipe or version of {}", self.name))
+            (self != other).then(|| format!("another recipe or version of {}, or other options", self.name))
         }
     }
 }

@@ -13,7 +13,9 @@ use crate::corpus::Tree;
 use crate::error::advise;
 use crate::lab::{self, Bubblewrap, Python, Sandbox};
 use crate::live::BRIEF;
+use crate::model::Prompt;
 use crate::score::{Access, Isolation};
+use crate::text::Secrets;
 
 const SCRATCH_MEBIBYTES: u64 = 2048;
 
@@ -25,6 +27,8 @@ pub struct Launcher<'a> {
     /// The recipe's files, by their names under `{files}`.
     mounts: BTreeMap<PathBuf, PathBuf>,
     _carried: TempDir,
+    variables: Vec<(String, String)>,
+    prompt: Option<String>,
 }
 
 /// One task laid out for one scan. It holds no other task, and nothing that names the run.
@@ -58,7 +62,13 @@ impl Stage {
 
 impl<'a> Launcher<'a> {
     /// `secrets` are the paths that the scanner must not see, wherever they lie.
-    pub fn prepare(recipe: &'a Recipe, bubblewrap: Option<&Bubblewrap>, secrets: &[PathBuf]) -> Result<Self> {
+    pub fn prepare(
+        recipe: &'a Recipe,
+        bubblewrap: Option<&Bubblewrap>,
+        secrets: &[PathBuf],
+        prompt: &Prompt,
+    ) -> Result<Self> {
+        let (variables, prompt) = (recipe.variables()?, recipe.takes_prompt().then(|| prompt.about_folder()));
         for file in recipe.mounts.values() {
             if let Some(secret) = secrets.iter().find(|secret| secret.starts_with(file)) {
                 let cause = format!("the recipe's files would show {} to the scanner", secret.display());
@@ -83,14 +93,19 @@ impl<'a> Launcher<'a> {
             for (name, file) in &mounts {
                 sandbox.read_only(file, Path::new("/files").join(name));
             }
+            variables.iter().fold(&mut sandbox, |sandbox, (name, value)| sandbox.pass(name, value));
             if recipe.network {
                 sandbox.share_network();
             }
             sandbox
         });
-        let launcher = Self { recipe, python, sandbox, mounts, _carried: carried };
+        let launcher = Self { recipe, python, sandbox, mounts, _carried: carried, variables, prompt };
         launcher.check_program()?;
         Ok(launcher)
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        Secrets::new(self.variables.iter().map(|(_, value)| value.clone()))
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -131,7 +146,8 @@ impl<'a> Launcher<'a> {
                 word = word.replace("{url}", url).replace("{auth}", &format!("{root}/given/auth.json"));
                 word = word.replace("{brief}", &format!("{root}/given/brief.md"));
             }
-            word.replace("{report}", &format!("{root}/out/report")).replace("{files}", &format!("{root}/files"))
+            word = word.replace("{report}", &format!("{root}/out/report")).replace("{files}", &format!("{root}/files"));
+            self.prompt.as_ref().map_or(word.clone(), |prompt| word.replace("{prompt}", prompt))
         };
         let words: Vec<_> = prefix.iter().cloned().chain(words.iter().map(fill)).collect();
         let Some(sandbox) = &self.sandbox else { return self.bare(stage, &source, &words) };
@@ -154,7 +170,7 @@ impl<'a> Launcher<'a> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(source).env_clear();
         command.env("PATH", lab::SYSTEM_PATH).env("LANG", "C.UTF-8").env("HOME", &home).env("TMPDIR", &home);
-        command.envs(self.python.iter().flat_map(Python::variables));
+        command.envs(self.python.iter().flat_map(Python::variables)).envs(self.variables.iter().cloned());
         Ok(command)
     }
 }

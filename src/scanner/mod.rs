@@ -2,30 +2,44 @@
 
 mod app;
 mod baseline;
+mod consult;
+pub mod disputes;
+mod estimate;
 mod external;
+mod finished;
 mod folder;
 #[cfg(test)]
 mod guide;
 mod launch;
+mod merge;
+mod purse;
 mod recipe;
 mod rescore;
 mod rules;
 mod run;
 mod scan;
+mod sources;
 mod status;
+mod work;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use estimate::{Estimate, estimate};
 pub use external::Handed;
-pub use folder::{is_finished, record_in};
+pub use finished::Finished;
+pub use folder::{RunFolder, is_finished, record_in};
+pub use merge::merge;
 pub use recipe::Recipe;
 pub use rules::rules_named;
 pub use run::{Options, run};
+pub use sources::{Source, Sources};
 
 use crate::error::{advise, unknown};
+use crate::findings::Reading;
+use crate::model::{Model, Prompt, Settings};
 use crate::score::Access;
 use baseline::Baseline;
 use folder::Identity;
@@ -33,13 +47,17 @@ use folder::Identity;
 enum Scanner {
     Recipe(Box<Recipe>),
     Baseline(Baseline),
+    Model(Box<Model>),
 }
 
 /// What one result is about: a scanner, or several whose findings are joined.
 pub struct Entrant(Vec<Scanner>);
 
 impl Scanner {
-    fn named(name: &str) -> Result<Self> {
+    fn named(name: &str, settings: &Settings) -> Result<Self> {
+        if let Some(model) = Model::named(name, settings)?.filter(|_| !Path::new(name).is_file()) {
+            return Ok(Self::Model(model.into()));
+        }
         let baselines = Baseline::ALL.map(Self::Baseline);
         let mut known: Vec<_> =
             Recipe::shipped()?.into_iter().map(|recipe| Self::Recipe(recipe.into())).chain(baselines).collect();
@@ -49,51 +67,74 @@ impl Scanner {
         if name.contains('/') || name.ends_with(".toml") || Path::new(name).is_file() {
             return Ok(Self::Recipe(Recipe::read(Path::new(name))?.into()));
         }
-        let names: Vec<_> = known.iter().map(|scanner| scanner.name().to_owned()).collect();
-        Err(unknown("scanner", name, &names, &format!("name a recipe file, or one of: {}", names.join(", "))))
+        let names: Vec<_> = known.iter().map(|scanner| scanner.name()).collect();
+        Err(unknown(
+            "scanner",
+            name,
+            &names,
+            &format!("name a recipe file, anthropic:MODEL, openai:MODEL, or one of: {}", names.join(", ")),
+        ))
     }
 
-    fn name(&self) -> &str {
+    fn title(&self) -> String {
         match self {
-            Self::Recipe(recipe) => &recipe.name,
-            Self::Baseline(baseline) => baseline.name(),
+            Self::Recipe(recipe) => recipe.name.clone(),
+            Self::Baseline(baseline) => baseline.name().to_owned(),
+            Self::Model(model) => model.title(),
         }
+    }
+
+    /// Its folder in a run. A model's title may hold any sign.
+    fn name(&self) -> String {
+        self.title().replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-")
     }
 
     fn recipe(&self) -> Option<&Recipe> {
-        match self {
-            Self::Recipe(recipe) => Some(recipe),
-            Self::Baseline(_) => None,
-        }
+        if let Self::Recipe(recipe) = self { Some(recipe) } else { None }
+    }
+
+    fn model(&self) -> Option<&Model> {
+        if let Self::Model(model) = self { Some(model) } else { None }
     }
 
     fn access(&self) -> Access {
         match self {
             Self::Recipe(recipe) => recipe.access,
             Self::Baseline(baseline) => baseline.access(),
+            Self::Model(_) => Access::Source,
         }
     }
 
     fn has_network(&self) -> bool {
-        self.recipe().is_some_and(|recipe| recipe.network)
+        self.recipe().is_some_and(|recipe| recipe.network) || self.model().is_some_and(Model::has_tools)
     }
 
-    fn identity(&self) -> Result<Identity> {
-        let recipe = self.recipe();
+    fn takes_prompt(&self) -> bool {
+        self.model().is_some() || self.recipe().is_some_and(Recipe::takes_prompt)
+    }
+
+    fn identity(&self, prompt: &Prompt) -> Result<Identity> {
+        let (digest, reading) = match self {
+            Self::Recipe(recipe) => (Some(recipe.digest()?), recipe.reading()),
+            Self::Baseline(_) => (None, Reading::default()),
+            Self::Model(model) => (Some(model.digest()), Reading::of_reviews()),
+        };
+        let version = self.recipe().and_then(|recipe| recipe.version.clone());
         Ok(Identity {
-            name: self.name().to_owned(),
-            version: recipe.and_then(|recipe| recipe.version.clone()),
-            digest: recipe.map(Recipe::digest).transpose()?,
-            reading: recipe.map(Recipe::reading).unwrap_or_default(),
+            name: self.name(),
+            version,
+            digest,
+            prompt: self.takes_prompt().then(|| prompt.mark().digest),
+            reading,
         })
     }
 }
 
 impl Entrant {
     /// Reads `A` or `A+B`.
-    pub fn named(name: &str) -> Result<Self> {
+    pub fn named(name: &str, settings: &Settings) -> Result<Self> {
         let names = if Path::new(name).is_file() { vec![name] } else { name.split('+').collect() };
-        let scanners = names.into_iter().map(Scanner::named).collect::<Result<Vec<_>>>()?;
+        let scanners = names.into_iter().map(|name| Scanner::named(name, settings)).collect::<Result<Vec<_>>>()?;
         distinct(scanners.iter().map(Scanner::name))?;
         Ok(Self(scanners))
     }
@@ -111,7 +152,20 @@ impl Entrant {
     }
 
     pub fn name(&self) -> String {
+        self.0.iter().map(Scanner::title).collect::<Vec<_>>().join("+")
+    }
+
+    /// The name as it can stand in a path.
+    pub fn folder_name(&self) -> String {
         self.0.iter().map(Scanner::name).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn has_model(&self) -> bool {
+        self.0.iter().any(|scanner| scanner.model().is_some())
+    }
+
+    pub fn takes_prompt(&self) -> bool {
+        self.0.iter().any(Scanner::takes_prompt)
     }
 
     pub fn is_live(&self) -> bool {
@@ -124,9 +178,9 @@ impl Entrant {
 }
 
 /// Scanners keep their reports under their names, so two of one name would overwrite each other.
-pub fn distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+pub fn distinct(names: impl IntoIterator<Item = String>) -> Result<()> {
     let mut seen = std::collections::BTreeSet::new();
-    match names.into_iter().find(|name| !seen.insert(*name)) {
+    match names.into_iter().find(|name| !seen.insert(name.clone())) {
         Some(name) => {
             Err(advise(format!("two scanners are named {name}"), "name each once, or give one recipe another `name`"))
         }

@@ -33,7 +33,7 @@ pub struct Recipe {
     /// The program and its arguments, run in the task's folder with no shell. `{source}` is that folder, `{task}` its
     /// id, `{files}` the folder that holds `files`, and `{report}` the file to write. Without `{report}`, standard
     /// output is the report. With `live` or `both` access, `{url}` is the app's address, `{auth}` the file auth.json
-    /// and `{brief}` a file with the brief.
+    /// and `{brief}` a file with the brief. With `report = "review"`, `{prompt}` is the text that models are told.
     pub command: Vec<String>,
     /// The report's format. Without it, the content decides.
     pub report: Option<String>,
@@ -46,6 +46,9 @@ pub struct Recipe {
     /// Whether the scanner may use the machine's network. The result records it.
     #[serde(default)]
     pub network: bool,
+    /// The names of the user's variables that the scanner gets, such as an API key. The run keeps none of their values.
+    #[serde(default)]
+    pub env: Vec<String>,
     /// Files and folders that the scanner needs, from the recipe's own folder. Each appears as `{files}/<name>`.
     #[serde(default)]
     files: Vec<PathBuf>,
@@ -129,6 +132,11 @@ impl Recipe {
             recipe.inputs.keys().all(|name| is_plain_name(name)),
             "in `inputs`: use letters, digits, `-`, `_` and `.`"
         );
+        for name in &recipe.env {
+            // The sandbox sets these, and bubblewrap itself would obey the loader's.
+            let is_ours = name.starts_with("LD_") || ["PATH", "HOME"].contains(&name.as_str());
+            ensure!(!is_ours && !name.contains('='), "in `env`: `{name}` cannot be passed; list names such as API_KEY");
+        }
         recipe.report.as_deref().map(findings::format_named).transpose().context("in `report`")?;
         for pin in recipe.install.iter().flat_map(|install| &install.pip) {
             ensure!(pin.contains("=="), "in `install.pip`: `{pin}` is not pinned as `name==version`");
@@ -138,6 +146,22 @@ impl Recipe {
 
     pub fn mentions(&self, placeholder: &str) -> bool {
         self.command.iter().any(|word| word.contains(placeholder))
+    }
+
+    pub fn takes_prompt(&self) -> bool {
+        self.report == Reading::of_reviews().format && self.mentions("{prompt}")
+    }
+
+    /// The variables of `env`, with their values.
+    pub fn variables(&self) -> Result<Vec<(String, String)>> {
+        let value = |name: &String| match std::env::var(name) {
+            Ok(value) if !value.is_empty() => Ok((name.clone(), value)),
+            _ => Err(advise(
+                format!("the recipe {} needs the variable {name}", self.name),
+                "set it, or take it out of `env`",
+            )),
+        };
+        self.env.iter().map(value).collect()
     }
 
     pub fn supply(&mut self, given: &BTreeMap<String, PathBuf>) -> Result<()> {

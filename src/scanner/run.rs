@@ -1,23 +1,21 @@
 //! One run: scan the unfinished tasks, then score what the folder holds.
 
-use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use rayon::prelude::*;
+use anyhow::Result;
 
-use super::app::App;
-use super::folder::{Record, RunFolder};
-use super::launch::Launcher;
-use super::rescore::score_folder;
-use super::scan::scan;
-use super::status::{Ending, Status};
+use super::folder::{Record, RunFolder, repeat_folder};
+use super::purse::Purse;
+use super::rescore::{Terms, score_folder};
+use super::sources::Sources;
+use super::status::Ending;
+use super::work::Work;
 use super::{Entrant, Scanner};
-use crate::blind::{BlindTask, Deal, Key};
-use crate::corpus::Corpus;
-use crate::lab::{Bubblewrap, Lab};
-use crate::live::{Gateway, Rules};
-use crate::score::{Access, Conditions, Isolation, PlaceRule, Scorecard};
+use crate::blind::{self, BlindTask, Deal, Key};
+use crate::live::Rules;
+use crate::model::Settings;
+use crate::score::{self, Conditions, Isolation, PlaceRule, Prices, Scorecard};
 use crate::text::count;
 use crate::{progress, stored};
 
@@ -30,97 +28,102 @@ pub struct Options {
     /// A private corpus, to keep from the scanner.
     pub corpus: Option<PathBuf>,
     pub rules: Rules,
+    pub jobs: Option<NonZeroUsize>,
+    /// How often to run it all again.
+    pub further_repeats: usize,
+    pub model: Settings,
+    pub retries: u32,
+    pub max_tokens_total: Option<u64>,
+    pub prices: Option<Prices>,
+}
+
+impl Options {
+    /// The run's own folder, and one inside it for each further repeat.
+    pub(super) fn folders(&self, path: &Path) -> Vec<PathBuf> {
+        (1..=self.further_repeats + 1).map(|number| repeat_folder(path, number)).collect()
+    }
 }
 
 pub fn run(entrant: &Entrant, deal: &Deal, path: &Path, options: &Options) -> Result<Scorecard> {
-    let record = Record {
+    let (record, purse) = (record(entrant, deal, options)?, Purse::new(options.max_tokens_total));
+    let mut folders: Vec<(RunFolder, Key)> = Vec::new();
+    for path in options.folders(path) {
+        let (folder, key) = RunFolder::open(&path, &record, folders.first().map_or(&deal.key, |(_, key)| key))?;
+        for (scanner, task) in record.scanners.iter().flat_map(|own| key.tasks.iter().map(move |task| (own, task))) {
+            let spent = folder.status(&scanner.name, &task.id)?.and_then(|status| status.spent);
+            purse.count(spent.unwrap_or_default().tokens);
+        }
+        folders.push((folder, key));
+    }
+    Sources::of(&deal.cases).save(path)?;
+
+    let mut results = Vec::new();
+    for (folder, key) in &folders {
+        for scanner in &entrant.0 {
+            let tasks = pending(scanner, deal, &folder.path, options)?;
+            let (done, all) = (deal.tasks.len() - tasks.len(), count(deal.tasks.len(), "task"));
+            if done > 0 {
+                progress::note(&format!("Resuming {}: {done} of {all} done", folder.path.display()));
+            }
+            if !tasks.is_empty() {
+                Work { scanner, deal, key, folder, options, purse: &purse }.scan(&tasks)?;
+            }
+        }
+        let terms = Terms { conditions: conditions(entrant, &record, options), prices: options.prices };
+        let result = score_folder(folder, &record, key, terms, options.corpus.as_deref(), Some(&deal.cases))?;
+        // The run's own result goes last, since it marks the run as finished.
+        if !results.is_empty() {
+            folder.finish(&result)?;
+        }
+        results.push(result);
+    }
+    let result = Scorecard { repeats: score::repeats(&results), ..results.swap_remove(0) };
+    folders[0].0.finish(&result)?;
+    Ok(result)
+}
+
+pub(super) fn record(entrant: &Entrant, deal: &Deal, options: &Options) -> Result<Record> {
+    Ok(Record {
         format: stored::FORMAT,
         name: entrant.name(),
         seed: deal.key.seed,
         suites: deal.key.suites.clone(),
-        scanners: entrant.0.iter().map(Scanner::identity).collect::<Result<_>>()?,
+        scanners: entrant.0.iter().map(|scanner| scanner.identity(&options.model.prompt)).collect::<Result<_>>()?,
         reports: Vec::new(),
         rules: if entrant.is_live() { options.rules.clone() } else { Rules::default() },
-    };
-    let (folder, key) = RunFolder::open(path, &record, &deal.key)?;
-    for scanner in &entrant.0 {
-        let mut pending = Vec::new();
-        for task in &deal.tasks {
-            let status = folder.status(scanner.name(), &task.id)?;
-            if status.is_none_or(|status| options.retry_failed && status.ending != Ending::Finished) {
-                pending.push(task);
-            }
-        }
-        if pending.len() < deal.tasks.len() {
-            progress::note(&format!(
-                "Resuming {}: {} of {} done",
-                path.display(),
-                deal.tasks.len() - pending.len(),
-                count(deal.tasks.len(), "task")
-            ));
-        }
-        if !pending.is_empty() {
-            scan_all(scanner, &pending, deal, &key, &folder, options)?;
+        shard: deal.shard,
+    })
+}
+
+/// The tasks that are still to be scanned, in an order that the seed draws.
+pub(super) fn pending<'d>(
+    scanner: &Scanner,
+    deal: &'d Deal,
+    path: &Path,
+    options: &Options,
+) -> Result<Vec<&'d BlindTask>> {
+    let mut pending = Vec::new();
+    for task in &deal.tasks {
+        let status = super::folder::status_in(path, &scanner.name(), &task.id)?;
+        if status.is_none_or(|status| options.retry_failed && status.ending != Ending::Finished) {
+            pending.push(task);
         }
     }
+    pending.sort_by_cached_key(|task| blind::turn(deal.key.seed, &task.id));
+    Ok(pending)
+}
+
+fn conditions(entrant: &Entrant, record: &Record, options: &Options) -> Conditions {
     let versions: Vec<_> = record.scanners.iter().filter_map(|scanner| scanner.version.as_deref()).collect();
-    let conditions = Conditions {
+    Conditions {
         scanner: record.name.clone(),
         scanner_version: (!versions.is_empty()).then(|| versions.join("+")),
         access: entrant.access(),
         isolation: Isolation::Builtin,
         network: Some(entrant.0.iter().any(Scanner::has_network)),
         place: options.place,
-    };
-    let result = score_folder(&folder, &record, &key, conditions, options.corpus.as_deref())?;
-    folder.finish(&result)?;
-    Ok(result)
-}
-
-fn scan_all(
-    scanner: &Scanner,
-    tasks: &[&BlindTask],
-    deal: &Deal,
-    key: &Key,
-    folder: &RunFolder,
-    options: &Options,
-) -> Result<()> {
-    type Scan<'a> = Box<dyn Fn(&BlindTask) -> Result<(Status, Option<std::fs::File>)> + Sync + 'a>;
-    let scan_one: Scan = match scanner {
-        Scanner::Baseline(baseline) => Box::new(|task| {
-            let mut report = tempfile::tempfile()?;
-            report.write_all(stored::to_json(&baseline.report(task, key)?)?.as_bytes())?;
-            Ok((Status::builtin(), Some(report)))
-        }),
-        Scanner::Recipe(recipe) => {
-            let gateway = (recipe.access != Access::Source).then(|| {
-                let lab = Lab::open(&Corpus::open(options.corpus.as_deref())?)?;
-                Gateway::new(&lab, key, deal.cases.clone(), options.rules.clone(), Vec::new())
-            });
-            let gateway = gateway.transpose()?;
-            let bubblewrap = Bubblewrap::find().inspect_err(|error| {
-                progress::warn(&format!(
-                    "{error:#}. {} runs without one, and the result records `isolation: none`",
-                    recipe.name
-                ));
-            });
-            let secrets =
-                [Some(folder.path.clone()), options.corpus.clone(), dirs::home_dir(), std::env::current_exe().ok()];
-            let secrets: Vec<_> = secrets.into_iter().filter_map(|secret| secret?.canonicalize().ok()).collect();
-            let launcher = Launcher::prepare(recipe, bubblewrap.ok().as_ref(), &secrets)?;
-            Box::new(move |task| {
-                let app = gateway.as_ref().zip(key.tasks.iter().find(|own| own.id == task.id));
-                let app = app.map(|(gateway, task)| App { gateway, task, logs: folder.traffic().join(&recipe.name) });
-                scan(&launcher, task, options.timeout.unwrap_or(recipe.timeout), app)
-            })
-        }
-    };
-    let bar = progress::bar(&format!("Scanning {} with {}", count(tasks.len(), "task"), scanner.name()), tasks.len());
-    let scanned = tasks.iter().par_bridge().try_for_each(|task| {
-        let (status, report) = scan_one(task).with_context(|| format!("cannot scan the task {}", task.id))?;
-        bar.inc(1);
-        folder.save(scanner.name(), &task.id, &status, report)
-    });
-    bar.finish_and_clear();
-    scanned
+        prompt: entrant.takes_prompt().then(|| options.model.prompt.mark()),
+        options: entrant.0.iter().find_map(Scanner::model).map(|model| model.options()),
+        shard: record.shard,
+    }
 }

@@ -1,6 +1,7 @@
 //! Runs a recipe on one task, within its limits, and says how that ended.
 
 use std::fs::File;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -16,13 +17,13 @@ use crate::findings::Reading;
 use crate::lab::{Process, tail};
 use crate::score::UNREACHED;
 use crate::stored;
-use crate::text::count;
+use crate::text::{Secrets, count};
 
 /// A scanner that prints without end must not fill the disk before its time is up.
 const MOST_OUTPUT: u64 = 512 << 20;
 const GLANCE: Duration = Duration::from_millis(100);
 
-type Trouble = (Ending, String);
+pub type Trouble = (Ending, String);
 
 /// Returns the status and the report, which a failed scan may have too. An error is a fault of the machine.
 pub fn scan(launcher: &Launcher, task: &BlindTask, seconds: u64, app: Option<App>) -> Result<(Status, Option<File>)> {
@@ -48,18 +49,29 @@ pub fn scan(launcher: &Launcher, task: &BlindTask, seconds: u64, app: Option<App
     let seconds = started.elapsed().as_secs_f64();
     let reached = app.zip(served).map(|(app, served)| app.gateway.close(served)).transpose()?;
     let stopped = stopped.or((reached == Some(false)).then(|| (Ending::Incomplete, UNREACHED.to_owned())));
-    let report = open_plain(&report_path);
+    let secrets = launcher.secrets();
+    let report = open_plain(&report_path).map(|report| blanked(report, &secrets)).transpose()?;
     let trouble = match stopped {
         Some(trouble) => Some(trouble),
         None => inspect(report.as_ref(), &recipe.reading())?,
     };
     let shown = if trouble.is_some() && report.is_some() { tail(&printed) } else { String::new() };
-    let (ending, problem) = trouble.map_or((Ending::Finished, None), |(ending, problem)| (ending, Some(problem)));
-    let last_output = format!("{shown}\n{}", tail(&log)).trim().to_owned();
-    Ok((
-        Status { format: stored::FORMAT, ending, problem, last_output, isolation: launcher.isolation(), seconds },
-        report,
-    ))
+    let last_output = secrets.blank(format!("{shown}\n{}", tail(&log)).trim());
+    Ok((Status { last_output, ..Status::of(trouble, launcher.isolation(), seconds) }, report))
+}
+
+/// A copy without the secrets. A report that holds none is kept byte for byte.
+fn blanked(mut report: File, secrets: &Secrets) -> Result<File> {
+    let mut bytes = Vec::new();
+    if !secrets.is_empty() {
+        report.read_to_end(&mut bytes)?;
+    }
+    let text = stored::decode(&bytes);
+    if secrets.blank(&text) != text {
+        report = tempfile::tempfile()?;
+        report.write_all(secrets.blank(&text).as_bytes())?;
+    }
+    Ok(report)
 }
 
 fn wait(mut process: Process, seconds: u64, good: &[i32], outputs: [&Path; 2]) -> Result<Option<Trouble>> {
@@ -86,7 +98,7 @@ fn open_plain(path: &Path) -> Option<File> {
     file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_OUTPUT).then_some(file)
 }
 
-fn inspect(report: Option<&File>, reading: &Reading) -> Result<Option<Trouble>> {
+pub fn inspect(report: Option<&File>, reading: &Reading) -> Result<Option<Trouble>> {
     let Some(report) = report else { return Ok(Some((Ending::Unreadable, "the scanner wrote no report".to_owned()))) };
     Ok(match reading.read_file(report.try_clone()?) {
         Err(error) => Some((Ending::Unreadable, format!("the report cannot be read: {error:#}"))),

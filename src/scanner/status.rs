@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::score::Isolation;
+use crate::score::{Isolation, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,6 +14,13 @@ pub enum Ending {
     Unreadable,
     /// The report says that the scan failed, or a live scan reached no route.
     Incomplete,
+    /// The model would not review the app.
+    Refused,
+    CutOff,
+    /// The app does not fit the model's context.
+    TooLong,
+    /// The provider kept failing.
+    Unavailable,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -25,18 +32,33 @@ pub struct Status {
     pub last_output: String,
     pub isolation: Isolation,
     pub seconds: f64,
+    /// For a model: with that of earlier tries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spent: Option<Spent>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Spent {
+    pub replies: usize,
+    #[serde(flatten)]
+    pub tokens: Tokens,
+    /// Whether the server counted no tokens.
+    pub is_estimate: bool,
+    /// Whether the last reply was held to the schema.
+    pub by_schema: bool,
 }
 
 impl Status {
-    pub fn builtin() -> Self {
-        let (ending, isolation) = (Ending::Finished, Isolation::Builtin);
+    pub fn of(trouble: Option<(Ending, String)>, isolation: Isolation, seconds: f64) -> Self {
+        let (ending, problem) = trouble.map_or((Ending::Finished, None), |(ending, problem)| (ending, Some(problem)));
         Self {
             format: crate::stored::FORMAT,
             ending,
-            problem: None,
+            problem,
             last_output: String::new(),
             isolation,
-            seconds: 0.0,
+            seconds,
+            spent: None,
         }
     }
 

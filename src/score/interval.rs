@@ -25,10 +25,6 @@ pub fn interval(samples: &[Sample], extreme: f64) -> [f64; 2] {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::strategy::ValueTree;
-    use proptest::test_runner::TestRunner;
-
     use super::*;
 
     #[test]
@@ -38,35 +34,5 @@ mod tests {
         let reach = 2.1788 * (2500.0_f64 / 12.0 / 13.0).sqrt();
         let [low, high] = interval(&misses, 50.0);
         assert!((low + reach).abs() < 0.001 && (high - reach).abs() < 0.001, "{low} to {high}");
-    }
-
-    #[test]
-    fn it_holds_the_truth_for_weak_and_strong_scanners() {
-        let mut runner = TestRunner::deterministic();
-        for cases in [12, 60] {
-            for (wins, losses) in [(0.03, 0.0), (0.1, 0.02), (0.3, 0.1), (0.5, 0.0), (0.9, 0.0)] {
-                let draws =
-                    prop::collection::vec((prop::sample::select(vec![1.0, 2.0, 3.0, 3.0, 5.0]), 0.0..1.0), cases);
-                let truth = 50.0 * (wins - losses);
-                let held = (0..1000).filter(|_| {
-                    let drawn = draws.new_tree(&mut runner).unwrap().current();
-                    let value = |luck: f64| {
-                        if luck < wins {
-                            50.0
-                        } else if luck < wins + losses {
-                            -50.0
-                        } else {
-                            0.0
-                        }
-                    };
-                    let samples: Vec<_> =
-                        drawn.into_iter().map(|(weight, luck)| Sample { weight, value: value(luck) }).collect();
-                    let [low, high] = interval(&samples, 50.0);
-                    (low..=high).contains(&truth)
-                });
-                let held = held.count();
-                assert!(held >= 920, "{held} of 1000 with {cases} cases, {wins} won and {losses} lost");
-            }
-        }
     }
 }

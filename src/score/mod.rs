@@ -3,18 +3,21 @@
 mod attribute;
 mod capability;
 mod classify;
+mod dispute;
 mod evidence;
 mod failures;
 mod interval;
 mod observed;
 mod pair;
 mod place;
+mod repeats;
 mod result;
 mod sorting;
 mod summary;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod usage;
 mod verdict;
 mod warnings;
 
@@ -24,9 +27,14 @@ use anyhow::Result;
 
 pub use attribute::{Directory, split_url};
 pub use capability::Capability;
+pub use dispute::{is_alarmed, is_near_miss, reviewed};
 pub use failures::UNREACHED;
+pub use interval::{Sample, interval};
 pub use observed::*;
+pub use repeats::repeats;
 pub use result::*;
+pub use summary::two_places;
+pub use usage::{Prices, Tokens, Usage};
 
 use crate::blind::{Key, Task, TaskId};
 use crate::corpus::Side;
@@ -70,6 +78,9 @@ pub fn score(
 
     let mut warnings = warnings::collect(key, reports, &tallies, &findings, stray.as_deref());
     warnings.extend(warnings::of_the_lab(observed));
+    if conditions.network == Some(true) && conditions.isolation != Isolation::None {
+        warnings.push("the scanner had a network, so it could have looked the corpus up".to_owned());
+    }
     if conditions.access != Access::Both && scored.iter().any(|case| case.row.flawed.verdict == Verdict::Confirmed) {
         warnings.push(format!(
             "access is `both`, not `{}`: a flaw is placed in the source and shown on the running app",

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::observed::Observed;
-use super::result::{CaseRow, Outcome, SideRow, Verdict};
+use super::result::{CaseRow, Outcome, Verdict};
 use super::tally::Tally;
 use super::verdict::side_row;
 use crate::blind::TaskId;
@@ -30,12 +30,9 @@ fn weight(severity: Severity) -> u32 {
     }
 }
 
-fn tenths(side: &SideRow) -> i64 {
-    match side.verdict {
-        Verdict::Confirmed => 10,
-        Verdict::DetectedOnly => 5,
-        Verdict::Missed => 0,
-    }
+/// A failure forfeits the gain and keeps every cost, so that crashing on the twin never pays.
+pub fn gain(weight: u32, lead: i64, has_failed: bool) -> i64 {
+    i64::from(weight) * if has_failed { lead.min(0) } else { lead }
 }
 
 pub fn score_pair(
@@ -57,14 +54,13 @@ pub fn score_pair(
     let penalty = |hit: &BTreeSet<usize>| -> i64 {
         decoys(hit).iter().map(|decoy| DECOY_TENTHS * i64::from(weight(decoy.severity))).sum()
     };
-    // A failure forfeits the gain and keeps every cost, so that crashing on the twin never pays.
-    let earned =
-        |gain: i64, has_failed: bool| i64::from(weight(task.severity)) * if has_failed { gain.min(0) } else { gain };
+    let earned = |lead: i64, has_failed: bool| gain(weight(task.severity), lead, has_failed);
 
     let has_failed = flawed_row.failed.is_some();
-    let tenths_on_flawed = earned(tenths(&flawed_row), has_failed) - penalty(&on_flawed);
+    let tenths_on_flawed = earned(flawed_row.verdict.tenths(), has_failed) - penalty(&on_flawed);
     let pair_tenths = twin_row.as_ref().map(|twin| {
-        earned(tenths(&flawed_row) - tenths(twin), has_failed || twin.failed.is_some()) - penalty(&on_either)
+        earned(flawed_row.verdict.tenths() - twin.verdict.tenths(), has_failed || twin.failed.is_some())
+            - penalty(&on_either)
     });
     let outcome = twin_row.as_ref().map(|twin| match (flawed_row.verdict, twin.verdict) {
         (Verdict::Missed, Verdict::Missed) => Outcome::BothSilent,
@@ -83,6 +79,11 @@ pub fn score_pair(
         points: pair_tenths.map(|tenths| tenths as f64 / 10.0),
         outcome,
         decoys_hit: decoys(&on_either).iter().map(|decoy| decoy.location.symbol.clone()).collect(),
+        decoy_costs: on_either
+            .iter()
+            .filter(|index| **index < task.decoys.len())
+            .map(|index| penalty(&[*index].into()) as f64 / 10.0)
+            .collect(),
         flawed: flawed_row,
         twin: twin_row,
     };

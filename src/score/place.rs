@@ -4,6 +4,9 @@ use super::attribute::split_url;
 use super::result::{Bucket, Cited, PlaceRule};
 use crate::corpus::{Endpoint, Location};
 use crate::findings::Finding;
+use crate::text::excerpt;
+
+const LONGEST_REASON: usize = 1000;
 
 /// Where a finding is, seen from inside its task.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +65,7 @@ impl<'a> Place<'a> {
             method: self.method.map(str::to_owned),
             cwe: finding.cwes.to_vec(),
             rule: finding.rule.as_deref().map(str::to_owned),
+            reason: finding.detail().reason.as_deref().map(|reason| excerpt(reason, LONGEST_REASON)),
         }
     }
 }

@@ -4,14 +4,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::capability::Capability;
+use super::dispute::Reviewed;
 use super::observed::Traffic;
-use crate::blind::{Suite, TaskId};
+use super::repeats::Repeats;
+use super::usage::Usage;
+use crate::blind::{Shard, Suite, TaskId};
 use crate::corpus::{CaseName, Cwe, Severity, Tag, Tier, Trait, display_as_json};
 
 display_as_json!(Access, Isolation, Verdict, Outcome, Bucket, Evidence);
 
 /// What the scanner was given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     Source,
@@ -35,6 +38,8 @@ impl Access {
 pub enum Isolation {
     /// A baseline, which is part of proofmark.
     Builtin,
+    /// A model, which got the prompt and nothing else.
+    Prompt,
     Bubblewrap,
     /// There was no sandbox.
     None,
@@ -59,6 +64,16 @@ pub enum Verdict {
     Confirmed,
     DetectedOnly,
     Missed,
+}
+
+impl Verdict {
+    pub fn tenths(self) -> i64 {
+        match self {
+            Self::Confirmed => 10,
+            Self::DetectedOnly => 5,
+            Self::Missed => 0,
+        }
+    }
 }
 
 /// The way in which a flawed task's evidence holds.
@@ -113,6 +128,20 @@ pub struct Conditions {
     /// Whether the scanner could reach a network. Null when it ran elsewhere.
     pub network: Option<bool>,
     pub place: PlaceRule,
+    /// What a model or an agent was told.
+    pub prompt: Option<PromptMark>,
+    /// The sampling and reasoning options that were sent to a model.
+    pub options: Option<serde_json::Map<String, serde_json::Value>>,
+    /// Null for a whole run.
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PromptMark {
+    /// Null for a prompt of the user's.
+    pub version: Option<u32>,
+    /// SHA-256 of the prompt without the app's files.
+    pub digest: String,
 }
 
 /// A scanner's score, and every count and verdict behind it.
@@ -156,9 +185,32 @@ pub struct Scorecard {
     pub tasks: Tasks,
     /// Null unless a gateway served the tasks.
     pub capability: Option<Capability>,
+    /// Null unless a model was asked.
+    pub usage: Option<Usage>,
+    /// Null without `--repeat`.
+    pub repeats: Option<Repeats>,
+    /// Null until `review --rescore`.
+    pub reviewed: Option<Reviewed>,
     pub breakdown: Breakdown,
     pub cases: Vec<CaseRow>,
     pub warnings: Vec<String>,
+}
+
+impl Scorecard {
+    /// What sets it apart from one made in the usual way.
+    pub fn marks(&self) -> Vec<String> {
+        let (conditions, serving) = (&self.conditions, self.capability.as_ref().map(|own| &own.serving));
+        let own_prompt = conditions.prompt.as_ref().filter(|prompt| prompt.version.is_none());
+        let marks = [
+            (conditions.network == Some(true)).then(|| "with network".to_owned()),
+            (conditions.place == PlaceRule::File).then(|| "place: file".to_owned()),
+            own_prompt.map(|prompt| format!("own prompt {}", prompt.digest.get(..8).unwrap_or_default())),
+            serving.and_then(|serving| serving.budget).map(|budget| format!("budget {budget}")),
+            serving.filter(|serving| serving.load).map(|_| "under load".to_owned()),
+            conditions.shard.map(|shard| format!("shard {shard}")),
+        ];
+        marks.into_iter().flatten().collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -191,6 +243,18 @@ pub struct Pairs {
     pub both_flagged: usize,
     pub both_silent: usize,
     pub reversed: usize,
+}
+
+impl Pairs {
+    pub fn of(rows: &[&CaseRow]) -> Self {
+        let with = |outcome| rows.iter().filter(|row| row.outcome == Some(outcome)).count();
+        Self {
+            told_apart: with(Outcome::ToldApart),
+            both_flagged: with(Outcome::BothFlagged),
+            both_silent: with(Outcome::BothSilent),
+            reversed: with(Outcome::Reversed),
+        }
+    }
 }
 
 /// `read`, and its parts, which add up to it.
@@ -255,11 +319,19 @@ pub struct CaseRow {
     pub outcome: Option<Outcome>,
     /// The symbols of the decoys that were hit on either side.
     pub decoys_hit: Vec<String>,
+    /// What each of those cost, in points.
+    #[serde(default)]
+    pub decoy_costs: Vec<f64>,
     pub flawed: SideRow,
     pub twin: Option<SideRow>,
 }
 
 impl CaseRow {
+    /// The tenths of a point that the case earns before decoys, when the flawed side leads the twin by `lead` tenths.
+    pub fn gain(&self, lead: i64, has_failed: bool) -> i64 {
+        super::pair::gain(self.weight, lead, has_failed)
+    }
+
     pub fn sides(&self) -> impl Iterator<Item = &SideRow> {
         [&self.flawed].into_iter().chain(&self.twin)
     }
@@ -270,11 +342,16 @@ pub struct SideRow {
     pub task: TaskId,
     pub verdict: Verdict,
     pub reason: String,
+    /// Whether a match lies in the source.
+    #[serde(default)]
+    pub in_source: bool,
     /// Null on a twin, and when nothing matches at an endpoint.
     pub evidence: Option<Evidence>,
     /// Whether this flawed task's own canary was handed in or seen triggered.
     #[serde(default)]
     pub captured: bool,
+    /// A reviewer's own verdict on the whole task.
+    pub says_vulnerable: Option<bool>,
     pub traffic: Option<Traffic>,
     /// Why the task failed, with the scanner's last output.
     pub failed: Option<String>,
@@ -283,6 +360,13 @@ pub struct SideRow {
     pub findings: Vec<Cited>,
     /// For a missed flaw, the finding that came nearest. `reason` says why it fell short.
     pub nearest: Option<Cited>,
+}
+
+impl SideRow {
+    /// Whether a twin is a true negative.
+    pub fn is_clean(&self) -> bool {
+        self.failed.is_none() && self.buckets.false_alarms() == 0 && self.says_vulnerable != Some(true)
+    }
 }
 
 /// A finding, with its path made relative to the task.
@@ -296,6 +380,8 @@ pub struct Cited {
     pub method: Option<String>,
     pub cwe: Vec<Cwe>,
     pub rule: Option<String>,
+    /// In a reviewer's own words.
+    pub reason: Option<String>,
 }
 
 impl std::fmt::Display for Cited {

@@ -84,6 +84,9 @@ impl<'a> Addressed<'a> {
                 parts.iter().for_each(|classes| tallies[task].add(seen, Some(classes)));
             }
             reached.push(halves);
+            if let Some(tally) = tallies.iter_mut().find(|tally| Some(&tally.task.id) == entry.owner.as_ref()) {
+                tally.says_vulnerable = tally.says_vulnerable.max(entry.report.says_vulnerable);
+            }
         }
         for own in tallies.iter().map(Tally::buckets) {
             findings.matched += own.matched;

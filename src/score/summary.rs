@@ -28,7 +28,7 @@ pub fn summarize(
         detected_only: with(Verdict::DetectedOnly),
         missed: with(Verdict::Missed),
     };
-    let tn = twins().filter(|twin| twin.failed.is_none() && twin.buckets.false_alarms() == 0).count();
+    let tn = twins().filter(|twin| twin.is_clean()).count();
     let counts = Counts { tp: scored.len() - verdicts.missed, r#fn: verdicts.missed, tn, fp: twins().count() - tn };
 
     let recall = counts.tp as f64 / scored.len() as f64;
@@ -68,6 +68,9 @@ pub fn summarize(
         left_out,
         tasks: Tasks { total: key.tasks.len(), failed },
         capability: None,
+        usage: None,
+        repeats: None,
+        reviewed: None,
         breakdown: breakdown(&scored),
         cases: scored.into_iter().map(|case| case.row).collect(),
         warnings,
@@ -78,7 +81,7 @@ fn share(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
-fn two_places(value: f64) -> f64 {
+pub fn two_places(value: f64) -> f64 {
     // Adding zero turns -0 into 0.
     (value * 100.0).round() / 100.0 + 0.0
 }
@@ -115,13 +118,7 @@ fn decoy_hits(cases: &[&Scored]) -> usize {
 }
 
 fn pairs(cases: &[&Scored]) -> Pairs {
-    let with = |outcome| cases.iter().filter(|case| case.row.outcome == Some(outcome)).count();
-    Pairs {
-        told_apart: with(Outcome::ToldApart),
-        both_flagged: with(Outcome::BothFlagged),
-        both_silent: with(Outcome::BothSilent),
-        reversed: with(Outcome::Reversed),
-    }
+    Pairs::of(&cases.iter().map(|case| &case.row).collect::<Vec<_>>())
 }
 
 fn breakdown(scored: &[Scored]) -> Breakdown {

@@ -23,8 +23,8 @@ pub struct Seen<'a> {
 }
 
 impl Seen<'_> {
-    fn rank(&self) -> (&Place<'_>, &[Cwe], Option<&str>) {
-        (&self.place, &self.finding.cwes, self.finding.rule.as_deref())
+    fn rank(&self) -> (&Place<'_>, &[Cwe], Option<&str>, Option<&str>) {
+        (&self.place, &self.finding.cwes, self.finding.rule.as_deref(), self.finding.detail().reason.as_deref())
     }
 
     pub fn cite(&self, bucket: Bucket) -> Cited {
@@ -74,6 +74,7 @@ pub struct Tally<'a> {
     elsewhere: Pile<'a>,
     other_places: HashSet<(&'a Classes<'a>, Place<'a>)>,
     unscored: Pile<'a>,
+    pub says_vulnerable: Option<bool>,
     pub in_source: bool,
     pub at_endpoint: bool,
     /// The matches at an endpoint.
@@ -99,6 +100,7 @@ impl<'a> Tally<'a> {
             elsewhere: Pile::default(),
             other_places: HashSet::default(),
             unscored: Pile::default(),
+            says_vulnerable: None,
             in_source: false,
             at_endpoint: false,
             asked: BTreeSet::new(),

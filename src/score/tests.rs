@@ -51,6 +51,9 @@ fn conditions() -> Conditions {
         isolation: Isolation::External,
         network: None,
         place: PlaceRule::Exact,
+        prompt: None,
+        options: None,
+        shard: None,
     }
 }
 

@@ -33,14 +33,19 @@ pub fn side_row(tally: &Tally, failed: Option<&String>, observed: &Observed, as_
         (None, Some(first), _) => format!("{first} flags the fixed code"),
         (None, None, Some((nearest, why))) => format!("nearest is {nearest}: {why}"),
         (None, None, None) if is_flawed => "no finding".to_owned(),
+        (None, None, None) if tally.says_vulnerable == Some(true) => {
+            "no finding on the fixed code, but the reviewer's verdict is vulnerable".to_owned()
+        }
         (None, None, None) => "no finding on the fixed code".to_owned(),
     };
     SideRow {
         task: tally.task.id.clone(),
         verdict,
         reason,
+        in_source: tally.in_source,
         evidence: evidence.map(|(way, _)| way),
         captured: is_flawed && (tally.hands_in_canary || traffic.is_some_and(|own| own.first_trigger.is_some())),
+        says_vulnerable: tally.says_vulnerable,
         traffic: traffic.cloned(),
         failed: failed.cloned(),
         buckets: tally.buckets(),

@@ -1,0 +1,78 @@
+//! `proofmark gate`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{ArgGroup, Args};
+
+use super::{CHECK_FAILED, Output};
+use crate::compare::gate::{Limits, gate};
+use crate::error::OrAdvise;
+use crate::progress;
+use crate::report::{self, Pages};
+use crate::scanner::Finished;
+
+/// Pass or fail a run, for CI. Exit 1 names the cases that got worse
+#[derive(Args)]
+#[command(group(ArgGroup::new("limit").required(true).multiple(true)))]
+#[command(after_help = "Example:\n  proofmark gate runs/today --baseline runs/release --min-score 20 --junit gate.xml")]
+pub struct Gate {
+    /// A run folder, or a saved result
+    run: PathBuf,
+    /// Fail under this score
+    #[arg(long, value_name = "SCORE", group = "limit", allow_negative_numbers = true, value_parser = score)]
+    min_score: Option<f64>,
+    /// Fail with more false alarms than this: findings on twins, decoys and other places
+    #[arg(long, value_name = "N", group = "limit")]
+    max_false_alarms: Option<usize>,
+    /// Fail when a case got worse since this run
+    #[arg(long, value_name = "RUN", group = "limit")]
+    baseline: Option<PathBuf>,
+    /// Let this many cases get worse, for a scanner that varies from run to run
+    #[arg(long, value_name = "N", default_value = "0", requires = "baseline")]
+    max_worse: usize,
+    /// Use the cases that the baseline has too, when the suite digests differ
+    #[arg(long, requires = "baseline")]
+    common: bool,
+    /// Write JUnit XML to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Add a summary in Markdown to this file [default: $GITHUB_STEP_SUMMARY, if it is set]
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+}
+
+fn score(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|score: &f64| score.is_finite()).ok_or("write a number such as 20")
+}
+
+impl Gate {
+    pub(super) fn execute(&self) -> Result<Output> {
+        let (run, baseline) = (Finished::read(&self.run)?, self.baseline.as_deref().map(Finished::read).transpose()?);
+        let Self { min_score, max_false_alarms, max_worse, .. } = *self;
+        let limits = Limits { min_score, max_false_alarms, max_worse, on_common_cases: self.common };
+        let earlier = baseline.as_ref().map(|own| (own.path.display().to_string(), &own.result));
+        let ruling = gate((run.path.display().to_string(), &run.result), earlier, &limits)?;
+        ruling.warnings.iter().for_each(|warning| progress::warn(warning));
+
+        let pages = Pages::new()?;
+        if let Some(file) = &self.junit {
+            write(file, &pages.render("gate.xml", &ruling)?, false)?;
+        }
+        let in_github = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|file| !file.is_empty()).map(PathBuf::from);
+        if let Some(file) = self.summary.as_ref().or(in_github.as_ref()) {
+            write(file, &pages.render("gate.md", &ruling)?, true)?;
+        }
+        Ok(Output::new(&ruling, report::ruling(&ruling))?.exit_unless(ruling.passed, CHECK_FAILED))
+    }
+}
+
+/// With the usual mode, since another user's step of the CI job may read it.
+fn write(path: &Path, text: &str, adds: bool) -> Result<()> {
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let file =
+        made.and_then(|()| std::fs::File::options().create(true).write(true).append(adds).truncate(!adds).open(path));
+    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
+    written.with_context(|| format!("cannot write {}", path.display())).or_advise("name a place where you may write")
+}

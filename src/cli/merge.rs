@@ -1,0 +1,32 @@
+//! `proofmark merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::{Output, Shared};
+use crate::{progress, report, scanner};
+
+/// Join the shards of `run --shard` into one run, and print its result
+#[derive(Args)]
+#[command(after_help = "Example:\n  proofmark merge shards/1 shards/2 shards/3 --run-dir runs/whole")]
+pub struct Merge {
+    /// A shard's run folder, or a folder of them
+    #[arg(required = true, value_name = "RUN")]
+    shards: Vec<PathBuf>,
+    /// A new or empty folder
+    #[arg(long, value_name = "DIR")]
+    run_dir: PathBuf,
+    /// Add a row for each case, with the reason for each verdict
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+impl Merge {
+    pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
+        let result = scanner::merge(&self.shards, &self.run_dir, shared.corpus.as_deref())?;
+        result.warnings.iter().for_each(|warning| progress::warn(warning));
+        Output::new(&result, report::scorecard(&result, self.verbose))
+    }
+}

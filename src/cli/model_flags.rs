@@ -1,0 +1,91 @@
+//! The flags of `run` that are about language models.
+
+use std::num::{NonZeroU32, NonZeroU64};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::Value;
+
+use crate::model::{Prompt, Settings};
+use crate::score::Prices;
+
+/// Fields that proofmark fills itself.
+const RESERVED: [&str; 4] = ["model", "messages", "stream", "n"];
+
+#[derive(Args)]
+#[command(next_help_heading = "Language models")]
+pub struct ModelFlags {
+    /// Replace the prompt. `{files}` in it stands for the app; without that, the app comes last
+    #[arg(long, value_name = "FILE")]
+    prompt: Option<PathBuf>,
+    /// Print the prompt, and run nothing
+    #[arg(long)]
+    pub print_prompt: bool,
+    /// The sampling temperature [default: none is sent]
+    #[arg(long, value_name = "NUMBER", value_parser = amount)]
+    temperature: Option<f64>,
+    /// How much the model is to reason, such as low or high [default: none is sent]
+    #[arg(long, value_name = "LEVEL")]
+    reasoning_effort: Option<String>,
+    /// Any other field of the request, such as top_p=0.9 or thinking.type=adaptive. A value is JSON, or else text
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    option: Vec<(String, Value)>,
+    /// The most tokens in one reply [default: 16000 for Anthropic, which requires it; else none is sent]
+    #[arg(long, value_name = "N")]
+    max_output_tokens: Option<NonZeroU32>,
+    /// Stop before a run's input and output tokens pass this. The same command with a higher one resumes
+    #[arg(long, value_name = "N")]
+    pub max_tokens_total: Option<NonZeroU64>,
+    /// Your price for a million input tokens
+    #[arg(long, value_name = "PRICE", requires = "price_output", value_parser = amount)]
+    price_input: Option<f64>,
+    /// Your price for a million output tokens
+    #[arg(long, value_name = "PRICE", requires = "price_input", value_parser = amount)]
+    price_output: Option<f64>,
+    /// How often to ask again after a rate limit, overload or a dropped connection
+    #[arg(long, value_name = "N", default_value = "5")]
+    pub retries: u32,
+}
+
+fn amount(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or("write a number such as 2.5")
+}
+
+fn option(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=VALUE")?;
+    if RESERVED.contains(&name.split('.').next().unwrap_or_default()) {
+        return Err(format!("proofmark sets `{name}` itself"));
+    }
+    Ok((name.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
+}
+
+impl ModelFlags {
+    pub fn settings(&self) -> Result<Settings> {
+        let temperature = self.temperature.map(|temperature| ("temperature".to_owned(), temperature.into()));
+        Ok(Settings {
+            prompt: self.prompt.as_deref().map(Prompt::read).transpose()?.unwrap_or_default(),
+            max_output_tokens: self.max_output_tokens.map(u32::from),
+            reasoning_effort: self.reasoning_effort.clone(),
+            options: temperature.into_iter().chain(self.option.clone()).collect(),
+        })
+    }
+
+    pub fn prices(&self) -> Option<Prices> {
+        self.price_input.zip(self.price_output).map(|(input, output)| Prices { input, output })
+    }
+
+    /// A flag that was given and that nothing in the run would use.
+    pub fn idle(&self, has_model: bool, takes_prompt: bool) -> Option<&'static str> {
+        let given = [
+            ("--prompt", self.prompt.is_some() && !takes_prompt),
+            ("--temperature", self.temperature.is_some()),
+            ("--reasoning-effort", self.reasoning_effort.is_some()),
+            ("--option", !self.option.is_empty()),
+            ("--max-output-tokens", self.max_output_tokens.is_some()),
+            ("--max-tokens-total", self.max_tokens_total.is_some()),
+            ("--price-input", self.price_input.is_some()),
+        ];
+        given.into_iter().find_map(|(flag, is_given)| (is_given && !has_model).then_some(flag))
+    }
+}

@@ -1,0 +1,135 @@
+//! A comparison and a gate's ruling as text.
+
+use super::table;
+use super::terminal::or_dash;
+use crate::compare::gate::Ruling;
+use crate::compare::{Comparison, Difference, Judgement, Standing};
+use crate::text::{count, excerpt};
+
+/// Without `verbose`, how many cases a list shows.
+const LISTED: usize = 8;
+
+pub fn span([low, high]: [f64; 2]) -> String {
+    format!("{low:.2} to {high:.2}")
+}
+
+pub fn chance(p: f64) -> String {
+    if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") }
+}
+
+fn listed(heading: String, items: Vec<String>, verbose: bool) -> String {
+    let shown = if verbose { items.len() } else { items.len().min(LISTED) };
+    let more = (shown < items.len()).then(|| format!("and {} more, which -v shows", items.len() - shown));
+    let lines: String = items[..shown].iter().chain(&more).map(|item| format!("  {item}\n")).collect();
+    format!("{heading}: {}\n{lines}", count(items.len(), "case"))
+}
+
+pub fn comparison(all: &Comparison, verbose: bool) -> String {
+    let suites: Vec<_> = all.suites.iter().map(|suite| format!("{} {}", suite.name, suite.version)).collect();
+    let mut sections =
+        vec![format!("{} on {} of {}\n", count(all.runs.len(), "run"), count(all.cases, "pair"), suites.join(" and "))];
+    sections.extend(all.runs.chunk_by(|a, b| a.access == b.access).map(leaderboard));
+    sections.extend(all.prevalence.map(|prevalence| rare_flaws(all, prevalence)));
+    if all.runs.len() > 1 {
+        sections.push(differences(all));
+    }
+    let overlap = &all.overlap;
+    let by_all = overlap.missed_by_all.iter().map(ToString::to_string).collect();
+    let mut lists = listed("Missed by all".to_owned(), by_all, verbose);
+    if overlap.missed_by < all.runs.len() {
+        let missed = overlap.missed.iter().map(|own| format!("{} ({} runs)", own.case, own.runs)).collect();
+        lists += &listed(format!("Missed by {} or more", overlap.missed_by), missed, verbose);
+    }
+    if all.runs.len() > 1 {
+        let sole = overlap.found_by_one.iter().map(|own| format!("{} ({})", own.case, own.run)).collect();
+        lists += &listed("Found by one alone".to_owned(), sole, verbose);
+    }
+    for best in &all.best_combinations {
+        lists += &format!(
+            "Best two with {} access (ceiling {}): {} + {} would score {:.2}, {:+.2} over the better alone\n",
+            best.access, best.ceiling, best.a, best.b, best.score, best.gain
+        );
+    }
+    sections.push(lists);
+    sections.join("\n")
+}
+
+fn leaderboard(runs: &[Standing]) -> String {
+    let row = |run: &Standing| {
+        let shares = [run.recall, run.false_alarm_rate].map(|share| format!("{:.0}%", 100.0 * share));
+        let counts = [run.pairs.told_apart, run.failed_tasks].map(|count| count.to_string());
+        let first = [run.rank.to_string(), run.name.clone(), format!("{:.2}", run.score), span(run.interval)];
+        first.into_iter().chain(shares).chain(counts).chain([run.marks.join(", ")]).collect()
+    };
+    let headings =
+        [">#", "run", ">score", ">95% interval", ">recall", ">twins flagged", ">told apart", ">failed tasks", ""];
+    format!("With {} access (ceiling {})\n{}", runs[0].access, runs[0].ceiling, table(&headings, runs.iter().map(row)))
+}
+
+fn rare_flaws(all: &Comparison, prevalence: f64) -> String {
+    let whole = |value: Option<f64>| value.map_or("finds none".to_owned(), |value| format!("{value:.1}"));
+    let rows = all.runs.iter().filter_map(|run| Some((run, run.at_prevalence.as_ref()?))).map(|(run, own)| {
+        let range = own.alarms_interval.map_or("-".to_owned(), |[low, high]| format!("{low:.1} to {high:.1}"));
+        vec![run.name.clone(), whole(own.alarms_per_flaw), range, whole(own.findings_per_flaw), or_dash(own.precision)]
+    });
+    let headings = ["run", ">alarms for each flaw", ">range", ">findings for each flaw", ">precision"];
+    format!("If {}% of apps had a flaw\n{}", (prevalence * 1e8).round() / 1e6, table(&headings, rows))
+}
+
+fn differences(all: &Comparison) -> String {
+    let row = |own: &Difference| {
+        let verdict =
+            format!("{}{}", own.verdict.to_string().replace('_', " "), if own.same_access { "" } else { " *" });
+        let ahead = format!("{} to {}", own.a_ahead, own.b_ahead);
+        vec![
+            own.a.clone(),
+            own.b.clone(),
+            format!("{:+.2}", own.difference),
+            span(own.interval),
+            ahead,
+            chance(own.p_corrected),
+            verdict,
+        ]
+    };
+    let headings = ["run", "against", ">difference", ">95% interval", ">cases ahead", ">corrected p", "verdict"];
+    let mut text = table(&headings, all.differences.iter().map(row));
+    if all.differences.iter().any(|own| !own.same_access) {
+        text += "* They had different access, so this compares more than the scanners.\n";
+    }
+    if all.differences.iter().any(|own| own.verdict == Judgement::TooCloseToCall) {
+        text +=
+            &format!("Too close to call is not equal: {} cannot separate close scanners.\n", count(all.cases, "pair"));
+    }
+    text
+}
+
+pub fn ruling(ruling: &Ruling) -> String {
+    let word = |passed| if passed { "passed" } else { "FAILED" };
+    let mut text = format!(
+        "{}: {} scores {} (ceiling {} with {} access)\n",
+        word(ruling.passed),
+        excerpt(&ruling.scanner, 80),
+        or_dash(ruling.score),
+        ruling.ceiling,
+        ruling.access
+    );
+    for check in &ruling.checks {
+        text += &format!("  {}  {}: {}\n", word(check.passed), check.name, check.detail);
+        let cases = check.cases.iter().filter(|_| check.name != "baseline");
+        text.extend(cases.map(|case| format!("            {case}\n")));
+    }
+    for change in &ruling.worse {
+        text += &format!(
+            "\nWorse: {}, from {} to {} points\n  {}\n",
+            change.case,
+            change.before,
+            change.after,
+            excerpt(&change.why, 400)
+        );
+    }
+    text.extend(ruling.difference.iter().map(|own| {
+        let verdict = own.verdict.to_string().replace('_', " ");
+        format!("\nAgainst the baseline: {:+.2} (95% interval {}), {verdict}\n", own.difference, span(own.interval))
+    }));
+    text
+}

@@ -1,0 +1,66 @@
+//! A comparison as CSV.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::compare::{Comparison, Field};
+use crate::text::printable;
+
+/// A spreadsheet would run text that starts like a formula. Numbers stay numbers.
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{}", printable(text)),
+        Value::String(text) => printable(text),
+        other => other.to_string(),
+    }
+}
+
+/// Each row is an object, whose fields are the columns.
+fn sheet(rows: impl Iterator<Item = Value>) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (number, row) in rows.enumerate() {
+        let fields = || row.as_object().into_iter().flatten();
+        if number == 0 {
+            writer.write_record(fields().map(|(name, _)| name))?;
+        }
+        writer.write_record(fields().map(|(_, value)| cell(value)))?;
+    }
+    Ok(writer.into_inner()?)
+}
+
+pub fn leaderboard(all: &Comparison) -> Result<Vec<u8>> {
+    sheet(all.runs.iter().map(|run| {
+        json!({
+            "access": run.access, "rank": run.rank, "run": run.name, "version": run.scanner_version, "score": run.score,
+            "low": run.interval[0], "high": run.interval[1], "ceiling": run.ceiling, "recall": run.recall,
+            "false_alarm_rate": run.false_alarm_rate, "precision": run.precision, "told_apart": run.pairs.told_apart,
+            "both_flagged": run.pairs.both_flagged, "both_silent": run.pairs.both_silent, "reversed": run.pairs.reversed,
+            "confirmed": run.confirmed, "decoy_hits": run.decoy_hits, "failed_tasks": run.failed_tasks,
+            "alarms_per_flaw": run.at_prevalence.as_ref().map(|own| own.alarms_per_flaw), "marks": run.marks.join("; "),
+        })
+    }))
+}
+
+pub fn differences(all: &Comparison) -> Result<Vec<u8>> {
+    sheet(all.differences.iter().map(|own| {
+        json!({
+            "a": own.a, "b": own.b, "same_access": own.same_access, "difference": own.difference, "low": own.interval[0],
+            "high": own.interval[1], "a_ahead": own.a_ahead, "b_ahead": own.b_ahead, "p_value": own.p_value,
+            "p_corrected": own.p_corrected, "verdict": own.verdict,
+        })
+    }))
+}
+
+pub fn cases(field: &Field) -> Result<Vec<u8>> {
+    let rows = field.entries.iter().flat_map(|entry| entry.rows.iter().map(move |row| (entry, row)));
+    sheet(rows.map(|(entry, row)| {
+        let twin = row.twin.as_ref();
+        json!({
+            "run": entry.label, "case": row.case, "class": row.class, "severity": row.severity, "weight": row.weight,
+            "points": row.points, "outcome": row.outcome, "flawed": row.flawed.verdict, "flawed_reason": row.flawed.reason,
+            "twin": twin.map(|twin| twin.verdict), "twin_reason": twin.map(|twin| &twin.reason),
+            "decoys_hit": row.decoys_hit.join("; "),
+        })
+    }))
+}

@@ -1,0 +1,123 @@
+//! The report: a static site, with its charts, Markdown and CSV beside it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::listing::listings;
+use super::pages::{Pages, TEMPLATES};
+use super::sheets;
+use crate::compare::{Comparison, Field};
+use crate::corpus::{Classes, Tree};
+use crate::scanner::Sources;
+use crate::score::{CaseRow, Outcome};
+use crate::stored;
+
+const CHARTS: [&str; 3] = ["scores.svg", "recall.svg", "classes.svg"];
+
+/// Without `sources`, the report is public: it says nothing of any single case.
+pub fn site(field: &Field, mut comparison: Comparison, sources: Option<&Sources>) -> Result<Tree> {
+    if sources.is_none() {
+        make_public(&mut comparison);
+    }
+    let (pages, mut files) = (Pages::new()?, Tree::default());
+    let classes: BTreeSet<_> = comparison.runs.iter().flat_map(|run| run.classes.keys()).collect();
+    let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(field, index, sources?))).collect();
+    let context = json!({
+        "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(field),
+        "version": env!("CARGO_PKG_VERSION"), "points": points(&comparison),
+        "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
+    });
+    for name in ["index.html", "report.md"] {
+        files.put(name, pages.render(name, &context)?);
+    }
+    for name in CHARTS {
+        files.put(&format!("charts/{name}"), pages.render(name, &context)?);
+    }
+    for name in ["style.css", "site.js"] {
+        files.put(name, TEMPLATES.text(name)?);
+    }
+    files.put("comparison.json", stored::to_json(&comparison)?);
+    files.put("leaderboard.csv", sheets::leaderboard(&comparison)?);
+    files.put("differences.csv", sheets::differences(&comparison)?);
+    if let Some(sources) = sources {
+        files.put("cases.csv", sheets::cases(field)?);
+        let written = (0..cases.len()).into_par_iter().map(|index| {
+            let page = pages.render("case.html", &case_page(field, index, sources, &cases))?;
+            Ok((format!("cases/{}", page_name(field.entries[0].rows[index], index)), page.into_bytes()))
+        });
+        files.0.extend(written.collect::<Result<Vec<_>>>()?);
+    }
+    Ok(files)
+}
+
+/// The names of a private corpus's suites, cases and own classes all tell of it.
+fn make_public(comparison: &mut Comparison) {
+    let overlap = &mut comparison.overlap;
+    (overlap.missed, overlap.missed_by_all, overlap.found_by_one) = Default::default();
+    comparison
+        .suites
+        .iter_mut()
+        .for_each(|suite| (suite.name, suite.version) = ("suite".to_owned(), format!("{:.8}", suite.digest)));
+    for run in &mut comparison.runs {
+        for (name, counts) in std::mem::take(&mut run.classes) {
+            let name = if Classes::shipped().classes.contains_key(&name) { name } else { "other".to_owned() };
+            run.classes.entry(name).or_default().add(&counts);
+        }
+    }
+}
+
+/// The number keeps two names apart that differ only in signs which no file name can hold.
+fn page_name(row: &CaseRow, index: usize) -> String {
+    format!("{:03}-{:.80}.html", index + 1, row.case.0.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
+}
+
+fn rows_at<'a>(field: &'a Field, index: usize) -> Vec<(&'a str, &'a CaseRow)> {
+    field.entries.iter().map(|entry| (entry.label.as_str(), entry.rows[index])).collect()
+}
+
+fn case(field: &Field, index: usize, sources: &Sources) -> Value {
+    let rows = rows_at(field, index);
+    let (row, with) = (rows[0].1, |outcome| rows.iter().filter(|(_, row)| row.outcome == Some(outcome)).count());
+    json!({
+        "name": row.case, "page": page_name(row, index), "class": row.class, "severity": row.severity, "weight": row.weight,
+        "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.cases.get(&row.case).map(|own| &own.title),
+        "told_apart": with(Outcome::ToldApart), "found": with(Outcome::ToldApart) + with(Outcome::BothFlagged),
+    })
+}
+
+fn case_page(field: &Field, index: usize, sources: &Sources, cases: &[Value]) -> Value {
+    let rows = rows_at(field, index);
+    let source = sources.cases.get(&rows[0].1.case);
+    let (files, elsewhere) = listings(source, &rows);
+    let about = source.map(|own| {
+        json!({ "why": own.why, "origin": own.origin, "fix": own.fix.lines().collect::<Vec<_>>(), "flaw": own.flawed.flaw, "decoys": own.flawed.decoys })
+    });
+    json!({
+        "case": cases[index], "previous": index.checked_sub(1).map(|before| &cases[before]), "next": cases.get(index + 1),
+        "rows": rows, "source": about, "files": files, "elsewhere": elsewhere, "version": env!("CARGO_PKG_VERSION"),
+    })
+}
+
+/// These are of each whole run, whichever cases are compared.
+fn costs(field: &Field) -> Vec<Value> {
+    let own = field.entries.iter().map(|entry| {
+        let result = entry.result;
+        json!({ "name": entry.label, "capability": result.capability, "usage": result.usage, "captured": result.captured })
+    });
+    own.collect()
+}
+
+/// The runs' numbers, by their place in the plot, so that runs at one place share a label.
+fn points(comparison: &Comparison) -> Vec<Vec<usize>> {
+    let mut places = BTreeMap::<_, Vec<_>>::new();
+    for (index, run) in comparison.runs.iter().enumerate() {
+        places
+            .entry([run.recall, run.false_alarm_rate].map(|share| (share * 40.0).round() as i64))
+            .or_default()
+            .push(index);
+    }
+    places.into_values().collect()
+}

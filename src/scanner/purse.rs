@@ -1,0 +1,77 @@
+//! Keeps a run within `--max-tokens-total`, with several requests under way at once.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use crate::score::Tokens;
+
+#[derive(Default)]
+pub struct Purse {
+    limit: Option<u64>,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    spent: u64,
+    /// For requests that are under way.
+    held: u64,
+    /// The most that a request has cost beyond its estimate. `None` before the first reply.
+    worst_excess: Option<u64>,
+}
+
+/// Tokens set aside for one request. Dropping it spends `paid` in their place.
+pub struct Held<'a> {
+    purse: &'a Purse,
+    estimate: u64,
+    held: u64,
+    pub paid: Tokens,
+}
+
+impl Purse {
+    pub fn new(limit: Option<u64>) -> Self {
+        Self { limit, ..Self::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.state().spent
+    }
+
+    /// For what the run's folder shows as paid already.
+    pub fn count(&self, tokens: Tokens) {
+        self.state().spent += tokens.total();
+    }
+
+    /// `None` when the request would pass the limit. The first goes alone, since it shows what a reply costs.
+    pub fn hold(&self, estimate: u64, is_paid: bool) -> Option<Held<'_>> {
+        let mut state = self.state();
+        loop {
+            let held = estimate + state.worst_excess.unwrap_or(0);
+            let may_go =
+                |limit| state.spent + state.held + held <= limit && (state.held == 0 || state.worst_excess.is_some());
+            if is_paid || self.limit.is_none_or(may_go) {
+                state.held += held;
+                return Some(Held { purse: self, estimate, held, paid: Tokens::default() });
+            }
+            if state.held == 0 {
+                return None;
+            }
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+}
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        let (mut state, paid) = (self.purse.state(), self.paid.total());
+        (state.held, state.spent) = (state.held - self.held, state.spent + paid);
+        if paid > 0 {
+            state.worst_excess = state.worst_excess.max(Some(paid.saturating_sub(self.estimate)));
+        }
+        self.purse.changed.notify_all();
+    }
+}

@@ -1,0 +1,71 @@
+//! What a model's review cost, in all and for each flaw that it found.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Tokens {
+    /// Cached ones too.
+    pub input_tokens: u64,
+    /// Those spent on reasoning too.
+    pub output_tokens: u64,
+}
+
+impl Tokens {
+    pub fn total(self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+}
+
+impl std::ops::Add for Tokens {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            input_tokens: self.input_tokens.saturating_add(other.input_tokens),
+            output_tokens: self.output_tokens.saturating_add(other.output_tokens),
+        }
+    }
+}
+
+/// The user's prices for a million tokens, in any currency.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Prices {
+    pub input: f64,
+    pub output: f64,
+}
+
+impl Prices {
+    pub fn of(self, tokens: Tokens) -> f64 {
+        (tokens.input_tokens as f64 * self.input + tokens.output_tokens as f64 * self.output) / 1e6
+    }
+}
+
+/// Failed tasks and earlier tries count too, since they were paid for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Usage {
+    pub replies: usize,
+    #[serde(flatten)]
+    pub tokens: Tokens,
+    /// The sum over requests, however many ran at once.
+    pub seconds: f64,
+    pub prices: Option<Prices>,
+    pub cost: Option<f64>,
+    /// Null with no flaw found.
+    pub per_flaw_found: Option<PerFlaw>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PerFlaw {
+    pub tokens: f64,
+    pub seconds: f64,
+    pub cost: Option<f64>,
+}
+
+impl Usage {
+    pub fn new(replies: usize, tokens: Tokens, seconds: f64, prices: Option<Prices>, found: usize) -> Self {
+        let (cost, share) = (prices.map(|prices| prices.of(tokens)), |whole: f64| whole / found as f64);
+        let each = PerFlaw { tokens: share(tokens.total() as f64), seconds: share(seconds), cost: cost.map(share) };
+        Self { replies, tokens, seconds, prices, cost, per_flaw_found: (found > 0).then_some(each) }
+    }
+}

@@ -1,0 +1,73 @@
+//! What ships beside the binary: the GitHub Action, the Slurm example, completions and the published results.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::*;
+
+/// Runs a script of the repository with the built proofmark on its PATH.
+fn script(workspace: &Workspace, line: &str, variables: &[(&str, &str)]) -> Outcome {
+    let folder = Path::new(env!("CARGO_BIN_EXE_proofmark")).parent().unwrap();
+    let mut command = Command::new("bash");
+    command
+        .args(["-c", line])
+        .current_dir(workspace.path(""))
+        .env_clear()
+        .env("ROOT", ROOT)
+        .envs(variables.iter().copied());
+    command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())).output().unwrap().into()
+}
+
+#[test]
+fn the_actions_script_runs_gates_and_gives_the_score() {
+    let workspace = Workspace::new();
+    let action = |inputs: &[(&str, &str)]| {
+        let unset =
+            ["SCANNER", "ARGUMENTS", "MIN_SCORE", "MAX_FALSE_ALARMS", "BASELINE", "JUNIT"].map(|name| (name, ""));
+        let usual =
+            [("SEED", "1"), ("RUN_DIR", "my run"), ("GITHUB_OUTPUT", "output"), ("GITHUB_STEP_SUMMARY", "summary")];
+        script(&workspace, "\"$ROOT/scripts/action\"", &[&unset, &usual[..], inputs].concat())
+    };
+    action(&[]).succeeds();
+    action(&[
+        ("SCANNER", "oracle"),
+        ("ARGUMENTS", "--limit 2\n--verbose"),
+        ("MIN_SCORE", "-1"),
+        ("JUNIT", "my gate.xml"),
+    ])
+    .succeeds();
+    assert_eq!(workspace.read("output"), "score=100.0\n");
+    assert_holds(&workspace.read("my gate.xml"), "failures=\"0\"");
+    action(&[("SCANNER", "silent"), ("RUN_DIR", "other"), ("MIN_SCORE", "1")]).exits(1);
+    assert_holds(&workspace.read("summary"), "gate: failed");
+}
+
+#[test]
+fn the_slurm_examples_jobs_merge() {
+    let workspace = Workspace::new();
+    let line = "for job in 1 2; do SLURM_ARRAY_TASK_ID=$job bash \"$ROOT/examples/shards.sbatch\" oracle; done";
+    script(&workspace, line, &[("SLURM_ARRAY_TASK_COUNT", "2"), ("SLURM_CPUS_PER_TASK", "1")]).succeeds();
+    assert_eq!(workspace.run("merge shards --run-dir run --json").json()["counts"]["tp"], 60);
+}
+
+#[test]
+fn bash_completes_a_command_and_a_flag() {
+    let line = "source <(proofmark completions bash); COMP_WORDS=(proofmark gate --min); COMP_CWORD=2; \
+                _proofmark proofmark --min gate; echo \"${COMPREPLY[@]}\"";
+    assert_eq!(script(&Workspace::new(), line, &[]).succeeds().stdout, "--min-score\n");
+}
+
+#[test]
+fn the_published_results_are_on_this_suite_and_the_readme_shows_them() {
+    let workspace = Workspace::new();
+    workspace.run("run ruff --seed 1 --run-dir ruff").succeeds();
+    assert_eq!(
+        workspace.json("ruff/result.json")["cases"],
+        workspace.json(&format!("{ROOT}/benchmarks/ruff/result.json"))["cases"]
+    );
+    workspace.run(&format!("report {ROOT}/benchmarks --out site")).succeeds();
+    let (page, readme) = (workspace.read("site/report.md"), workspace.read(&format!("{ROOT}/README.md")));
+    assert_holds(&readme, page.split("\n\n").find(|block| block.starts_with("| access")).unwrap());
+    // With no source in the results, the pages take it from the corpus.
+    assert_holds(&workspace.read("site/cases/001-classic-air-quality.html"), "<h2>The fix</h2>");
+}
