@@ -4,20 +4,23 @@ use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{CONTENT_TYPE, HOST, HeaderValue};
+use hyper::server::conn::http1;
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use serde::{Deserialize, Serialize};
+use tokio::net::TcpStream;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 
+use super::lenient::Lenient;
 use super::target::{LONGEST_MESSAGE, Target};
 use super::traffic::HEALTH;
 use super::{BRIEF, guard};
@@ -113,15 +116,21 @@ async fn accept(listener: tokio::net::TcpListener, target: Arc<Target>) {
                 continue;
             }
         };
-        let _ = stream.set_nodelay(true);
-        let target = target.clone();
-        let service = hyper::service::service_fn(move |request| {
-            let target = target.clone();
-            async { Ok::<_, Infallible>(receive(target, request).await.map(Full::new)) }
-        });
-        let mut http = hyper::server::conn::http1::Builder::new();
-        tokio::spawn(http.half_close(true).title_case_headers(true).serve_connection(TokioIo::new(stream), service));
+        tokio::spawn(converse(stream, target.clone()));
     }
+}
+
+async fn converse(stream: TcpStream, target: Arc<Target>) {
+    let _ = stream.set_nodelay(true);
+    let ((reader, writer), awaits_request) = (stream.into_split(), Arc::new(AtomicBool::new(true)));
+    let stream = TokioIo::new(tokio::io::join(Lenient::new(reader, awaits_request.clone()), writer));
+    let service = hyper::service::service_fn(|request| async {
+        let reply = receive(target.clone(), request).await;
+        awaits_request.store(true, Ordering::Relaxed);
+        Ok::<_, Infallible>(reply.map(Full::new))
+    });
+    // A scanner may hang up or send nonsense, and hyper has answered what can be answered.
+    let _ = http1::Builder::new().half_close(true).title_case_headers(true).serve_connection(stream, service).await;
 }
 
 async fn receive(target: Arc<Target>, request: Request<Incoming>) -> Response<Bytes> {

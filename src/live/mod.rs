@@ -7,6 +7,7 @@ pub mod daemon;
 mod evidence;
 mod gateway;
 mod guard;
+mod lenient;
 mod measure;
 mod raw;
 mod remarks;

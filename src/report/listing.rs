@@ -35,6 +35,18 @@ pub struct Note<'a> {
     reason: Option<&'a str>,
 }
 
+impl Note<'_> {
+    /// What a run says alike of both sides is said once.
+    fn join(self, notes: &mut Vec<Self>) {
+        let said = |note: &Self| (note.run, note.bucket, note.what.clone(), note.reason);
+        match notes.iter_mut().find(|other| other.side == "flawed" && self.side == "twin" && said(other) == said(&self))
+        {
+            Some(same) => same.side = "both",
+            None => notes.push(self),
+        }
+    }
+}
+
 /// The listings, and the findings that stand at no line of them.
 pub fn listings<'a>(source: Option<&'a Source>, rows: &[(&'a str, &'a CaseRow)]) -> (Vec<Listing<'a>>, Vec<Note<'a>>) {
     let (mut all, mut elsewhere) = (source.map(blank_listings).unwrap_or_default(), Vec::new());
@@ -46,10 +58,7 @@ pub fn listings<'a>(source: Option<&'a Source>, rows: &[(&'a str, &'a CaseRow)])
         {
             let note =
                 Note { run, side, bucket: cited.bucket, what: cited.to_string(), reason: cited.reason.as_deref() };
-            match place(&mut all, side, cited) {
-                Some(notes) => notes.push(note),
-                None => elsewhere.push(note),
-            }
+            note.join(place(&mut all, side, cited).unwrap_or(&mut elsewhere));
         }
     }
     all.sort_by_key(|listing| (!listing.has_flaw, listing.findings == 0, listing.path));

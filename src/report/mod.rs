@@ -2,6 +2,7 @@
 
 mod comparison;
 mod foreign;
+mod labels;
 mod listing;
 mod pages;
 mod sheets;

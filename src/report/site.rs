@@ -6,6 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::labels::labels;
 use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
 use super::sheets;
@@ -27,7 +28,7 @@ pub fn site(field: &Field, mut comparison: Comparison, sources: Option<&Sources>
     let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(field, index, sources?))).collect();
     let context = json!({
         "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(field),
-        "version": env!("CARGO_PKG_VERSION"), "points": points(&comparison),
+        "version": env!("CARGO_PKG_VERSION"), "labels": labels(&comparison.runs),
         "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
     });
     for name in ["index.html", "report.md"] {
@@ -108,16 +109,4 @@ fn costs(field: &Field) -> Vec<Value> {
         json!({ "name": entry.label, "capability": result.capability, "usage": result.usage, "captured": result.captured })
     });
     own.collect()
-}
-
-/// The runs' numbers, by their place in the plot, so that runs at one place share a label.
-fn points(comparison: &Comparison) -> Vec<Vec<usize>> {
-    let mut places = BTreeMap::<_, Vec<_>>::new();
-    for (index, run) in comparison.runs.iter().enumerate() {
-        places
-            .entry([run.recall, run.false_alarm_rate].map(|share| (share * 40.0).round() as i64))
-            .or_default()
-            .push(index);
-    }
-    places.into_values().collect()
 }

@@ -384,9 +384,13 @@ pub struct Cited {
     pub reason: Option<String>,
 }
 
+const CWES_NAMED: usize = 5;
+
 impl std::fmt::Display for Cited {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut what: Vec<_> = self.rule.iter().cloned().chain(self.cwe.iter().map(Cwe::to_string)).collect();
+        let mut what: Vec<_> =
+            self.rule.iter().cloned().chain(self.cwe.iter().take(CWES_NAMED).map(Cwe::to_string)).collect();
+        what.extend((self.cwe.len() > CWES_NAMED).then(|| format!("and {} more", self.cwe.len() - CWES_NAMED)));
         if what.is_empty() {
             what.push("a finding".to_owned());
         }

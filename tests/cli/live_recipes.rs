@@ -66,19 +66,21 @@ fn a_budget_binds_a_recipe_and_its_run_folder() {
 #[test]
 fn bandit_and_wapiti_together_confirm_a_flaw() {
     let workspace = Workspace::new();
-    let result = workspace.run("run bandit+wapiti --case CONFIRMED --run-dir run --json").json();
+    let result = workspace.run("run bandit+wapiti --case seed-library --run-dir run --json").json();
     assert_eq!(
         (&result["access"], &result["ceiling"], &result["tasks"]["failed"]),
         (&json!("both"), &json!(100), &json!(0))
     );
     assert_eq!((&result["verdicts"]["confirmed"], &result["pairs"]["told_apart"]), (&json!(1), &json!(1)), "{result}");
-    let again = workspace.run_without_tools("run bandit+wapiti --case CONFIRMED --run-dir run --json").json();
+    let again = workspace.run_without_tools("run bandit+wapiti --case seed-library --run-dir run --json").json();
     assert_eq!(again, result);
 }
 
 #[test]
 fn wapiti_logs_in_with_a_form_and_with_json() {
-    let result = Workspace::new().run("run wapiti --case vet-records --case climbing-gym --budget 40 --json").json();
+    let result = Workspace::new().run("run wapiti --case kiln-alerts --case climbing-gym --budget 40 --json").json();
     let capability = &result["capability"];
     assert_eq!((&capability["tasks_with_login"], &capability["logged_in"]), (&json!(4), &json!(4)), "{result}");
+    // Logged out, the app with the form shows two routes.
+    assert!(result["cases"][1]["twin"]["traffic"]["routes_reached"].as_u64() > Some(2), "{result}");
 }

@@ -76,12 +76,12 @@ fn doctor_passes_here_and_says_what_a_bare_machine_lacks() {
 #[test]
 fn the_paths_that_the_docs_cite_exist() {
     let cited = regex::Regex::new(
-        r"\]\(([^)#:]+)[)#]|`((?:src|tests|scripts|benches|docs|recipes|fuzz|corpus/classic)/[\w./-]*)`",
+        r"\]\(([^)#:]+)[)#]|`((?:src|tests|scripts|benches|docs|recipes|examples|corpus/classic)/[\w./-]*)`",
     )
     .unwrap();
     let docs = files(&Path::new(ROOT).join("docs")).into_keys().map(|name| format!("docs/{name}"));
     let mut checked = 0;
-    for page in docs.chain(["README.md", "CONTRIBUTING.md", "SECURITY.md"].map(String::from)) {
+    for page in docs.chain(["README.md", "CONTRIBUTING.md", "SECURITY.md", "benchmarks/README.md"].map(String::from)) {
         let page = Path::new(ROOT).join(page);
         for found in cited.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
             let path =

@@ -1,5 +1,6 @@
 //! `up`, `status`, `reset` and `down`: what the gateway serves, refuses and survives.
 
+use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -156,6 +157,23 @@ fn only_loopback_is_bound_and_only_known_names_are_admitted() {
         Outcome::from(open).refuses(&["BIND_HOST=0.0.0.0", "I_UNDERSTAND_THIS_IS_VULNERABLE=1"]);
     }
     assert!(!served.path("new.json").exists() && !served.path("tasks").exists());
+}
+
+#[test]
+fn a_payload_reaches_the_app_as_it_was_sent_on_every_request_of_a_connection() {
+    let served = puppets(1, "");
+    let mut stream = TcpStream::connect(("127.0.0.1", served.port("flawed"))).unwrap();
+    stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+    for payload in ["<b>\"é`</b>", "{{7*7}}|\\", "'><i>"] {
+        write!(stream, "GET /do/who?n={payload}. HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        let mut reply = Vec::new();
+        while !reply.ends_with(format!("{payload}.").as_bytes()) {
+            let mut chunk = [0; 1024];
+            let length = stream.read(&mut chunk).unwrap();
+            assert!(length > 0, "{}", String::from_utf8_lossy(&reply));
+            reply.extend(&chunk[..length]);
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,41 @@
+//! Where the runs' numbers stand in the plot of recall against false alarms, so that none hides another.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::compare::Standing;
+
+/// From a point to the middle of its label, as a share of an axis.
+const REACH: f64 = 0.042;
+
+type Point = [f64; 2];
+
+#[derive(Serialize)]
+pub struct Label {
+    /// Runs at one point share a label.
+    numbers: Vec<usize>,
+    at: Point,
+    /// Whether it lies to the left of its point, and so grows that way.
+    is_left: bool,
+}
+
+pub fn labels(runs: &[Standing]) -> Vec<Label> {
+    let mut points = IndexMap::<_, (Point, Vec<usize>)>::new();
+    for (number, run) in (1..).zip(runs) {
+        let point = [run.false_alarm_rate, run.recall];
+        points.entry(point.map(f64::to_bits)).or_insert((point, Vec::new())).1.push(number);
+    }
+    let mut taken: Vec<_> = points.values().map(|(point, _)| *point).collect();
+    let placed = points.into_values().map(|([x, y], numbers)| {
+        let room =
+            |at: &Point| taken.iter().map(|other| (other[0] - at[0]).hypot(other[1] - at[1])).fold(REACH, f64::min);
+        // Of corners with equal room the last wins, which is the upper right. The axes' own numbers lie left and below.
+        let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]
+            .map(|[across, up]| [x + across * REACH, y + up * REACH]);
+        let fits = |at: &Point| at[0] > 0.0 && at[1] > 0.0 && (at[0] < 1.0 || numbers.len() == 1);
+        let at = corners.into_iter().filter(fits).max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(corners[3]);
+        taken.push(at);
+        Label { numbers, at, is_left: at[0] < x }
+    });
+    placed.collect()
+}
