@@ -45,7 +45,7 @@ pub struct Secrets(Vec<String>);
 
 impl Secrets {
     /// A shorter value is a stand-in such as `local`, and blanking it out would damage ordinary words.
-    const SHORTEST: usize = 8;
+    const SHORTEST: usize = 6;
 
     pub fn new(values: impl IntoIterator<Item = String>) -> Self {
         Self(values.into_iter().filter(|value| value.len() >= Self::SHORTEST).collect())

@@ -40,11 +40,15 @@ impl Doctor {
         let checks = [
             check(
                 "sandbox",
-                "verify, and isolating scanners",
+                "verify, up, replays, and isolating scanners",
                 Bubblewrap::find().map(|_| "bubblewrap works".to_owned()),
             ),
-            check("python", "verify, and scanners from pip", lab::describe_python()),
-            check("browser", "verify", lab::find_chromium().map(|program| program.display().to_string())),
+            check("python", "the apps, and scanners from pip", lab::describe_python()),
+            check(
+                "browser",
+                "verify, and the visiting user",
+                lab::find_chromium().map(|program| program.display().to_string()),
+            ),
             check("cache", "installing runtimes and scanners", cache(shared)),
         ];
         let line = |check: &Check| match &check.next {

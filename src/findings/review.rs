@@ -24,6 +24,7 @@ const LONGEST: u64 = 8 << 20;
 const MOST_OBJECTS: usize = 500;
 
 static OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\{\s*""#).expect("the pattern is valid"));
+static TRAILING_COMMA: LazyLock<Regex> = LazyLock::new(|| Regex::new(r",(\s*[\]}])").expect("the pattern is valid"));
 static THINKING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^<(/?)(?:think|thinking|reasoning)>").expect("the pattern is valid"));
 static LINE_IN_PATH: LazyLock<Regex> =
@@ -34,7 +35,7 @@ type Object = Map<String, Value>;
 fn read(source: &Source) -> Result<Report> {
     let mut text = String::new();
     source.text()?.take(LONGEST).read_to_string(&mut text)?;
-    let Some(review) = last_review(&text) else {
+    let Some(review) = last_review(&TRAILING_COMMA.replace_all(&text, "$1")) else {
         if text.trim_start().starts_with('{') {
             source.json::<serde::de::IgnoredAny>()?;
         }

@@ -206,6 +206,7 @@ fn a_reply_reads_alike_however_a_model_writes_it() {
         format!("<think>Perhaps {CLEAN}, or {{\"verdict\": </think>{plain}"),
         format!("First {CLEAN}</think>\n{plain}<thinking>{CLEAN}</thinking>"),
         format!("{{\"review\": {plain}}}"),
+        plain.replace("}]}", ",},\n]}"),
         plain
             .replace("89", "\"CWE-89: SQL injection\"")
             .replace("12", "\"lines 12-14\"")

@@ -4,7 +4,6 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
 from typing import Any
 
 from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
@@ -14,7 +13,8 @@ from . import confine, serve, surroundings
 LONGEST_REQUEST = 30
 
 
-def attend(job: dict[str, Any], listener: int, is_new: bool, on_ready: Callable[[], object]) -> None:
+def attend(job: dict[str, Any], listener: int, is_new: bool, tell: int) -> None:
+    """Writes a byte to the descriptor `tell` once the app has loaded."""
     deadlines: dict[object, float] = {}
     lock = threading.Lock()
 
@@ -52,5 +52,5 @@ def attend(job: dict[str, Any], listener: int, is_new: bool, on_ready: Callable[
 
     app = serve.load(job["setup"], job["canary"], job["secret"], is_new)
     server = Server("unix:///app.sock", 0, app, Handler, fd=listener)
-    on_ready()
+    os.write(tell, b".")
     server.serve_forever()

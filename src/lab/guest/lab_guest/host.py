@@ -34,7 +34,7 @@ def keep(job: dict[str, Any], listener: int, has_data: bool, interrupt: list[int
                 surroundings.start(servers, job, job["canary"])
                 from . import attend
 
-                attend.attend(job, listener, is_new=not has_data, on_ready=lambda: os.write(tell, b"."))
+                attend.attend(job, listener, is_new=not has_data, tell=tell)
             except BaseException:
                 traceback.print_exc()
             os._exit(1)

@@ -1,4 +1,4 @@
-"""What the Compose gateway notes of one exchange. It follows `src/live/remarks.rs`, and a test compares the two logs."""
+"""What the Compose gateway notes of one exchange. It follows `src/live/remarks.rs`; a test compares their logs."""
 
 import json
 import re
