@@ -56,7 +56,7 @@ fn family(pid: u64) -> Vec<u64> {
 
 #[test]
 fn an_app_starts_at_its_first_request_and_rests_without_losing_its_data() {
-    let served = puppets(1, "--idle 3");
+    let served = puppets(1, "--idle 6");
     let (port, other) = (served.port("flawed"), served.port("fixed"));
     let mut listed: Vec<_> = [port, other].map(|port| format!("http://127.0.0.1:{port}/\n")).into();
     listed.sort();
