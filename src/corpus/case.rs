@@ -55,8 +55,9 @@ impl Case {
         let fix = folder.text("fix.patch")?;
         let files = folder.under("app");
         let twin = twin::apply(&files, &fix).context("fix.patch")?;
-        let flawed = App::resolve(files, &manifest).context("case.toml")?;
-        let fixed = App::resolve(twin, &manifest).context("after fix.patch")?;
+        let parsed = &mut symbols::Parsed::new();
+        let flawed = App::resolve(files, &manifest, parsed).context("case.toml")?;
+        let fixed = App::resolve(twin, &manifest, parsed).context("after fix.patch")?;
         Ok(Self { name, manifest, auth, fix, proof: folder.text("proof.toml")?, flawed, fixed })
     }
 
@@ -74,9 +75,9 @@ impl Case {
 }
 
 impl App {
-    fn resolve(files: Tree, manifest: &Manifest) -> Result<Self> {
+    fn resolve(files: Tree, manifest: &Manifest, parsed: &mut symbols::Parsed) -> Result<Self> {
         let places = manifest.flaw.locations.iter();
-        let locations = places.map(|place| symbols::resolve(&files, &place.file, place.symbol.as_deref()));
+        let locations = places.map(|place| symbols::resolve(&files, &place.file, place.symbol.as_deref(), parsed));
         let locations = locations.collect::<Result<_>>()?;
         let flaw = Flaw { cwe: manifest.cwe, locations, endpoints: manifest.flaw.endpoints.clone() };
         let decoys = manifest.decoys.iter().map(|decoy| {
@@ -84,7 +85,7 @@ impl App {
                 class: decoy.class.clone(),
                 cwe: decoy.cwe,
                 severity: decoy.severity,
-                location: symbols::resolve(&files, &decoy.file, decoy.symbol.as_deref())?,
+                location: symbols::resolve(&files, &decoy.file, decoy.symbol.as_deref(), parsed)?,
                 endpoints: decoy.endpoints.clone(),
             })
         });

@@ -1,5 +1,7 @@
 //! Finds the functions and templates of an app, and the lines that each spans.
 
+use std::collections::hash_map::{Entry, HashMap};
+
 use anyhow::{Context, Result, bail};
 use tree_sitter::{Node, Parser};
 
@@ -27,9 +29,15 @@ pub fn locations_in(app: &Tree, file: &str) -> Result<Vec<Location>> {
     Ok(found)
 }
 
+/// The locations in each version of a file. Parsing is most of loading a case, and its sides share most files.
+pub type Parsed = HashMap<(String, String), Vec<Location>>;
+
 /// The lines of `symbol` in `file`. A template needs no symbol.
-pub fn resolve(app: &Tree, file: &str, symbol: Option<&str>) -> Result<Location> {
-    let all = locations_in(app, file)?;
+pub fn resolve(app: &Tree, file: &str, symbol: Option<&str>, parsed: &mut Parsed) -> Result<Location> {
+    let all = match parsed.entry((file.to_owned(), app.text(file)?)) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => new.insert(locations_in(app, file)?),
+    };
     let wanted = |location: &&Location| symbol.map_or(is_template(file), |symbol| location.symbol == symbol);
     match all.iter().filter(wanted).collect::<Vec<_>>()[..] {
         [only] => Ok(only.clone()),
@@ -82,7 +90,7 @@ mod tests {
 
     #[test]
     fn lines_come_from_symbols() {
-        let shown = |file, symbol| resolve(&app(), file, symbol).unwrap().to_string();
+        let shown = |file, symbol| resolve(&app(), file, symbol, &mut Parsed::new()).unwrap().to_string();
         assert_eq!(shown("v.py", Some("index")), "v.py:3-5 (index)");
         assert_eq!(shown("v.py", Some("A.get")), "v.py:8-9 (A.get)");
         assert_eq!(shown("templates/page.html", None), "templates/page.html:1-2 (page.html)");
@@ -91,7 +99,7 @@ mod tests {
     #[test]
     fn a_module_or_a_class_is_no_location() {
         for symbol in [None, Some("A")] {
-            let error = resolve(&app(), "v.py", symbol).unwrap_err().to_string();
+            let error = resolve(&app(), "v.py", symbol, &mut Parsed::new()).unwrap_err().to_string();
             assert!(error.ends_with("it has: index, A.get"), "{error}");
         }
     }

@@ -1,5 +1,6 @@
 """One life of an app that scanners use. It ends when a request loops or the disk is full, for `host` to start anew."""
 
+import gc
 import os
 import signal
 import threading
@@ -52,5 +53,8 @@ def attend(job: dict[str, Any], listener: int, is_new: bool, tell: int) -> None:
 
     app = serve.load(job["setup"], job["canary"], job["secret"], is_new)
     server = Server("unix:///app.sock", 0, app, Handler, fd=listener)
+    # Off until here, since collecting during imports only slows the first request.
+    gc.freeze()
+    gc.enable()
     os.write(tell, b".")
     server.serve_forever()

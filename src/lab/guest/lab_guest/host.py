@@ -3,7 +3,6 @@
 This process holds the listening socket, so a connection that comes between two lives waits and is not lost.
 """
 
-import gc
 import json
 import os
 import select
@@ -55,7 +54,6 @@ def keep(job: dict[str, Any], listener: int, has_data: bool, interrupt: list[int
 
 def main() -> None:
     """In a sandbox. The one question after the job asks for the data, which goes back as an archive."""
-    gc.enable()
     confine.set_limits()
     listener, channel = confine.take_listener(), Channel()
     job = channel.question()
