@@ -128,7 +128,7 @@ impl Model {
     }
 }
 
-/// No provider's tokeniser is at hand. docs/models.md says how this compares with a real one.
+/// No provider's tokeniser is at hand. docs/measurements.md says how this compares with a real one.
 pub fn estimated_tokens(text: &str) -> u64 {
     (text.len() as u64).div_ceil(3)
 }
