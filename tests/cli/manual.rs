@@ -79,7 +79,10 @@ fn the_paths_that_the_docs_cite_exist() {
         r"\]\(([^)#:]+)[)#]|`((?:src|tests|scripts|benches|docs|recipes|examples|corpus/classic)/[\w./-]*)`",
     )
     .unwrap();
-    let docs = files(&Path::new(ROOT).join("docs")).into_keys().map(|name| format!("docs/{name}"));
+    let docs = files(&Path::new(ROOT).join("docs"))
+        .into_keys()
+        .filter(|name| name.ends_with(".md"))
+        .map(|name| format!("docs/{name}"));
     let mut checked = 0;
     for page in docs.chain(["README.md", "CONTRIBUTING.md", "SECURITY.md", "benchmarks/README.md"].map(String::from)) {
         let page = Path::new(ROOT).join(page);
