@@ -1,6 +1,9 @@
 //! The problems of one case, in its files and in the pages that it serves.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 
 use super::hints::Hints;
 use super::{Kind, Problem};
@@ -31,6 +34,19 @@ impl Findings<'_> {
     }
 }
 
+/// A reply without what may spell any short word by chance: a body that is not text, and random tokens.
+fn worded(reply: &str) -> String {
+    static LONG_RUN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\w.-]{22,}").expect("the pattern is valid"));
+    let is_random = |run: &str| {
+        let kinds = [char::is_ascii_uppercase, char::is_ascii_lowercase, char::is_ascii_digit];
+        kinds.iter().all(|kind| run.chars().any(|sign| kind(&sign)))
+    };
+    let text = reply.split_once("\n\n").filter(|(_, body)| body.contains('\0')).map_or(reply, |(headers, _)| headers);
+    LONG_RUN
+        .replace_all(text, |run: &Captures| if is_random(&run[0]) { String::new() } else { run[0].to_owned() })
+        .into()
+}
+
 pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
     let mut found = Findings { case, hints, seen: BTreeSet::new(), problems: Vec::new() };
     if case.manifest.decoys.is_empty() {
@@ -53,6 +69,7 @@ pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
                     found.add(Kind::Defect, Some(place), "a crawler sees the canary; plant it elsewhere".to_owned());
                 }
                 for (address, text) in &pages {
+                    let text = worded(text);
                     text.lines().for_each(|line| found.read(line, || format!("the reply to {address}{}", label(side))));
                 }
             }
@@ -63,4 +80,14 @@ pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
         }
     }
     found.problems
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_archive_or_a_token_spells_no_hint() {
+        assert_eq!(super::worded("name: lfi.gz\n\n\0\nLFI"), "name: lfi.gz");
+        let page = "a: b\n\n<p id=sqlInjectionDemonstration>";
+        assert_eq!(super::worded(&format!("{page}q7Zk-XSS-p0aVw3Lm9sTr2Yc")), page);
+    }
 }
