@@ -46,8 +46,9 @@ impl Request {
 impl Reply {
     /// The headers, a line each with the name in lower case, and then the body.
     pub fn text(&self) -> String {
-        let lines =
-            self.headers.iter().map(|(name, value)| format!("{name}: {}\n", String::from_utf8_lossy(value.as_bytes())));
+        // Without the server's clock, or a check for a time of day would fail once a day.
+        let headers = self.headers.iter().filter(|(name, _)| *name != hyper::header::DATE);
+        let lines = headers.map(|(name, value)| format!("{name}: {}\n", String::from_utf8_lossy(value.as_bytes())));
         format!("{}\n{}", lines.collect::<String>(), self.body)
     }
 
