@@ -21,6 +21,7 @@ mod report;
 mod scanner;
 mod score;
 mod stored;
+mod sync;
 mod table;
 mod text;
 

@@ -86,10 +86,9 @@ pub fn gate(run: Named, baseline: Option<Named>, limits: &Limits) -> Result<Ruli
     Ok(ruling)
 }
 
-/// A twin that failed, or that a reviewer only calls vulnerable, is one. Otherwise crashing would pass the gate.
+/// A twin that failed counts too. Otherwise crashing would pass the gate.
 fn alarms_in(row: &CaseRow) -> usize {
-    let on_twin = |twin: &SideRow| twin.buckets.false_alarms().max(usize::from(!twin.is_clean()));
-    row.flawed.buckets.false_alarms() + row.twin.as_ref().map_or(0, on_twin)
+    row.flawed.buckets.false_alarms() + row.twin.as_ref().map_or(0, SideRow::alarms_as_twin)
 }
 
 fn false_alarms(result: &Scorecard, most: usize) -> Check {

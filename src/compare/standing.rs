@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::field::{Entry, score_of, tenths};
 use super::paired::interval_of;
 use super::rates::{AtPrevalence, Rate, at_prevalence};
-use crate::score::{Access, CaseRow, Isolation, Outcome, Pairs, SideRow, Verdict};
+use crate::score::{Access, CaseRow, Isolation, Outcome, Pairs, SideRow, Verdict, share};
 
 #[derive(Serialize)]
 pub struct Standing {
@@ -65,9 +65,8 @@ impl Standing {
         let false_alarms = Rate::of(twins().filter(|twin| !twin.is_clean()).count(), rows.len());
         let on_flawed: usize = rows.iter().map(|row| row.flawed.buckets.false_alarms()).sum();
         let on_twins: usize = twins().map(|twin| twin.buckets.false_alarms()).sum();
-        // A twin that is flagged with no finding is still one thing to read.
-        let to_read = |twin: &SideRow| twin.buckets.false_alarms().max(usize::from(!twin.is_clean()));
-        let false_findings = [on_flawed, twins().map(to_read).sum()].map(|all| all as f64 / rows.len() as f64);
+        let false_findings =
+            [on_flawed, twins().map(SideRow::alarms_as_twin).sum()].map(|all| all as f64 / rows.len() as f64);
         let mut classes = BTreeMap::<_, InClass>::new();
         for row in rows {
             let told_apart = usize::from(row.outcome == Some(Outcome::ToldApart));
@@ -90,7 +89,7 @@ impl Standing {
             recall_interval: recall.interval,
             false_alarm_rate: false_alarms.share,
             false_alarm_interval: false_alarms.interval,
-            precision: (found + on_flawed + on_twins > 0).then(|| found as f64 / (found + on_flawed + on_twins) as f64),
+            precision: share(found, found + on_flawed + on_twins),
             pairs: Pairs::of(rows),
             confirmed: count(&|row| row.flawed.verdict == Verdict::Confirmed),
             decoy_hits: rows.iter().map(|row| row.decoys_hit.len()).sum(),

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use serde::de::IgnoredAny;
@@ -17,6 +17,7 @@ use super::guest::Guest;
 use super::{Browser, Lab, Sandbox, guest_programs, layout, private_folder, shared_folder};
 use crate::blind::{Canary, Task};
 use crate::corpus::{Case, Side};
+use crate::sync::locked;
 
 /// The scratch folders, and room for an archive's own headers.
 const LARGEST_ARCHIVE: u64 = (4 * layout::SCRATCH_MEBIBYTES) << 20;
@@ -71,10 +72,6 @@ impl Host {
         })
     }
 
-    fn guest(&self) -> MutexGuard<'_, Option<Guest>> {
-        self.guest.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn saved(&self) -> PathBuf {
         self.folder.join("saved.tar")
     }
@@ -85,7 +82,7 @@ impl Host {
 
     /// Starts the sandbox unless it takes connections. Returns whether it had to.
     pub fn wake(&self) -> Result<bool> {
-        let mut guest = self.guest();
+        let mut guest = locked(&self.guest);
         anyhow::ensure!(!self.is_closed.load(Ordering::Relaxed), "the task is closed");
         if guest.is_some() && UnixStream::connect(&self.socket).is_ok() {
             return Ok(false);
@@ -109,7 +106,7 @@ impl Host {
 
     /// Stops the app, and keeps its data for the next start. The archive is only ever opened inside a sandbox.
     pub fn rest(&self) -> Result<()> {
-        let mut guest = self.guest();
+        let mut guest = locked(&self.guest);
         let Some(mut stopping) = guest.take() else { return Ok(()) };
         stopping.ask::<IgnoredAny>(&"save").context("the app's data cannot be saved")?;
         std::io::copy(&mut stopping.rest().take(LARGEST_ARCHIVE), &mut File::create(self.saved())?)?;
@@ -118,7 +115,7 @@ impl Host {
 
     /// Stops the app, and discards its data.
     pub fn reset(&self) -> Result<()> {
-        let mut guest = self.guest();
+        let mut guest = locked(&self.guest);
         *guest = None;
         layout::remove_stale(&self.socket)?;
         Ok(layout::remove_stale(&self.saved())?)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow};
@@ -24,6 +24,7 @@ use crate::corpus::{Case, Side};
 use crate::lab::Host;
 use crate::progress;
 use crate::proof::Script;
+use crate::sync::locked;
 
 /// Requests that an app has at once. Others wait, so that it never meets its limit on threads.
 const SEATS: u32 = 64;
@@ -47,10 +48,6 @@ pub struct Target {
     pub was_reached: AtomicBool,
     last_use: Mutex<Instant>,
     seats: Semaphore,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Target {

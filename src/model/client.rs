@@ -1,7 +1,7 @@
 //! Sends one review request until it has an outcome, and shares what it learns of the server with the other requests.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -13,6 +13,7 @@ use super::endpoint::Endpoint;
 use super::refusal::{self, Meaning};
 use super::{Dialect, Model, Shortfall};
 use crate::error::advise;
+use crate::sync::locked;
 use crate::text::count;
 use crate::{progress, stored};
 
@@ -49,10 +50,6 @@ pub struct Client<'a> {
     not_before: Mutex<Instant>,
     was_reached: AtomicBool,
     is_stopped: AtomicBool,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Client<'a> {

@@ -1,8 +1,9 @@
 //! Keeps a run within `--max-tokens-total`, with several requests under way at once.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::score::Tokens;
+use crate::sync::locked;
 
 #[derive(Default)]
 pub struct Purse {
@@ -33,22 +34,18 @@ impl Purse {
         Self { limit, ..Self::default() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn spent(&self) -> u64 {
-        self.state().spent
+        locked(&self.state).spent
     }
 
     /// For what the run's folder shows as paid already.
     pub fn count(&self, tokens: Tokens) {
-        self.state().spent += tokens.total();
+        locked(&self.state).spent += tokens.total();
     }
 
     /// `None` when the request would pass the limit. The first goes alone, since it shows what a reply costs.
     pub fn hold(&self, estimate: u64, is_paid: bool) -> Option<Held<'_>> {
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         loop {
             let held = estimate + state.worst_excess.unwrap_or(0);
             let may_go =
@@ -67,7 +64,7 @@ impl Purse {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        let (mut state, paid) = (self.purse.state(), self.paid.total());
+        let (mut state, paid) = (locked(&self.purse.state), self.paid.total());
         (state.held, state.spent) = (state.held - self.held, state.spent + paid);
         if paid > 0 {
             state.worst_excess = state.worst_excess.max(Some(paid.saturating_sub(self.estimate)));

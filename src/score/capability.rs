@@ -8,6 +8,7 @@ use statrs::statistics::{Data, Median};
 
 use super::observed::{Serving, Traffic};
 use super::result::CaseRow;
+use super::summary::share;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Capability {
@@ -46,7 +47,6 @@ pub struct ClassTrigger {
 pub fn capability(serving: &Serving, cases: &[CaseRow], true_findings: usize, precision: Option<f64>) -> Capability {
     let all: Vec<_> = cases.iter().flat_map(CaseRow::sides).filter_map(|side| side.traffic.as_ref()).collect();
     let sum = |part: fn(&Traffic) -> usize| all.iter().copied().map(part).sum::<usize>();
-    let share = |part: usize, whole: usize| (whole > 0).then(|| part as f64 / whole as f64);
     let with_accounts = |least| all.iter().filter(|own| own.accounts_used.is_some_and(|used| used >= least)).count();
     let requests = sum(|own| own.requests);
     Capability {

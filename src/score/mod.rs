@@ -33,7 +33,7 @@ pub use interval::{Sample, interval};
 pub use observed::*;
 pub use repeats::repeats;
 pub use result::*;
-pub use summary::two_places;
+pub use summary::{share, two_places};
 pub use usage::{Prices, Tokens, Usage};
 
 use crate::blind::{Key, Task, TaskId};

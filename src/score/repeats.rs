@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use statrs::statistics::Statistics;
 
 use super::result::{CaseRow, Scorecard};
-use super::summary::two_places;
+use super::summary::{share, two_places};
 use super::usage::Usage;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,7 +48,7 @@ pub fn repeats(results: &[Scorecard]) -> Option<Repeats> {
         scores,
         compared,
         flipped,
-        flip_rate: (compared > 0).then(|| flipped as f64 / compared as f64),
+        flip_rate: share(flipped, compared),
         usage,
     })
 }

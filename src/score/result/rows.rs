@@ -129,6 +129,11 @@ pub struct SideRow {
 }
 
 impl SideRow {
+    /// A twin's false alarms. One that failed, or that a reviewer only calls vulnerable, counts as one.
+    pub fn alarms_as_twin(&self) -> usize {
+        self.buckets.false_alarms().max(usize::from(!self.is_clean()))
+    }
+
     /// Whether a twin is a true negative.
     pub fn is_clean(&self) -> bool {
         self.failed.is_none() && self.buckets.false_alarms() == 0 && self.says_vulnerable != Some(true)
