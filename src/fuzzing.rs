@@ -10,7 +10,7 @@ use crate::score::{self, Access, Conditions, Isolation, PlaceRule, Submitted};
 
 static KEY: LazyLock<Key> = LazyLock::new(|| {
     let corpus = Corpus::open(None).unwrap();
-    blind::deal(&corpus, &corpus.names()[..1], 1, &Side::BOTH).unwrap().key
+    blind::deal(&corpus, &corpus.names()[..1], 1, None, &Side::BOTH).unwrap().key
 });
 
 /// Reads `bytes` as `format` and as whatever they look like, and scores what comes of it.

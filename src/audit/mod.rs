@@ -10,12 +10,13 @@ mod words;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::blind::{Edition, edition};
 use crate::corpus::{Case, CaseName, Corpus, Side, display_as_json};
 use crate::lab::Lab;
 use crate::progress;
 use crate::text::count;
 use copies::Runs;
-use hints::Hints;
+pub use hints::Hints;
 use measures::Measures;
 use tells::Sample;
 
@@ -50,16 +51,19 @@ pub struct Problem {
 #[derive(Serialize)]
 pub struct Audit {
     pub cases: usize,
+    /// Absent for the corpus as published.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edition: Option<Edition>,
     pub problems: Vec<Problem>,
     pub pages_read: bool,
     pub measures: Measures,
 }
 
 /// With a lab, it also runs both sides of each case and reads the pages that they serve.
-pub fn audit(corpus: &Corpus, names: &[CaseName], lab: Option<&Lab>) -> Audit {
+pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, lab: Option<&Lab>) -> Audit {
     let (mut cases, mut problems) = (Vec::new(), Vec::new());
     for name in names {
-        match corpus.load(name) {
+        match edition::load(corpus, name, edition) {
             Ok(case) => cases.push(case),
             Err(error) => problems.push(Problem {
                 case: Some(name.clone()),
@@ -81,6 +85,7 @@ pub fn audit(corpus: &Corpus, names: &[CaseName], lab: Option<&Lab>) -> Audit {
     let best_guess = suites.filter_map(|suite| tells_of(suite, &mut problems)).reduce(f64::max);
     Audit {
         cases: names.len(),
+        edition,
         problems,
         pages_read: lab.is_some(),
         measures: Measures::of(&cases, most_shared, best_guess),

@@ -15,6 +15,11 @@ pub fn fresh_seed() -> Result<u64> {
     Ok(getrandom::u64().map_err(|error| anyhow::anyhow!("the system gives no randomness: {error}"))? >> 16)
 }
 
+/// For the ids and halves of an edition, which must not be those that the seed has published.
+pub fn in_edition(seed: u64) -> u64 {
+    !seed
+}
+
 fn draw(seed: u64, purpose: &str, case: &CaseName) -> [u8; 32] {
     Sha256::digest(format!("{seed}\0{purpose}\0{case}")).into()
 }

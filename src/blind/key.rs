@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Canary;
+use super::{Canary, Edition};
 use crate::corpus::{
     CaseName, Cwe, Decoy, Endpoint, Flaw, Language, Link, Severity, Side, Tag, Tier, Trait, display_as_json,
 };
@@ -36,6 +36,9 @@ display_as_json!(TaskId, Half);
 pub struct Key {
     pub format: u32,
     pub seed: u64,
+    /// Absent for the corpus as published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edition: Option<Edition>,
     pub suites: Vec<Suite>,
     /// The CWE set of each class.
     pub classes: BTreeMap<String, BTreeSet<Cwe>>,
@@ -48,6 +51,16 @@ pub struct Suite {
     pub version: String,
     /// Of the apps and truth of the cases taken from the suite. Results compare only on equal digests.
     pub digest: String,
+    /// In an edition, the digest of the same cases as published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published_digest: Option<String>,
+}
+
+impl Suite {
+    /// The same for the published cases and for every edition of them.
+    pub fn origin(&self) -> (&str, &str, &str) {
+        (&self.name, &self.version, self.published_digest.as_ref().unwrap_or(&self.digest))
+    }
 }
 
 /// One side of one case.

@@ -2,6 +2,7 @@
 
 mod canary;
 mod draw;
+pub mod edition;
 mod export;
 mod key;
 mod shard;
@@ -10,9 +11,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 pub use canary::{Canary, Trigger};
 pub use draw::{fresh_seed, sample, turn};
+pub use edition::Edition;
 pub use export::{export, resolved};
 pub use key::{FIRST_PORT, Half, Key, Suite, Task, TaskId};
 pub use shard::Shard;
@@ -40,14 +43,21 @@ pub type Cases = BTreeMap<CaseName, Arc<Case>>;
 
 type ClassSets = BTreeMap<String, BTreeSet<Cwe>>;
 
-pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, sides: &[Side]) -> Result<Deal> {
-    let cases = corpus.load_all(names)?;
-    let by_suite: Vec<_> = cases.chunk_by(|a, b| a.name.suite() == b.name.suite()).collect();
-    let classes = scored_classes(corpus, &by_suite)?;
+pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, edition: Option<Edition>, sides: &[Side]) -> Result<Deal> {
+    let mut cases = corpus.load_all(names)?;
+    let classes = scored_classes(corpus, &cases)?;
+    let mut suites = by_suite(&cases).map(|cases| suite(corpus, cases, &classes)).collect::<Result<Vec<_>>>()?;
+    if let Some(edition) = edition {
+        let rewritten: Vec<_> = cases.into_par_iter().map(|case| edition.rewrite(case)).collect();
+        cases = rewritten.into_iter().collect::<Result<_>>()?;
+        for (own, cases) in suites.iter_mut().zip(by_suite(&cases)) {
+            *own = Suite { published_digest: Some(own.digest.clone()), ..suite(corpus, cases, &classes)? };
+        }
+    }
     let mut dealt = Vec::new();
     for case in &cases {
         for &side in sides {
-            let task = task(case, side, seed)?;
+            let task = task(case, side, if edition.is_some() { draw::in_edition(seed) } else { seed })?;
             let blind = BlindTask { id: task.id.clone(), files: case.app(side).files.clone() };
             dealt.push((task, blind));
         }
@@ -58,26 +68,29 @@ pub fn deal(corpus: &Corpus, names: &[CaseName], seed: u64, sides: &[Side]) -> R
     for (index, task) in tasks.iter_mut().enumerate() {
         task.port = u16::try_from(usize::from(FIRST_PORT) + index).context("there are more tasks than ports")?;
     }
-    let suites = by_suite.iter().map(|cases| suite(corpus, cases, &classes));
-    let suites = suites.collect::<Result<_>>()?;
     let cases = cases.into_iter().map(|case| (case.name.clone(), Arc::new(case))).collect();
-    Ok(Deal { key: Key { format: stored::FORMAT, seed, suites, classes, tasks }, tasks: blind, cases, shard: None })
+    let key = Key { format: stored::FORMAT, seed, edition, suites, classes, tasks };
+    Ok(Deal { key, tasks: blind, cases, shard: None })
+}
+
+fn by_suite(cases: &[Case]) -> impl Iterator<Item = &[Case]> {
+    cases.chunk_by(|a, b| a.name.suite() == b.name.suite())
 }
 
 /// The cases that `key` was dealt from, as they were then.
 pub fn cases_of(corpus: &Corpus, key: &Key) -> Result<Cases> {
     let names: Vec<_> = key.pairs().iter().map(|pair| pair.flawed.case.clone()).collect();
-    cases_named(corpus, &names, &key.suites)
+    cases_named(corpus, &names, &key.suites, key.edition)
 }
 
 /// `names` are in order, and `suites` hold their digests.
-pub fn cases_named(corpus: &Corpus, names: &[CaseName], suites: &[Suite]) -> Result<Cases> {
+pub fn cases_named(corpus: &Corpus, names: &[CaseName], suites: &[Suite], edition: Option<Edition>) -> Result<Cases> {
     let next = "use the proofmark release and the --corpus that made the key";
     let known = corpus.names();
     if let Some(missing) = names.iter().find(|name| !known.contains(name)) {
         return Err(advise(format!("the key has the case {missing}, and the corpus does not"), next));
     }
-    let again = deal(corpus, names, 0, &[Side::Flawed])?;
+    let again = deal(corpus, names, 0, edition, &[Side::Flawed])?;
     match suites.iter().find(|suite| again.key.suites.iter().all(|own| own.digest != suite.digest)) {
         Some(suite) => Err(advise(format!("the key is for another version of the suite {}", suite.name), next)),
         None => Ok(again.cases),
@@ -85,9 +98,9 @@ pub fn cases_named(corpus: &Corpus, names: &[CaseName], suites: &[Suite]) -> Res
 }
 
 /// The classes that the suites list, and any that their cases use.
-fn scored_classes(corpus: &Corpus, by_suite: &[&[Case]]) -> Result<ClassSets> {
+fn scored_classes(corpus: &Corpus, cases: &[Case]) -> Result<ClassSets> {
     let mut sets = ClassSets::new();
-    for cases in by_suite {
+    for cases in by_suite(cases) {
         let listed = corpus.suite(cases[0].name.suite())?.classes;
         let is_scored = |name: &String| {
             listed.as_ref().is_none_or(|listed| listed.contains(name))
@@ -134,5 +147,10 @@ fn suite(corpus: &Corpus, cases: &[Case], classes: &ClassSets) -> Result<Suite> 
         }
     }
     let name = cases[0].name.suite();
-    Ok(Suite { name: name.to_owned(), version: corpus.suite(name)?.version, digest: parts.digest() })
+    Ok(Suite {
+        name: name.to_owned(),
+        version: corpus.suite(name)?.version,
+        digest: parts.digest(),
+        published_digest: None,
+    })
 }

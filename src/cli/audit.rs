@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::{CHECK_FAILED, Output, Selection, Shared};
+use super::{CHECK_FAILED, Output, SeededEdition, Selection, Shared, in_edition};
 use crate::audit::{self, Audit, Problem};
 use crate::lab::Lab;
 use crate::text::count;
@@ -14,6 +14,8 @@ use crate::text::count;
 pub struct AuditCommand {
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    edition: SeededEdition,
     /// Read only the files. This needs no sandbox, and misses what the apps serve
     #[arg(long)]
     files_only: bool,
@@ -23,7 +25,7 @@ impl AuditCommand {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let (corpus, names) = shared.select(&self.selection)?;
         let lab = (!self.files_only).then(|| Lab::open(&corpus, &names)).transpose()?;
-        let audit = audit::audit(&corpus, &names, lab.as_ref());
+        let audit = audit::audit(&corpus, &names, self.edition.draw()?, lab.as_ref());
         let text = audit.problems.iter().map(line).chain([summary(&audit)]).collect();
         Ok(Output::new(&audit, text)?.exit_unless(audit.problems.is_empty(), CHECK_FAILED))
     }
@@ -34,14 +36,14 @@ fn line(problem: &Problem) -> String {
     format!("{}: {}: {}\n", place.join(", "), problem.kind, problem.detail.trim().replace('\n', "\n    "))
 }
 
-fn summary(Audit { cases, problems, pages_read, measures }: &Audit) -> String {
+fn summary(Audit { cases, edition, problems, pages_read, measures }: &Audit) -> String {
     let guesser = measures
         .guesser_accuracy
         .map(|accuracy| format!(" A word-counting guesser is right on {:.1}% of tasks.", 100.0 * accuracy));
     format!(
         "The median app has {} lines. Two apps share at most {:.1}% of their five-line runs.{}\n\
          Decoys: {}; cases with one of another class: {}. Cross-function: {}; cross-file: {}; wrong guard: {}.\n\
-         Found {} in {}{}.\n",
+         Found {} in {}{}{}.\n",
         measures.median_lines,
         100.0 * measures.most_shared,
         guesser.unwrap_or_default(),
@@ -52,6 +54,7 @@ fn summary(Audit { cases, problems, pages_read, measures }: &Audit) -> String {
         measures.wrong_guard,
         count(problems.len(), "problem"),
         count(*cases, "case"),
+        in_edition(*edition),
         if *pages_read { "" } else { ", without reading their pages" },
     )
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::{Output, Selection, Shared};
+use super::{EditionFlag, Output, Selection, Shared, in_edition};
 use crate::blind;
 use crate::corpus::Side;
 use crate::live::Compose;
@@ -15,7 +15,9 @@ use crate::text::count;
 
 /// Write the tasks for a scanner that you run yourself, and the key to score it by
 #[derive(Args)]
-#[command(after_help = "Example:\n  proofmark export tasks --key key.json --seed 7")]
+#[command(
+    after_help = "Examples:\n  proofmark export tasks --key key.json --seed 7\n  proofmark export tasks --key key.json --edition"
+)]
 pub struct Export {
     /// A new or empty folder, for DIR/a/<id>/ and DIR/b/<id>/
     #[arg(value_name = "DIR")]
@@ -25,9 +27,11 @@ pub struct Export {
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// Decides the ids and halves [default: a new one, recorded in the key]
+    /// Decides the ids, the halves and any edition [default: a new one, recorded in the key]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    edition: EditionFlag,
     /// With `flawed` there are no twins, and so no headline score
     #[arg(long, value_enum, default_value = "both")]
     side: Sides,
@@ -56,7 +60,7 @@ impl Export {
             Sides::Flawed => &[Side::Flawed],
         };
         let seed = self.seed.map_or_else(blind::fresh_seed, Ok)?;
-        let mut deal = blind::deal(&corpus, &names, seed, sides)?;
+        let mut deal = blind::deal(&corpus, &names, seed, self.edition.of(seed), sides)?;
         deal.key.move_ports(self.base_port.into())?;
         let compose = self.compose.then(|| Compose::plan(&self.folder, &self.key)).transpose()?;
         blind::export(&deal, &self.folder, &self.key, self.git)?;
@@ -64,13 +68,17 @@ impl Export {
         let (folder, key, tasks) =
             (self.folder.display().to_string(), self.key.display().to_string(), deal.tasks.len());
         let mut text = format!(
-            "Wrote {} to {folder} and the key to {key} (seed {seed}).\n\
+            "Wrote {}{} to {folder} and the key to {key} (seed {seed}).\n\
              Scan the halves a and b apart, then: proofmark score --key {key} REPORT...\n",
-            count(tasks, "task")
+            count(tasks, "task"),
+            in_edition(deal.key.edition)
         );
         text.extend(
             compose.iter().map(|file| format!("To serve them: docker compose -f {} up -d --build\n", file.display())),
         );
-        Output::new(&json!({ "dir": folder, "key": key, "seed": seed, "tasks": tasks, "compose": compose }), text)
+        let edition = deal.key.edition;
+        let value =
+            json!({ "dir": folder, "key": key, "seed": seed, "edition": edition, "tasks": tasks, "compose": compose });
+        Output::new(&value, text)
     }
 }

@@ -29,6 +29,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 
+use crate::blind::{self, Edition};
 use crate::corpus::{CaseName, Corpus};
 use crate::{error, progress, stored, text};
 
@@ -92,6 +93,40 @@ struct Selection {
     /// Only this case; repeat it for more
     #[arg(long, value_name = "NAME")]
     case: Vec<String>,
+}
+
+#[derive(Args)]
+struct EditionFlag {
+    /// Rewrite the names, routes, data and layout of every app by the seed, so that memory of the corpus does not help
+    #[arg(long)]
+    edition: bool,
+}
+
+impl EditionFlag {
+    fn of(&self, seed: u64) -> Option<Edition> {
+        self.edition.then(|| Edition::new(seed))
+    }
+}
+
+/// For a command that needs a seed only for an edition.
+#[derive(Args)]
+struct SeededEdition {
+    #[command(flatten)]
+    flag: EditionFlag,
+    /// Decides the edition [default: a new one]
+    #[arg(long, value_name = "N", requires = "edition")]
+    seed: Option<u64>,
+}
+
+impl SeededEdition {
+    fn draw(&self) -> Result<Option<Edition>> {
+        Ok(self.flag.of(self.seed.map_or_else(blind::fresh_seed, Ok)?))
+    }
+}
+
+/// The end of a sentence that says what was checked.
+fn in_edition(edition: Option<Edition>) -> String {
+    edition.map(|edition| format!(" in {edition}")).unwrap_or_default()
 }
 
 /// What a command has to say, in both forms.

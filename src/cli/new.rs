@@ -103,7 +103,7 @@ fn recipe(name: &str, command: &[String]) -> Result<Output> {
     stored::create(Path::new(&file), text.as_bytes())?;
 
     let corpus = Corpus::open(None)?;
-    let deal = blind::deal(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, &Side::BOTH)?;
+    let deal = blind::deal(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, None, &Side::BOTH)?;
     let result = scanner::run(
         &Entrant::named(&file, &Default::default())?,
         &deal,

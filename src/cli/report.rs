@@ -1,5 +1,6 @@
 //! `proofmark report`.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
@@ -47,7 +48,7 @@ impl Report {
             None => format!("run {}", index + 1),
         };
         let (field, comparison) = self.runs.compare(&runs, name)?;
-        let sources = (!self.public).then(|| sources(&runs, &field, shared)).transpose()?;
+        let sources = (!self.public).then(|| texts(&runs, &field, shared)).transpose()?;
         let mut site = report::site(&field, comparison, sources.as_ref())?;
         let files: Vec<_> = site.0.keys().cloned().collect();
         site.put(CONTENTS, stored::to_json(&Contents { format: stored::FORMAT, files: files.clone() })?);
@@ -83,8 +84,14 @@ impl Report {
     }
 }
 
+fn texts(runs: &[Finished], field: &Field, shared: &Shared) -> Result<report::Texts> {
+    let mut by_edition = BTreeMap::<_, Vec<_>>::new();
+    runs.iter().for_each(|run| by_edition.entry(run.result.edition).or_default().push(run));
+    by_edition.into_iter().map(|(edition, runs)| Ok((edition, sources(&runs, field, shared)?))).collect()
+}
+
 /// From the first run that keeps them, or else from the corpus, if it has the same digests.
-fn sources(runs: &[Finished], field: &Field, shared: &Shared) -> Result<Sources> {
+fn sources(runs: &[&Finished], field: &Field, shared: &Shared) -> Result<Sources> {
     for run in runs {
         let kept = Sources::read(&run.path)?;
         if field.entries[0].rows.iter().all(|row| kept.cases.contains_key(&row.case)) {
@@ -93,7 +100,7 @@ fn sources(runs: &[Finished], field: &Field, shared: &Shared) -> Result<Sources>
     }
     let result = &runs[0].result;
     let names: Vec<_> = result.cases.iter().map(|row| row.case.clone()).collect();
-    let cases = blind::cases_named(&shared.corpus()?, &names, &result.suites);
+    let cases = blind::cases_named(&shared.corpus()?, &names, &result.suites, result.edition);
     Ok(cases.map(|cases| Sources::of(&cases)).unwrap_or_else(|error| {
         progress::warn(&format!(
             "the pages have no source, since the runs keep none and {error:#}; --corpus may have it"

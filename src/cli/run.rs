@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::model_flags::ModelFlags;
 use super::up::RuleFlags;
-use super::{Output, Selection, Shared};
+use super::{EditionFlag, Output, Selection, Shared};
 use crate::blind::{self, Deal, Shard};
 use crate::corpus::{CaseName, Corpus, Language, Side};
 use crate::error::advise;
@@ -34,10 +34,12 @@ pub struct Run {
     scanners: Vec<String>,
     #[command(flatten)]
     selection: Selection,
-    /// Decides the ids and halves [default: that of the run being resumed, or a new one]
+    /// Decides the ids, the halves and any edition [default: that of the run being resumed, or a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The run folder. The same folder resumes; several scanners get one each inside it [default: proofmark-runs/NAME-SEED]
+    #[command(flatten)]
+    edition: EditionFlag,
+    /// The run folder. The same folder resumes; several scanners get one each inside it [default: proofmark-runs/NAME-SEED, or NAME-edition-SEED]
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
     /// Only this many pairs, drawn by the seed
@@ -148,7 +150,7 @@ impl Run {
     fn deal(&self, entrants: &[Entrant], corpus: &Corpus, cases: &[CaseName]) -> Result<Deal> {
         let deal = |seed| {
             let cases = blind::sample(seed, cases, self.limit.map_or(usize::MAX, usize::from));
-            blind::deal(corpus, &cases, seed, &Side::BOTH)
+            blind::deal(corpus, &cases, seed, self.edition.of(seed), &Side::BOTH)
         };
         let mut deal = match (self.seed, &self.run_dir) {
             (Some(seed), _) => deal(seed)?,
@@ -162,10 +164,11 @@ impl Run {
     fn folder(&self, entrant: &Entrant, seed: u64) -> PathBuf {
         let name = entrant.folder_name();
         let shard = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
+        let edition = if self.edition.edition { "edition-" } else { "" };
         match &self.run_dir {
             Some(folder) if self.scanners.len() == 1 => folder.clone(),
             Some(folder) => folder.join(name),
-            None => Path::new(RUNS).join(format!("{name}-{seed}{shard}")),
+            None => Path::new(RUNS).join(format!("{name}-{edition}{seed}{shard}")),
         }
     }
 

@@ -22,6 +22,7 @@ enum Name {
     Result,
     Case,
     Proof,
+    Edition,
     Recipe,
 }
 
@@ -33,6 +34,7 @@ impl Schema {
             Name::Result => schema_for!(score::Scorecard),
             Name::Case => schema_for!(corpus::Manifest),
             Name::Proof => schema_for!(proof::Script),
+            Name::Edition => schema_for!(blind::edition::CaseWords),
             Name::Recipe => schema_for!(scanner::Recipe),
         };
         Output::new(&schema, stored::to_json(&schema)?)

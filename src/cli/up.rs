@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::{Output, Selection, Shared};
+use super::{EditionFlag, Output, Selection, Shared};
 use crate::blind::{self, Half, Key, Task};
 use crate::corpus::{Corpus, Side};
 use crate::error::advise;
@@ -44,9 +44,11 @@ pub struct Up {
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// Decides the ids and halves of a new key [default: a new one]
+    /// Decides the ids, the halves and any edition of a new key [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    edition: EditionFlag,
     /// Only this half
     #[arg(long, value_enum)]
     half: Option<Half>,
@@ -100,7 +102,8 @@ impl Up {
 
     fn new_key(&self, corpus: &Corpus) -> Result<Key> {
         let names = corpus.select(&self.selection.suite, &self.selection.case)?;
-        Ok(blind::deal(corpus, &names, self.seed.map_or_else(blind::fresh_seed, Ok)?, &Side::BOTH)?.key)
+        let seed = self.seed.map_or_else(blind::fresh_seed, Ok)?;
+        Ok(blind::deal(corpus, &names, seed, self.edition.of(seed), &Side::BOTH)?.key)
     }
 
     fn existing_key(&self) -> Result<Key> {
@@ -108,6 +111,10 @@ impl Up {
         if self.seed.is_some_and(|seed| seed != key.seed) {
             let cause = format!("{} exists, and has the seed {}", self.key.display(), key.seed);
             return Err(advise(cause, "leave out --seed to serve it, or give --key a new file name"));
+        }
+        if self.edition.edition && key.edition.is_none() {
+            let cause = format!("{} exists, and is for the corpus as published", self.key.display());
+            return Err(advise(cause, "leave out --edition to serve it, or give --key a new file name"));
         }
         Ok(key)
     }

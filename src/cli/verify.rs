@@ -5,16 +5,20 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use clap::Args;
 
-use super::{CHECK_FAILED, Output, Selection, Shared, with_jobs};
+use super::{CHECK_FAILED, Output, SeededEdition, Selection, Shared, in_edition, with_jobs};
 use crate::proof;
 use crate::text::count;
 
 /// Prove the labels: each flaw fires, its twin does not, and both still work
 #[derive(Args)]
-#[command(after_help = "Examples:\n  proofmark verify\n  proofmark verify --corpus corpus --case classic/seed-library")]
+#[command(
+    after_help = "Examples:\n  proofmark verify\n  proofmark verify --edition --seed 7\n  proofmark verify --corpus corpus --case classic/seed-library"
+)]
 pub struct Verify {
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    edition: SeededEdition,
     /// How many cases to prove at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -23,13 +27,19 @@ pub struct Verify {
 impl Verify {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let (corpus, names) = shared.select(&self.selection)?;
-        let outcome = with_jobs(self.jobs, || proof::verify(&corpus, &names))?;
+        let edition = self.edition.draw()?;
+        let outcome = with_jobs(self.jobs, || proof::verify(&corpus, &names, edition))?;
         let failed = outcome
             .failed
             .iter()
             .map(|failed| format!("{}: {}\n", failed.case, failed.why.trim().replace('\n', "\n    ")));
-        let text =
-            format!("{}Proved {} of {}.\n", failed.collect::<String>(), outcome.proven, count(outcome.cases, "case"));
+        let text = format!(
+            "{}Proved {} of {}{}.\n",
+            failed.collect::<String>(),
+            outcome.proven,
+            count(outcome.cases, "case"),
+            in_edition(edition)
+        );
         Ok(Output::new(&outcome, text)?.exit_unless(outcome.failed.is_empty(), CHECK_FAILED))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
+use crate::blind::Suite;
 use crate::corpus::CaseName;
 use crate::error::advise;
 use crate::score::{Access, CaseRow, Scorecard, two_places};
@@ -44,8 +45,12 @@ fn names(result: &Scorecard) -> BTreeSet<&CaseName> {
     result.cases.iter().map(|row| &row.case).collect()
 }
 
+fn origins(result: &Scorecard) -> impl Iterator<Item = (&str, &str, &str)> {
+    result.suites.iter().map(Suite::origin)
+}
+
 fn described(result: &Scorecard) -> String {
-    let suites = result.suites.iter().map(|own| format!("{} {} ({:.8})", own.name, own.version, own.digest));
+    let suites = origins(result).map(|(name, version, digest)| format!("{name} {version} ({digest:.8})"));
     format!("{} of {}", count(result.cases.len(), "pair"), suites.collect::<Vec<_>>().join(" and "))
 }
 
@@ -60,7 +65,7 @@ impl<'a> Field<'a> {
         }
         let common = runs.iter().fold(names(first), |common, (_, own)| &common & &names(own));
         if let Some((name, other)) =
-            runs.iter().find(|(_, own)| own.suites != first.suites || names(own) != names(first))
+            runs.iter().find(|(_, own)| !origins(own).eq(origins(first)) || names(own) != names(first))
         {
             let cause = format!("{first_name} is on {}, and {name} on {}", described(first), described(other));
             if common.is_empty() {
@@ -97,6 +102,11 @@ impl<'a> Field<'a> {
 
 fn labels(runs: &[(String, &Scorecard)]) -> Vec<String> {
     let mut labels: Vec<_> = runs.iter().map(|(_, result)| excerpt(&result.conditions.scanner, 80)).collect();
+    if runs.iter().any(|(_, own)| own.edition != runs[0].1.edition) {
+        for (label, (_, own)) in labels.iter_mut().zip(runs) {
+            *label = format!("{label} ({})", own.edition.map_or("published".to_owned(), |edition| edition.to_string()));
+        }
+    }
     let by_name = |index: usize| runs[index].0.clone();
     let by_number = |index: usize| format!("#{}", index + 1);
     for suffix in [&by_name as &dyn Fn(usize) -> String, &by_number] {

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::field::{Field, tenths};
 use super::paired::{self, Difference};
+use crate::blind::Edition;
 use crate::corpus::CaseName;
 use crate::error::advise;
 use crate::score::{Access, CaseRow, Scorecard, SideRow};
@@ -106,6 +107,14 @@ impl Ruling {
             let cause = format!("{} had `{now}` access, and the baseline {} had `{then}`", run.0, baseline.0);
             return Err(advise(cause, "give a baseline with the same access"));
         }
+        if run.1.edition != baseline.1.edition && !limits.on_common_cases {
+            let [now, then] = [run.1, baseline.1].map(|own| Edition::name(own.edition));
+            let cause = format!("{} is on {now}, and the baseline {} on {then}", run.0, baseline.0);
+            return Err(advise(
+                cause,
+                "run with the baseline's --seed and --edition, or add --common to gate across them",
+            ));
+        }
         let current = run.1;
         let mut field = Field::new(&[run, baseline], limits.on_common_cases)?;
         field.entries.sort_by_key(|entry| !std::ptr::eq(entry.result, current));
@@ -125,7 +134,7 @@ impl Ruling {
             detail: format!("{worse} got worse and {better} better; {} may get worse", limits.max_worse),
             cases: self.worse.iter().map(|change| change.case.clone()).collect(),
         });
-        self.difference = paired::differences(&field.entries).pop();
+        self.difference = paired::judged(paired::pairs(&field.entries)).pop();
         self.warnings.extend(field.warnings);
         Ok(())
     }

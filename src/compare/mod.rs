@@ -2,6 +2,7 @@
 
 mod exact;
 mod field;
+mod gap;
 pub mod gate;
 mod overlap;
 mod paired;
@@ -14,6 +15,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 pub use field::Field;
+pub use gap::Gap;
 pub use paired::{Difference, Judgement};
 pub use standing::Standing;
 
@@ -36,7 +38,10 @@ pub struct Comparison {
     pub cases: usize,
     /// By access, and within one from the best score down.
     pub runs: Vec<Standing>,
+    /// Of each two runs that make no gap.
     pub differences: Vec<Difference>,
+    /// For each scanner that ran both on the published corpus and on an edition.
+    pub memorisation_gaps: Vec<Gap>,
     #[serde(flatten)]
     pub overlap: Overlap,
     /// For each access that two of the runs have together.
@@ -53,15 +58,18 @@ pub fn compare(field: &Field, questions: &Questions) -> Result<Comparison> {
             format!("--missed-by is {missed_by}, and there are only {}", crate::text::count(entries.len(), "run"));
         return Err(crate::error::advise(cause, "give a lower number"));
     }
+    let mut warnings = field.warnings.clone();
+    let is_gap = |(a, b): &paired::Pair| gap::is_gap(entries, a, b) || gap::is_gap(entries, b, a);
     Ok(Comparison {
         format: stored::FORMAT,
         suites: entries[0].result.suites.clone(),
         cases: entries[0].rows.len(),
         runs: entries.iter().map(|entry| Standing::of(entry, entries, questions.prevalence)).collect(),
-        differences: paired::differences(entries),
+        differences: paired::judged(paired::pairs(entries).filter(|pair| !is_gap(pair))),
+        memorisation_gaps: gap::gaps(entries, &mut warnings),
         overlap: Overlap::of(entries, missed_by),
         best_combinations: overlap::best_combinations(entries),
         prevalence: questions.prevalence,
-        warnings: field.warnings.clone(),
+        warnings,
     })
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::field::{Entry, score_of, tenths};
+use super::paired::pairs;
 use super::standing::is_found;
 use crate::corpus::CaseName;
 use crate::score::{Access, CaseRow, LinkRow, SideRow, Verdict};
@@ -68,7 +69,7 @@ impl Overlap {
 
 pub fn best_combinations(entries: &[Entry]) -> Vec<Combination> {
     let mut best = BTreeMap::<Access, Combination>::new();
-    for (a, b) in entries.iter().enumerate().flat_map(|(index, a)| entries[index + 1..].iter().map(move |b| (a, b))) {
+    for (a, b) in pairs(entries).filter(|(a, b)| a.result.edition == b.result.edition) {
         let rows = || a.rows.iter().zip(&b.rows);
         let (access, score) =
             (a.access().with(b.access()), score_of(rows().map(|(a, b)| joined([a, b])).sum(), &a.rows));

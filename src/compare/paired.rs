@@ -26,6 +26,8 @@ pub struct Difference {
     pub b: String,
     /// When false, one had more to go on, and the two are ranked apart.
     pub same_access: bool,
+    /// When false, they read different rewrites of the cases.
+    pub same_edition: bool,
     /// The score of `a` less that of `b`.
     pub difference: f64,
     /// 95%, for this pair alone.
@@ -50,8 +52,14 @@ pub fn interval_of(tenths: &[i64], rows: &[&CaseRow], ceiling: u32) -> [f64; 2] 
     [two_places(low.min(middle)), two_places(high.max(middle))]
 }
 
-pub fn differences(entries: &[Entry]) -> Vec<Difference> {
-    let pairs = entries.iter().enumerate().flat_map(|(index, a)| entries[index + 1..].iter().map(move |b| (a, b)));
+pub type Pair<'a> = (&'a Entry<'a>, &'a Entry<'a>);
+
+pub fn pairs<'a>(entries: &'a [Entry]) -> impl Iterator<Item = Pair<'a>> {
+    entries.iter().enumerate().flat_map(|(index, a)| entries[index + 1..].iter().map(move |b| (a, b)))
+}
+
+/// The verdicts allow for the number of pairs.
+pub fn judged<'a>(pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Difference> {
     let mut all: Vec<_> = pairs.map(|(a, b)| difference(a, b)).collect();
     let corrected = exact::corrected(&all.iter().map(|own| own.p_value).collect::<Vec<_>>());
     for (own, p) in all.iter_mut().zip(corrected) {
@@ -72,6 +80,7 @@ fn difference(a: &Entry, b: &Entry) -> Difference {
         a: a.label.clone(),
         b: b.label.clone(),
         same_access: a.access() == b.access(),
+        same_edition: a.result.edition == b.result.edition,
         difference: score_of(each.iter().sum(), &a.rows),
         interval: interval_of(&each, &a.rows, a.result.ceiling.max(b.result.ceiling)),
         a_ahead: each.iter().filter(|own| **own > 0).count(),

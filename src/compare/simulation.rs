@@ -4,7 +4,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::field::{Entry, score_of, tenths};
-use super::paired::{Judgement, differences, interval_of};
+use super::paired::{Difference, Judgement, interval_of, judged, pairs};
 use crate::score::{CaseRow, Scorecard};
 
 const TRIALS: usize = 4000;
@@ -64,6 +64,10 @@ impl World {
 
 fn percent(mut holds: impl FnMut() -> bool) -> f64 {
     100.0 * (0..TRIALS).filter(|_| holds()).count() as f64 / TRIALS as f64
+}
+
+fn differences(entries: &[Entry]) -> Vec<Difference> {
+    judged(pairs(entries))
 }
 
 #[test]

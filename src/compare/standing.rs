@@ -95,7 +95,7 @@ impl Standing {
             decoy_hits: rows.iter().map(|row| row.decoys_hit.len()).sum(),
             failed_tasks: rows.iter().flat_map(|row| row.sides()).filter(|side| side.failed.is_some()).count(),
             isolation: result.conditions.isolation,
-            marks: result.marks(),
+            marks: result.marks().into_iter().filter(|mark| !entry.label.ends_with(&format!("({mark})"))).collect(),
             classes,
             at_prevalence: prevalence.map(|prevalence| at_prevalence(prevalence, recall, false_alarms, false_findings)),
         }

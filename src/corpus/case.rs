@@ -56,6 +56,8 @@ pub struct Case {
     pub fix: String,
     /// The text of `proof.toml`, which only `proof` reads.
     pub proof: String,
+    /// The text of `edition.toml`, which only `blind` reads.
+    pub edition_words: Option<String>,
     /// For each link of a chain, the app with that link alone fixed.
     pub with_link_fixed: Vec<Tree>,
     flawed: App,
@@ -74,7 +76,18 @@ impl Case {
         let parsed = &mut symbols::Parsed::new();
         let flawed = App::resolve(files, &manifest, parsed).context("case.toml")?;
         let fixed = App::resolve(twin, &manifest, parsed).context("after fix.patch")?;
-        Ok(Self { name, manifest, auth, fix, proof: folder.text("proof.toml")?, with_link_fixed, flawed, fixed })
+        let (proof, edition_words) = (folder.text("proof.toml")?, folder.text("edition.toml").ok());
+        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_fixed, flawed, fixed })
+    }
+
+    /// A case that has no folder. `apps` are the flawed side, the twin, and one for each link.
+    pub fn of_apps(name: CaseName, manifest: Manifest, mut apps: Vec<Tree>, proof: String) -> Result<Self> {
+        let (with_link_fixed, parsed) = (apps.split_off(2), &mut symbols::Parsed::new());
+        let fixed = App::resolve(apps.remove(1), &manifest, parsed)?;
+        let flawed = App::resolve(apps.remove(0), &manifest, parsed)?;
+        let auth = stored::parse_numbered_json(&flawed.files.text("auth.json")?).context("app/auth.json")?;
+        let fix = twin::difference(&flawed.files, &fixed.files)?;
+        Ok(Self { name, manifest, auth, fix, proof, edition_words: None, with_link_fixed, flawed, fixed })
     }
 
     /// The classes of its decoys, its flaw and its links.

@@ -22,3 +22,14 @@ pub fn apply(app: &Tree, patch: &str) -> Result<Tree> {
     }
     Ok(twin)
 }
+
+/// The patch that makes `twin` of `app`.
+pub fn difference(app: &Tree, twin: &Tree) -> Result<String> {
+    let mut patch = String::new();
+    for path in app.0.keys().filter(|path| app.0.get(*path) != twin.0.get(*path)) {
+        let mut options = diffy::DiffOptions::new();
+        options.set_original_filename(format!("a/{path}")).set_modified_filename(format!("b/{path}"));
+        patch += &options.create_patch(&app.text(path)?, &twin.text(path)?).to_string();
+    }
+    Ok(patch)
+}

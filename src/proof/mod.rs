@@ -27,7 +27,8 @@ pub use script::Script;
 pub use tour::{Tour, tour};
 pub use visitor::{VICTIM, Visitor, address_elsewhere, url_of};
 
-use crate::corpus::{Case, CaseName, Corpus};
+use crate::blind::{Edition, edition};
+use crate::corpus::{Case, CaseName, Corpus, Runtimes};
 use crate::lab::{Lab, find_chromium};
 use crate::progress;
 use crate::text::count;
@@ -35,6 +36,9 @@ use crate::text::count;
 #[derive(Serialize)]
 pub struct Verification {
     pub cases: usize,
+    /// Absent for the corpus as published.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edition: Option<Edition>,
     pub proven: usize,
     pub failed: Vec<Unproven>,
 }
@@ -46,9 +50,11 @@ pub struct Unproven {
 }
 
 /// A case that does not load or hold is listed with the reason. Only a fault of the machine is an error.
-pub fn verify(corpus: &Corpus, names: &[CaseName]) -> Result<Verification> {
+pub fn verify(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Verification> {
     let lab = Lab::open(corpus, names)?;
-    let loaded: Vec<_> = names.iter().map(|name| load(corpus, name)).collect();
+    let runtimes = corpus.runtimes()?;
+    let loaded: Vec<_> =
+        names.par_iter().map(|name| checked(edition::load(corpus, name, edition)?, &runtimes)).collect();
     if loaded.iter().flatten().any(|(_, script)| script.uses_browser()) {
         find_chromium()?;
     }
@@ -60,13 +66,12 @@ pub fn verify(corpus: &Corpus, names: &[CaseName]) -> Result<Verification> {
     });
     let failed: Vec<_> = unproven.collect();
     bar.finish_and_clear();
-    Ok(Verification { cases: names.len(), proven: names.len() - failed.len(), failed })
+    Ok(Verification { cases: names.len(), edition, proven: names.len() - failed.len(), failed })
 }
 
-fn load(corpus: &Corpus, name: &CaseName) -> Result<(Case, Script)> {
-    let case = corpus.load(name)?;
+fn checked(case: Case, runtimes: &Runtimes) -> Result<(Case, Script)> {
     let script = Script::of(&case)?;
-    rules::check(&case, &script, &corpus.runtimes()?)?;
+    rules::check(&case, &script, runtimes)?;
     Ok((case, script))
 }
 

@@ -3,7 +3,7 @@
 use super::table;
 use super::terminal::or_dash;
 use crate::compare::gate::Ruling;
-use crate::compare::{Comparison, Difference, Judgement, Standing};
+use crate::compare::{Comparison, Difference, Gap, Judgement, Standing};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many cases a list shows.
@@ -30,7 +30,10 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
         vec![format!("{} on {} of {}\n", count(all.runs.len(), "run"), count(all.cases, "pair"), suites.join(" and "))];
     sections.extend(all.runs.chunk_by(|a, b| a.access == b.access).map(leaderboard));
     sections.extend(all.prevalence.map(|prevalence| rare_flaws(all, prevalence)));
-    if all.runs.len() > 1 {
+    if !all.memorisation_gaps.is_empty() {
+        sections.push(gaps(&all.memorisation_gaps));
+    }
+    if !all.differences.is_empty() {
         sections.push(differences(all));
     }
     let overlap = &all.overlap;
@@ -76,6 +79,27 @@ fn rare_flaws(all: &Comparison, prevalence: f64) -> String {
     format!("If {}% of apps had a flaw\n{}", (prevalence * 1e8).round() / 1e6, table(&headings, rows))
 }
 
+fn gaps(gaps: &[Gap]) -> String {
+    let row = |own: &Gap| {
+        let scores = [own.published_score, own.edition_score, own.gap].map(|score| format!("{score:.2}"));
+        let cases = [own.lost, own.gained].map(|count| count.to_string());
+        let verdict = [chance(own.p_corrected), own.verdict.to_string().replace('_', " ")];
+        [own.edition_run.clone()]
+            .into_iter()
+            .chain(scores)
+            .chain([span(own.interval)])
+            .chain(cases)
+            .chain(verdict)
+            .collect()
+    };
+    let headings =
+        ["run", ">published", ">edition", ">gap", ">95% interval", ">lost", ">gained", ">corrected p", "verdict"];
+    format!(
+        "Memorisation gap: the score as published, less that on an edition\n{}",
+        table(&headings, gaps.iter().map(row))
+    )
+}
+
 fn differences(all: &Comparison) -> String {
     let row = |own: &Difference| {
         let verdict =
@@ -95,6 +119,9 @@ fn differences(all: &Comparison) -> String {
     let mut text = table(&headings, all.differences.iter().map(row));
     if all.differences.iter().any(|own| !own.same_access) {
         text += "* They had different access, so this compares more than the scanners.\n";
+    }
+    if all.differences.iter().any(|own| !own.same_edition) {
+        text += "Runs on different editions read different text, so their difference may be memory.\n";
     }
     if all.differences.iter().any(|own| own.verdict == Judgement::TooCloseToCall) {
         text +=

@@ -14,7 +14,7 @@ use comfy_table::{CellAlignment, Table, presets};
 pub use comparison::{comparison, ruling};
 pub use foreign::foreign_scores;
 pub use pages::Pages;
-pub use site::site;
+pub use site::{Texts, site};
 pub use terminal::{estimate, scorecard};
 
 /// A plain table. A heading that starts with `>` puts its column to the right.

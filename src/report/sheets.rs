@@ -47,7 +47,18 @@ pub fn differences(all: &Comparison) -> Result<Vec<u8>> {
         json!({
             "a": own.a, "b": own.b, "same_access": own.same_access, "difference": own.difference, "low": own.interval[0],
             "high": own.interval[1], "a_ahead": own.a_ahead, "b_ahead": own.b_ahead, "p_value": own.p_value,
-            "p_corrected": own.p_corrected, "verdict": own.verdict,
+            "p_corrected": own.p_corrected, "verdict": own.verdict, "same_edition": own.same_edition,
+        })
+    }))
+}
+
+pub fn gaps(all: &Comparison) -> Result<Vec<u8>> {
+    sheet(all.memorisation_gaps.iter().map(|own| {
+        json!({
+            "scanner": own.scanner, "edition": own.edition.seed, "published_score": own.published_score,
+            "edition_score": own.edition_score, "gap": own.gap, "low": own.interval[0], "high": own.interval[1],
+            "lost": own.lost, "gained": own.gained, "p_value": own.p_value, "p_corrected": own.p_corrected,
+            "verdict": own.verdict,
         })
     }))
 }

@@ -10,6 +10,7 @@ use super::labels::labels;
 use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
 use super::sheets;
+use crate::blind::Edition;
 use crate::compare::{Comparison, Field};
 use crate::corpus::{Classes, Tree};
 use crate::scanner::Sources;
@@ -18,8 +19,11 @@ use crate::stored;
 
 const CHARTS: [&str; 3] = ["scores.svg", "recall.svg", "classes.svg"];
 
+/// The cases as each run read them. The published ones come first.
+pub type Texts = BTreeMap<Option<Edition>, Sources>;
+
 /// Without `sources`, the report is public: it says nothing of any single case.
-pub fn site(field: &Field, mut comparison: Comparison, sources: Option<&Sources>) -> Result<Tree> {
+pub fn site(field: &Field, mut comparison: Comparison, sources: Option<&Texts>) -> Result<Tree> {
     if sources.is_none() {
         make_public(&mut comparison);
     }
@@ -43,6 +47,9 @@ pub fn site(field: &Field, mut comparison: Comparison, sources: Option<&Sources>
     files.put("comparison.json", stored::to_json(&comparison)?);
     files.put("leaderboard.csv", sheets::leaderboard(&comparison)?);
     files.put("differences.csv", sheets::differences(&comparison)?);
+    if !comparison.memorisation_gaps.is_empty() {
+        files.put("gaps.csv", sheets::gaps(&comparison)?);
+    }
     if let Some(sources) = sources {
         files.put("cases.csv", sheets::cases(field)?);
         let written = (0..cases.len()).into_par_iter().map(|index| {
@@ -79,26 +86,32 @@ fn rows_at<'a>(field: &'a Field, index: usize) -> Vec<(&'a str, &'a CaseRow)> {
     field.entries.iter().map(|entry| (entry.label.as_str(), entry.rows[index])).collect()
 }
 
-fn case(field: &Field, index: usize, sources: &Sources) -> Value {
+fn case(field: &Field, index: usize, sources: &Texts) -> Value {
     let rows = rows_at(field, index);
     let (row, with) = (rows[0].1, |outcome| rows.iter().filter(|(_, row)| row.outcome == Some(outcome)).count());
     json!({
         "name": row.case, "page": page_name(row, index), "class": row.class, "severity": row.severity, "weight": row.weight,
-        "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.cases.get(&row.case).map(|own| &own.title),
+        "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.values().find_map(|own| own.cases.get(&row.case)).map(|own| &own.title),
         "told_apart": with(Outcome::ToldApart), "found": with(Outcome::ToldApart) + with(Outcome::BothFlagged),
     })
 }
 
-fn case_page(field: &Field, index: usize, sources: &Sources, cases: &[Value]) -> Value {
+fn case_page(field: &Field, index: usize, sources: &Texts, cases: &[Value]) -> Value {
     let rows = rows_at(field, index);
-    let source = sources.cases.get(&rows[0].1.case);
-    let (files, elsewhere) = listings(source, &rows);
-    let about = source.map(|own| {
-        json!({ "why": own.why, "origin": own.origin, "fix": own.fix.lines().collect::<Vec<_>>(), "flaw": own.flawed.flaw, "decoys": own.flawed.decoys })
-    });
+    // A finding's lines are those of the text that its run read.
+    let text = |(edition, own): (&Option<Edition>, &Sources)| {
+        let readers = rows.iter().zip(&field.entries).filter(|(_, entry)| entry.result.edition == *edition);
+        let source = own.cases.get(&rows[0].1.case);
+        let (files, elsewhere) = listings(source, &readers.map(|(row, _)| *row).collect::<Vec<_>>());
+        let about = source.map(|own| {
+            json!({ "why": own.why, "origin": own.origin, "fix": own.fix.lines().collect::<Vec<_>>(), "flaw": own.flawed.flaw, "decoys": own.flawed.decoys })
+        });
+        let which = (sources.len() > 1 || edition.is_some()).then(|| format!(" in {}", Edition::name(*edition)));
+        json!({ "which": which, "source": about, "files": files, "elsewhere": elsewhere })
+    };
     json!({
         "case": cases[index], "previous": index.checked_sub(1).map(|before| &cases[before]), "next": cases.get(index + 1),
-        "rows": rows, "source": about, "files": files, "elsewhere": elsewhere, "version": env!("CARGO_PKG_VERSION"),
+        "rows": rows, "texts": sources.iter().map(text).collect::<Vec<_>>(), "version": env!("CARGO_PKG_VERSION"),
     })
 }
 

@@ -181,11 +181,17 @@ impl RunFolder {
 }
 
 impl Record {
+    fn is_of_an_edition(&self) -> bool {
+        self.suites.iter().any(|suite| suite.published_digest.is_some())
+    }
+
     pub fn difference(&self, other: &Self) -> Option<String> {
         if self.name != other.name {
             Some(format!("another scanner, {}", self.name))
         } else if self.seed != other.seed {
             Some(format!("another seed, {}", self.seed))
+        } else if self.is_of_an_edition() != other.is_of_an_edition() {
+            Some(if self.is_of_an_edition() { "--edition" } else { "no --edition" }.to_owned())
         } else if self.suites != other.suites {
             Some("other cases, or another version of them".to_owned())
         } else if self.rules != other.rules {

@@ -46,6 +46,7 @@ pub fn summarize(
         format: stored::FORMAT,
         conditions,
         seed: key.seed,
+        edition: key.edition,
         suites: key.suites.clone(),
         score,
         interval: score.map(|score| bounded_interval(&all, score, f64::from(ceiling))),

@@ -95,6 +95,17 @@ fn a_replay_logs_in_and_renews_the_forms_token() {
 }
 
 #[test]
+fn a_replay_runs_on_the_keys_edition_where_a_remembered_request_confirms_nothing() {
+    let workspace = exported("vet-records --edition --seed 1");
+    let replayed = |path: &str| score(&workspace, &[confirmed(&workspace, "request", &format!("GET {path}"))], "");
+    let route = workspace.task("flawed")["flaw"]["endpoints"][0]["path"].as_str().unwrap().to_owned();
+    let parts: Vec<_> = route.split('/').collect();
+    let own = format!("/{}/1/{}/5", parts[1], parts[3]);
+    assert_flawed(&replayed(&own), "confirmed", "replay", "gets 200, and on the twin 404");
+    assert_eq!(replayed("/pets/1/visits/5")["cases"][0]["flawed"]["verdict"], "detected_only");
+}
+
+#[test]
 fn a_fix_that_changes_the_page_for_everyone_confirms_only_a_script_that_runs() {
     let workspace = exported("bike-hire");
     let asked =

@@ -7,6 +7,7 @@ mod client;
 mod compose;
 mod containment;
 mod decisions;
+mod editions;
 mod evidence;
 mod export;
 mod format_1;

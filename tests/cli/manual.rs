@@ -37,6 +37,7 @@ fn real_files_fit_their_schemas_and_damaged_ones_do_not() {
         ("claims", serde_json::from_slice(&claims).unwrap(), "claims"),
         ("case", toml("corpus/classic/reading-list/case.toml"), "flaw"),
         ("proof", toml("corpus/classic/reading-list/proof.toml"), "ordinary"),
+        ("edition", toml("corpus/classic/reading-list/edition.toml"), "words"),
         ("recipe", toml("recipes/bandit.toml"), "command"),
     ] {
         let schema = jsonschema::validator_for(&workspace.run(&format!("schema {name}")).json()).unwrap();

@@ -13,7 +13,7 @@ use super::capability::Capability;
 use super::dispute::Reviewed;
 use super::repeats::Repeats;
 use super::usage::Usage;
-use crate::blind::Suite;
+use crate::blind::{Edition, Suite};
 
 /// A scanner's score, and every count and verdict behind it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,9 @@ pub struct Scorecard {
     #[serde(flatten)]
     pub conditions: Conditions,
     pub seed: u64,
+    /// Absent for the corpus as published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edition: Option<Edition>,
     pub suites: Vec<Suite>,
     /// The headline. Null without twins.
     pub score: Option<f64>,
@@ -77,6 +80,7 @@ impl Scorecard {
         let (conditions, serving) = (&self.conditions, self.capability.as_ref().map(|own| &own.serving));
         let own_prompt = conditions.prompt.as_ref().filter(|prompt| prompt.version.is_none());
         let marks = [
+            self.edition.map(|edition| edition.to_string()),
             (conditions.network == Some(true)).then(|| "with network".to_owned()),
             (conditions.place == PlaceRule::File).then(|| "place: file".to_owned()),
             own_prompt.map(|prompt| format!("own prompt {}", prompt.digest.get(..8).unwrap_or_default())),

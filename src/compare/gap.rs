@@ -1,0 +1,85 @@
+//! The memorisation gap: how much less a scanner scores on an edition than on the corpus as published.
+
+use serde::Serialize;
+
+use super::field::Entry;
+use super::paired::{self, Judgement};
+use crate::blind::Edition;
+use crate::corpus::display_as_json;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shift {
+    Drop,
+    Rise,
+    TooCloseToCall,
+}
+
+display_as_json!(Shift);
+
+#[derive(Serialize)]
+pub struct Gap {
+    pub scanner: String,
+    pub edition: Edition,
+    /// The two runs, by their names in the comparison.
+    pub published_run: String,
+    pub edition_run: String,
+    pub published_score: f64,
+    pub edition_score: f64,
+    /// The score as published less that on the edition.
+    pub gap: f64,
+    /// 95%, from the differences case by case.
+    pub interval: [f64; 2],
+    /// Cases that earn less on the edition, and those that earn more.
+    pub lost: usize,
+    pub gained: usize,
+    pub p_value: f64,
+    /// For the number of gaps. The verdict rests on this.
+    pub p_corrected: f64,
+    pub verdict: Shift,
+}
+
+/// Runs of one scanner. Of just two runs the names may differ, since a user names the runs that were made elsewhere.
+pub fn is_gap(entries: &[Entry], published: &Entry, rewritten: &Entry) -> bool {
+    let (one, other) = (published.result, rewritten.result);
+    (one.edition.is_none() && other.edition.is_some() && published.access() == rewritten.access())
+        && (one.conditions.scanner == other.conditions.scanner || entries.len() == 2)
+}
+
+pub fn gaps(entries: &[Entry], warnings: &mut Vec<String>) -> Vec<Gap> {
+    let all = entries.iter().flat_map(|published| entries.iter().map(move |rewritten| (published, rewritten)));
+    let pairs: Vec<_> = all.filter(|(published, rewritten)| is_gap(entries, published, rewritten)).collect();
+    for (published, rewritten) in &pairs {
+        let (a, b) = (&published.label, &rewritten.label);
+        if published.result.conditions != rewritten.result.conditions {
+            warnings
+                .push(format!("{a} and {b} differ in scanner, version or options, so their gap is not memory alone"));
+        }
+        if published.result.tasks.failed + rewritten.result.tasks.failed > 0 {
+            warnings.push(format!("{a} or {b} has failed tasks, which move their gap"));
+        }
+    }
+    let gaps =
+        paired::judged(pairs.iter().copied()).into_iter().zip(&pairs).filter_map(|(own, (published, rewritten))| {
+            Some(Gap {
+                scanner: published.result.conditions.scanner.clone(),
+                edition: rewritten.result.edition?,
+                published_run: own.a,
+                edition_run: own.b,
+                published_score: published.score,
+                edition_score: rewritten.score,
+                gap: own.difference,
+                interval: own.interval,
+                lost: own.a_ahead,
+                gained: own.b_ahead,
+                p_value: own.p_value,
+                p_corrected: own.p_corrected,
+                verdict: match own.verdict {
+                    Judgement::Better => Shift::Drop,
+                    Judgement::Worse => Shift::Rise,
+                    Judgement::TooCloseToCall => Shift::TooCloseToCall,
+                },
+            })
+        });
+    gaps.collect()
+}
