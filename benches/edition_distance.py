@@ -16,8 +16,8 @@ CODE = {".py", ".js", ".mjs", ".cjs", ".php", ".phtml"}
 TEMPLATES = {".html", ".ejs", ".hbs", ".njk", ".mako"}
 # The languages choose these names, not the apps.
 GIVEN = re.compile(r"__\w+|_|self|cls|this|constructor")
-# The lab and every crawler need these routes where they are.
-FIXED_PATHS = {"/", "/health"}
+# The lab chooses this route, not the apps.
+GIVEN_PATH = "/health"
 RUN = 5
 
 JAVASCRIPT = [
@@ -84,10 +84,10 @@ def read(folder: Path, key: Path) -> dict[str, App]:
 
 def distance(one: App, other: App) -> dict[str, float]:
     """A name counts as unchanged when the other app defines it anywhere, for anything."""
-    free = {route for route in one.routes if route[1] not in FIXED_PATHS}
+    own = {route for route in one.routes if route[1] != GIVEN_PATH}
     return {
         "names_changed": len(one.names - other.names) / len(one.names),
-        "routes_changed": len(free - other.routes) / len(free),
+        "routes_changed": len(own - other.routes) / len(own),
         "routes_changed_of_all": len(one.routes - other.routes) / len(one.routes),
         "runs_unchanged": len(one.runs & other.runs) / len(one.runs),
     }
