@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
-use crate::blind::{self, Key};
-use crate::corpus::{Corpus, Side};
+use crate::blind::TaskSet;
+use crate::corpus::Corpus;
+use crate::domain::{Access, Conditions, Isolation, Key, PlaceRule, Side, Submitted};
 use crate::findings::Reading;
-use crate::score::{self, Access, Conditions, Isolation, PlaceRule, Submitted};
+use crate::scoring;
 
 static KEY: LazyLock<Key> = LazyLock::new(|| {
     let corpus = Corpus::open(None).unwrap();
-    blind::deal(&corpus, &corpus.names()[..1], 1, None, &Side::BOTH).unwrap().key
+    TaskSet::draw(&corpus, &corpus.names()[..1], 1, None, &Side::BOTH).unwrap().key
 });
 
 /// Reads `bytes` as `format` and as whatever they look like, and scores what comes of it.
@@ -35,7 +36,7 @@ pub fn read_and_score(format: &str, bytes: &[u8]) {
         };
         let reports = [Submitted { name: String::new(), owner: Some(KEY.tasks[0].id.clone()), report }];
         crate::report::scorecard(
-            &score::score(&KEY, &reports, Default::default(), &Default::default(), conditions).unwrap(),
+            &scoring::score(&KEY, &reports, Default::default(), &Default::default(), conditions).unwrap(),
             true,
         );
     }

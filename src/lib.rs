@@ -1,15 +1,14 @@
-//! proofmark scores security scanners on small web apps, each with one flaw and a fixed twin.
+//! proofmark scores security scanners on small web apps, each with one vulnerability and a patched twin.
 //!
 //! The stable interface is the command line and its JSON. [`main`] gives a Rust program the same interface.
 
 mod audit;
 mod blind;
 mod cli;
-mod compare;
 mod corpus;
+mod domain;
 mod error;
 mod findings;
-mod foreign;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod lab;
@@ -19,7 +18,7 @@ mod progress;
 mod proof;
 mod report;
 mod scanner;
-mod score;
+mod scoring;
 mod stored;
 mod sync;
 mod table;

@@ -23,6 +23,11 @@ pub fn excerpt(text: &str, length: usize) -> String {
     }
 }
 
+/// Blank text is none.
+pub fn filled(text: &str) -> Option<String> {
+    Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
 /// "1 task", "2 tasks".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

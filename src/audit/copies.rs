@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::corpus::{Language, Tree, is_template};
+use crate::corpus::{Tree, is_template};
+use crate::domain::Language;
 use crate::stored;
 
 const RUN: usize = 5;

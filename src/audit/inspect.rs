@@ -7,7 +7,8 @@ use regex::{Captures, Regex};
 
 use super::hints::Hints;
 use super::{Kind, Problem};
-use crate::corpus::{Case, Side};
+use crate::corpus::Case;
+use crate::domain::Side;
 use crate::lab::Lab;
 use crate::text::excerpt;
 use crate::{proof, stored};

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::copies::code_lines;
-use crate::corpus::{Case, Side, Trait};
+use crate::corpus::Case;
+use crate::domain::{Side, Trait};
 
 #[derive(Serialize)]
 pub struct Measures {

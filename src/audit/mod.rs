@@ -10,8 +10,9 @@ mod words;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::blind::{Edition, edition};
-use crate::corpus::{Case, CaseName, Corpus, Side, display_as_json};
+use crate::blind::edition;
+use crate::corpus::{Case, Corpus};
+use crate::domain::{CaseName, Edition, Side, display_as_json};
 use crate::lab::Lab;
 use crate::progress;
 use crate::text::count;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::words::words;
 use crate::blind;
-use crate::corpus::{Case, CaseName, Side, Tree};
+use crate::corpus::{Case, Tree};
+use crate::domain::{CaseName, Side};
 use crate::stored;
 
 /// A word leans to a side when this many cases have it there alone, and that side has it three times as often.

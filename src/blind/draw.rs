@@ -1,45 +1,54 @@
-//! All that the seed decides. Each draw is a hash of the seed and a name, so no case's draw depends on another's.
+//! What is drawn by chance. The public seed picks the cases. All that could tell a task's side comes from the key's secret.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use sha2::{Digest, Sha256};
 
-use super::{Half, TaskId};
-use crate::corpus::{CaseName, Side};
+use crate::domain::{Canary, CaseName, Half, Secret, Side, Task, TaskId};
 
 /// No vowels, so that an id spells no word.
 const LETTERS: &[u8] = b"bcdfghjkmnpqrstvwxz";
 const DIGITS: &[u8] = b"23456789";
 
+fn random<const BYTES: usize>() -> Result<[u8; BYTES]> {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).map_err(|error| anyhow!("the system gives no randomness: {error}"))?;
+    Ok(bytes)
+}
+
 /// A seed that every JSON reader holds exactly.
 pub fn fresh_seed() -> Result<u64> {
-    Ok(getrandom::u64().map_err(|error| anyhow::anyhow!("the system gives no randomness: {error}"))? >> 16)
+    Ok(u64::from_le_bytes(random()?) >> 16)
 }
 
-/// For the ids and halves of an edition, which must not be those that the seed has published.
-pub fn in_edition(seed: u64) -> u64 {
-    !seed
+pub fn fresh_secret() -> Result<Secret> {
+    Ok(Secret(hex::encode(random::<32>()?)))
 }
 
-fn draw(seed: u64, purpose: &str, case: &CaseName) -> [u8; 32] {
-    Sha256::digest(format!("{seed}\0{purpose}\0{case}")).into()
+pub fn fresh_canary() -> Result<Canary> {
+    Ok(Canary(format!("k{}", hex::encode(random::<12>()?))))
 }
 
-pub fn half(seed: u64, case: &CaseName, side: Side) -> Half {
-    let flawed_first = draw(seed, "half", case)[0].is_multiple_of(2);
-    if flawed_first == (side == Side::Flawed) { Half::A } else { Half::B }
+/// A hash, so that no case's draw depends on another's.
+fn draw(source: impl std::fmt::Display, purpose: &str, subject: impl std::fmt::Display) -> [u8; 32] {
+    Sha256::digest(format!("{source}\0{purpose}\0{subject}")).into()
+}
+
+pub fn half(secret: &Secret, case: &CaseName, side: Side) -> Half {
+    let vulnerable_first = draw(&secret.0, "half", case)[0].is_multiple_of(2);
+    if vulnerable_first == (side == Side::Flawed) { Half::A } else { Half::B }
 }
 
 /// Eight characters that start with a letter and a digit, so that an id is neither a number nor a word.
-pub fn id(seed: u64, case: &CaseName, side: Side) -> TaskId {
+pub fn id(secret: &Secret, case: &CaseName, side: Side) -> TaskId {
     let any = [LETTERS, DIGITS].concat();
     let alphabets = [LETTERS, DIGITS].into_iter().chain([any.as_slice(); 6]);
-    let picks = draw(seed, &format!("id {side}"), case).into_iter().zip(alphabets);
+    let picks = draw(&secret.0, &format!("id {side}"), case).into_iter().zip(alphabets);
     TaskId(picks.map(|(byte, alphabet)| char::from(alphabet[usize::from(byte) % alphabet.len()])).collect())
 }
 
-/// Sorting tasks by this mixes the halves and the cases.
-pub fn turn(seed: u64, task: &TaskId) -> [u8; 32] {
-    Sha256::digest(format!("{seed}\0turn\0{task}")).into()
+/// Sorting tasks by this mixes the halves and the cases. The canary keeps it unknown for a key with no secret too.
+pub fn turn(secret: &Secret, task: &Task) -> [u8; 32] {
+    draw(&secret.0, "turn", &task.canary)
 }
 
 /// A seeded sample of at most `limit` cases, still in name order.

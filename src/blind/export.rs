@@ -5,13 +5,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Deal, Half, Task};
+use super::TaskSet;
 use crate::corpus::Tree;
+use crate::domain::{Half, Task};
 use crate::error::{OrAdvise, advise};
 use crate::stored;
 
 /// Writes `folder/<half>/<id>/`. With `git`, each task is a repository of one commit.
-pub fn export(deal: &Deal, folder: &Path, key_file: &Path, git: bool) -> Result<()> {
+pub fn export(task_set: &TaskSet, folder: &Path, key_file: &Path, git: bool) -> Result<()> {
     if !stored::is_vacant(folder) {
         return Err(advise(
             format!("{} exists and is not an empty folder", folder.display()),
@@ -36,13 +37,13 @@ pub fn export(deal: &Deal, folder: &Path, key_file: &Path, git: bool) -> Result<
 
     let mut all = Tree::default();
     let home = |task: &Task| format!("{}/{}", task.half, task.id);
-    for (task, blind) in deal.key.tasks.iter().zip(&deal.tasks) {
-        for (path, bytes) in &blind.files.0 {
-            all.put(&format!("{}/{path}", home(task)), bytes.clone());
+    for task in &task_set.key.tasks {
+        for (path, bytes) in task_set.blind(task)?.files.0 {
+            all.put(&format!("{}/{path}", home(task)), bytes);
         }
     }
     // The key goes first, since tasks without one are of no use. It goes again if they cannot be written.
-    stored::create(key_file, stored::to_json(&deal.key)?.as_bytes())?;
+    stored::create(key_file, stored::to_json(&task_set.key)?.as_bytes())?;
     // A half at a time, so that the user's own folder keeps its mode.
     let write = |half: Half| all.under(&half.to_string()).write(&folder.join(half.to_string()));
     if let Err(error) = [Half::A, Half::B].into_iter().try_for_each(write) {
@@ -50,7 +51,7 @@ pub fn export(deal: &Deal, folder: &Path, key_file: &Path, git: bool) -> Result<
         return Err(error).or_advise("name a folder where you may write");
     }
     if git {
-        deal.key.tasks.iter().try_for_each(|task| commit(&folder.join(home(task))))?;
+        task_set.key.tasks.iter().try_for_each(|task| commit(&folder.join(home(task))))?;
     }
     Ok(())
 }

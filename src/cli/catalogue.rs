@@ -5,7 +5,8 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Output, Selection, Shared};
-use crate::corpus::{Case, Side};
+use crate::corpus::{Case, Member};
+use crate::domain::Side;
 use crate::error::advise;
 use crate::report::table;
 
@@ -82,6 +83,9 @@ impl Show {
         for (number, link) in (1..).zip(&app.flaw.links) {
             text += &format!("Link {number}, {} ({}):\n  {}\n", link.class, link.cwe, joined(&link.locations, "\n  "));
         }
+        let further = truth.flaw.further_cwes.iter().chain(truth.flaw.links.iter().flat_map(|link| &link.further_cwes));
+        let further: Vec<_> = further.collect();
+        text.extend(further.iter().map(|member| format!("Also {}: {}\n", member.id, member.why)));
         let mut decoys = Vec::new();
         for (decoy, declared) in app.decoys.iter().zip(&truth.decoys) {
             text += &format!("Decoy, {}:\n  {}\n  {}\n", decoy.class, decoy.location, declared.why_safe.trim());
@@ -91,12 +95,13 @@ impl Show {
         }
         text += &format!("\nFix:\n{}", case.fix);
 
-        let cwes: Vec<_> = class.cwes.iter().map(|member| json!({ "cwe": member.id, "why": member.why })).collect();
+        let explained = |member: &Member| json!({ "cwe": member.id, "why": member.why });
         let mut value = entry(&case);
         let more = [
             ("why", json!(truth.why)),
             ("class_names", json!(class.names)),
-            ("class_cwes", json!(cwes)),
+            ("class_cwes", class.cwes.iter().map(explained).collect()),
+            ("further_cwes", further.into_iter().map(explained).collect()),
             ("flaw", json!(app.flaw)),
             ("decoys", json!(decoys)),
             ("routes", json!(truth.routes)),

@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Output;
-use crate::compare::{self, Comparison, Field, Questions};
 use crate::scanner::Finished;
+use crate::scoring::comparison::{self, Comparison, Named, Questions, RunSet};
 use crate::{progress, report};
 
 #[derive(Args)]
@@ -22,7 +22,7 @@ pub struct Runs {
     /// List the cases that at least this many runs miss [default: half of them, and at least two]
     #[arg(long, value_name = "N")]
     missed_by: Option<NonZeroUsize>,
-    /// Show how many alarms a team reads for each flaw when this share of apps has one, such as 0.01
+    /// Show how many findings a team reads for each vulnerability when this share of apps has one, such as 0.01
     #[arg(long, value_name = "SHARE", value_parser = share)]
     prevalence: Option<f64>,
 }
@@ -36,18 +36,16 @@ impl Runs {
         Finished::read_all(&self.paths)
     }
 
-    /// `name` gives what to call a run where its scanner's name is not enough.
-    pub fn compare<'a>(&self, runs: &'a [Finished], name: impl Fn(usize) -> String) -> Result<(Field<'a>, Comparison)> {
-        let named: Vec<_> = runs.iter().enumerate().map(|(index, run)| (name(index), &run.result)).collect();
-        let field = Field::new(&named, self.common)?;
+    pub fn compare<'a>(&self, runs: &[Named<'a>]) -> Result<(RunSet<'a>, Comparison)> {
+        let set = RunSet::new(runs, self.common)?;
         let questions = Questions { missed_by: self.missed_by.map(usize::from), prevalence: self.prevalence };
-        let comparison = compare::compare(&field, &questions)?;
+        let comparison = comparison::compare(&set, &questions)?;
         comparison.warnings.iter().for_each(|warning| progress::warn(warning));
-        Ok((field, comparison))
+        Ok((set, comparison))
     }
 }
 
-/// Rank runs, and say which differences are more than luck
+/// Rank runs, and say which differences are more than luck. Runs on other suites are ranked apart
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  proofmark compare runs/bandit runs/mine\n  proofmark compare runs --prevalence 0.01"
@@ -63,7 +61,11 @@ pub struct Compare {
 impl Compare {
     pub(super) fn execute(&self) -> Result<Output> {
         let runs = self.runs.read()?;
-        let (_, comparison) = self.runs.compare(&runs, |index| runs[index].path.display().to_string())?;
-        Output::new(&comparison, report::comparison(&comparison, self.verbose))
+        let named: Vec<_> = runs.iter().map(|run| (run.path.display().to_string(), &run.result)).collect();
+        // Two runs that are named are meant to be held against each other, so other suites are an error there.
+        let is_one_pair = runs.len() == 2 && self.runs.paths.len() == 2;
+        let groups = if is_one_pair { vec![named] } else { comparison::by_suites(named, self.runs.common) };
+        let all = groups.iter().map(|group| Ok(self.runs.compare(group)?.1)).collect::<Result<Vec<_>>>()?;
+        Output::one_or_several(&all, |comparison| report::comparison(comparison, self.verbose))
     }
 }

@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::{EditionFlag, Output, Selection, Shared, in_edition};
-use crate::blind;
-use crate::corpus::Side;
+use crate::blind::{self, TaskSet};
+use crate::domain::Side;
 use crate::live::Compose;
 use crate::text::count;
 
@@ -27,7 +27,7 @@ pub struct Export {
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// Decides the ids, the halves and any edition [default: a new one, recorded in the key]
+    /// Decides any edition. Ids and halves are secret, and new for each export [default: a new one, recorded in the key]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -60,23 +60,24 @@ impl Export {
             Sides::Flawed => &[Side::Flawed],
         };
         let seed = self.seed.map_or_else(blind::fresh_seed, Ok)?;
-        let mut deal = blind::deal(&corpus, &names, seed, self.edition.of(seed), sides)?;
-        deal.key.move_ports(self.base_port.into())?;
+        let mut task_set = TaskSet::draw(&corpus, &names, seed, self.edition.of(seed), sides)?;
+        task_set.key.move_ports(self.base_port.into())?;
         let compose = self.compose.then(|| Compose::plan(&self.folder, &self.key)).transpose()?;
-        blind::export(&deal, &self.folder, &self.key, self.git)?;
-        let compose = compose.map(|compose| compose.write(&deal, &corpus.runtimes()?)).transpose()?;
+        blind::export(&task_set, &self.folder, &self.key, self.git)?;
+        let compose = compose.map(|compose| compose.write(&task_set, &corpus.runtimes()?)).transpose()?;
         let (folder, key, tasks) =
-            (self.folder.display().to_string(), self.key.display().to_string(), deal.tasks.len());
+            (self.folder.display().to_string(), self.key.display().to_string(), task_set.key.tasks.len());
         let mut text = format!(
             "Wrote {}{} to {folder} and the key to {key} (seed {seed}).\n\
-             Scan the halves a and b apart, then: proofmark score --key {key} REPORT...\n",
+             A scanner must not see both halves, a and b: diffing an app with its twin gives the answer away.\n\
+             Scan each into its own report, then: proofmark score --key {key} REPORT...\n",
             count(tasks, "task"),
-            in_edition(deal.key.edition)
+            in_edition(task_set.key.edition)
         );
         text.extend(
             compose.iter().map(|file| format!("To serve them: docker compose -f {} up -d --build\n", file.display())),
         );
-        let edition = deal.key.edition;
+        let edition = task_set.key.edition;
         let value =
             json!({ "dir": folder, "key": key, "seed": seed, "edition": edition, "tasks": tasks, "compose": compose });
         Output::new(&value, text)

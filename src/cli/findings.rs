@@ -9,8 +9,8 @@ use clap::builder::PossibleValue;
 use serde::Serialize;
 
 use super::{Output, Shared};
-use crate::corpus::Cwe;
-use crate::findings::{self, Finding, NO_CWES, Reading};
+use crate::domain::{Cwe, Finding};
+use crate::findings::{self, NO_CWES, Reading};
 use crate::report::table;
 use crate::text::{count, excerpt};
 use crate::{progress, scanner, stored};

@@ -7,23 +7,29 @@ use anyhow::{Context, Result};
 use clap::{ArgGroup, Args};
 
 use super::{CHECK_FAILED, Output};
-use crate::compare::gate::{Limits, gate};
 use crate::error::OrAdvise;
 use crate::progress;
 use crate::report::{self, Pages};
 use crate::scanner::Finished;
+use crate::scoring::comparison::gate::{Limits, gate};
 
-/// Pass or fail a run, for CI. Exit 1 names the cases that got worse
+/// Pass or fail a run, for CI. Exit 1 names the cases that got worse. An incomplete run always fails
 #[derive(Args)]
 #[command(group(ArgGroup::new("limit").required(true).multiple(true)))]
 #[command(after_help = "Example:\n  proofmark gate runs/today --baseline runs/release --min-score 20 --junit gate.xml")]
 pub struct Gate {
     /// A run folder, or a saved result
     run: PathBuf,
-    /// Fail under this score
+    /// Fail under this score, which runs from 0 to 100
     #[arg(long, value_name = "SCORE", group = "limit", allow_negative_numbers = true, value_parser = score)]
     min_score: Option<f64>,
-    /// Fail with more false alarms than this: findings on twins, decoys and other places
+    /// Fail when it finds a smaller share of the vulnerabilities, such as 0.3
+    #[arg(long, value_name = "SHARE", group = "limit", value_parser = share)]
+    min_recall: Option<f64>,
+    /// Fail when a smaller share of its findings is true, such as 0.5
+    #[arg(long, value_name = "SHARE", group = "limit", value_parser = share)]
+    min_precision: Option<f64>,
+    /// Fail with more false positives than this: findings on twins, decoys and other places
     #[arg(long, value_name = "N", group = "limit")]
     max_false_alarms: Option<usize>,
     /// Fail when a case got worse since this run
@@ -47,11 +53,19 @@ fn score(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|score: &f64| score.is_finite()).ok_or("write a number such as 20")
 }
 
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("write a share from 0 to 1, such as 0.3 for 30%")
+}
+
 impl Gate {
     pub(super) fn execute(&self) -> Result<Output> {
         let (run, baseline) = (Finished::read(&self.run)?, self.baseline.as_deref().map(Finished::read).transpose()?);
-        let Self { min_score, max_false_alarms, max_worse, .. } = *self;
-        let limits = Limits { min_score, max_false_alarms, max_worse, on_common_cases: self.common };
+        let Self { min_score, min_recall, min_precision, max_false_alarms, max_worse, .. } = *self;
+        let limits =
+            Limits { min_score, min_recall, min_precision, max_false_alarms, max_worse, on_common_cases: self.common };
         let earlier = baseline.as_ref().map(|own| (own.path.display().to_string(), &own.result));
         let ruling = gate((run.path.display().to_string(), &run.result), earlier, &limits)?;
         ruling.warnings.iter().for_each(|warning| progress::warn(warning));

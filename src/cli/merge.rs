@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::{Output, Shared};
+use super::{CHECK_FAILED, Output, Shared};
 use crate::{progress, report, scanner};
 
 /// Join the shards of `run --shard` into one run, and print its result
@@ -27,6 +27,6 @@ impl Merge {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let result = scanner::merge(&self.shards, &self.run_dir, shared.corpus.as_deref())?;
         result.warnings.iter().for_each(|warning| progress::warn(warning));
-        Output::new(&result, report::scorecard(&result, self.verbose))
+        Ok(Output::new(&result, report::scorecard(&result, self.verbose))?.exit_unless(result.complete, CHECK_FAILED))
     }
 }

@@ -29,15 +29,16 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use serde::Serialize;
 
-use crate::blind::{self, Edition};
-use crate::corpus::{CaseName, Corpus};
+use crate::blind;
+use crate::corpus::Corpus;
+use crate::domain::{CaseName, Edition};
 use crate::{error, progress, stored, text};
 
 /// Scores security scanners on small web apps, each with one proved flaw and a fixed twin.
 #[derive(Parser)]
 #[command(name = "proofmark", version, max_term_width = 120)]
 #[command(
-    after_help = "Example:\n  proofmark run bandit\n\nExit 0: done. Exit 1: a check failed. Exit 2: a bad call, bad input or a missing prerequisite."
+    after_help = "Example:\n  proofmark run bandit\n\nExit 0: done. Exit 1: a check failed, or a run is incomplete. Exit 2: a bad call, bad input or a missing prerequisite."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -142,6 +143,15 @@ const BAD_INPUT: u8 = 2;
 impl Output {
     fn new(value: &impl Serialize, text: String) -> Result<Self> {
         Ok(Self { json: stored::to_json(value)?, text, exit_code: 0 })
+    }
+
+    /// The JSON is a list only when there are several.
+    fn one_or_several<T: Serialize>(items: &[T], text: impl Fn(&T) -> String) -> Result<Self> {
+        let text = items.iter().map(text).collect::<Vec<_>>().join("\n");
+        match items {
+            [only] => Self::new(only, text),
+            several => Self::new(&several, text),
+        }
     }
 
     fn exit_unless(self, passed: bool, exit_code: u8) -> Self {

@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 
+use crate::domain::Prices;
 use crate::model::{Prompt, Settings};
-use crate::score::Prices;
 
 /// Fields that proofmark fills itself.
 const RESERVED: [&str; 4] = ["model", "messages", "stream", "n"];
@@ -18,7 +18,7 @@ const RESERVED: [&str; 4] = ["model", "messages", "stream", "n"];
 pub struct ModelFlags {
     /// Replace the prompt. `{files}` in it stands for the app; without that, the app comes last
     #[arg(long, value_name = "FILE")]
-    prompt: Option<PathBuf>,
+    pub prompt: Option<PathBuf>,
     /// Print the prompt, and run nothing
     #[arg(long)]
     pub print_prompt: bool,

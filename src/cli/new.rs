@@ -7,11 +7,13 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::{CHECK_FAILED, Output, Shared};
-use crate::corpus::{Corpus, Side, Tree};
+use crate::blind::TaskSet;
+use crate::corpus::{Corpus, Tree};
+use crate::domain::Side;
 use crate::error::{OrAdvise, advise};
 use crate::scanner::{self, Entrant, Options};
 use crate::text::is_plain_name;
-use crate::{blind, lab, progress, report, stored};
+use crate::{lab, progress, report, stored};
 
 #[derive(rust_embed::Embed)]
 #[folder = "scaffold"]
@@ -103,10 +105,10 @@ fn recipe(name: &str, command: &[String]) -> Result<Output> {
     stored::create(Path::new(&file), text.as_bytes())?;
 
     let corpus = Corpus::open(None)?;
-    let deal = blind::deal(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, None, &Side::BOTH)?;
+    let task_set = TaskSet::draw(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, None, &Side::BOTH)?;
     let result = scanner::run(
         &Entrant::named(&file, &Default::default())?,
-        &deal,
+        &task_set,
         &lab::private_folder()?.path().join("run"),
         &Options::default(),
     );

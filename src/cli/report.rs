@@ -10,9 +10,9 @@ use serde_json::json;
 
 use super::compare::Runs;
 use super::{Output, Shared};
-use crate::compare::Field;
 use crate::error::{OrAdvise, advise};
 use crate::scanner::{Finished, Sources};
+use crate::scoring::comparison::RunSet;
 use crate::text::count;
 use crate::{blind, progress, report, stored};
 
@@ -47,9 +47,10 @@ impl Report {
             Some(name) => name.display().to_string(),
             None => format!("run {}", index + 1),
         };
-        let (field, comparison) = self.runs.compare(&runs, name)?;
-        let sources = (!self.public).then(|| texts(&runs, &field, shared)).transpose()?;
-        let mut site = report::site(&field, comparison, sources.as_ref())?;
+        let named: Vec<_> = runs.iter().enumerate().map(|(index, run)| (name(index), &run.result)).collect();
+        let (set, comparison) = self.runs.compare(&named)?;
+        let sources = (!self.public).then(|| texts(&runs, &set, shared)).transpose()?;
+        let mut site = report::site(&set, comparison, sources.as_ref())?;
         let files: Vec<_> = site.0.keys().cloned().collect();
         site.put(CONTENTS, stored::to_json(&Contents { format: stored::FORMAT, files: files.clone() })?);
 
@@ -84,17 +85,17 @@ impl Report {
     }
 }
 
-fn texts(runs: &[Finished], field: &Field, shared: &Shared) -> Result<report::Texts> {
+fn texts(runs: &[Finished], set: &RunSet, shared: &Shared) -> Result<report::Texts> {
     let mut by_edition = BTreeMap::<_, Vec<_>>::new();
     runs.iter().for_each(|run| by_edition.entry(run.result.edition).or_default().push(run));
-    by_edition.into_iter().map(|(edition, runs)| Ok((edition, sources(&runs, field, shared)?))).collect()
+    by_edition.into_iter().map(|(edition, runs)| Ok((edition, sources(&runs, set, shared)?))).collect()
 }
 
 /// From the first run that keeps them, or else from the corpus, if it has the same digests.
-fn sources(runs: &[&Finished], field: &Field, shared: &Shared) -> Result<Sources> {
+fn sources(runs: &[&Finished], set: &RunSet, shared: &Shared) -> Result<Sources> {
     for run in runs {
         let kept = Sources::read(&run.path)?;
-        if field.entries[0].rows.iter().all(|row| kept.cases.contains_key(&row.case)) {
+        if set.runs[0].rows.iter().all(|row| kept.cases.contains_key(&row.case)) {
             return Ok(kept);
         }
     }

@@ -10,9 +10,9 @@ use super::Output;
 use crate::error::advise;
 use crate::scanner::disputes::{Disputes, Kind};
 use crate::scanner::{Finished, RunFolder};
-use crate::{report, score};
+use crate::{report, scoring};
 
-/// List a run's near misses and alarms on twins in a file to rule on, or give a second score by those rulings
+/// List a run's near misses and false positives on twins in a file to rule on, or give a second score by those rulings
 #[derive(Args)]
 #[command(after_help = "Examples:\n  proofmark review runs/mine\n  proofmark review runs/mine --rescore")]
 pub struct Review {
@@ -35,7 +35,7 @@ impl Review {
         let flag = if self.file.is_some() { format!(" --file {shown}") } else { String::new() };
         match (self.rescore, file.exists()) {
             (true, true) => {
-                result.reviewed = Some(score::reviewed(&result, &disputes.accepted_in(&file)?));
+                result.reviewed = Some(scoring::reviewed(&result, &disputes.accepted_in(&file)?));
                 RunFolder::lock(&self.run)?.finish(&result)?;
                 Output::new(&result, report::scorecard(&result, false))
             }
@@ -50,7 +50,7 @@ impl Review {
                 disputes.write(&file)?;
                 let misses = disputes.all.iter().filter(|own| own.kind == Kind::NearMiss).count();
                 let text = format!(
-                    "Wrote {shown}. Near misses: {misses}. Twins with an alarm: {}.\n\
+                    "Wrote {shown}. Near misses: {misses}. Twins with a false positive: {}.\n\
                      Rule on them there, then: proofmark review {run}{flag} --rescore\n",
                     disputes.all.len() - misses
                 );

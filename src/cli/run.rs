@@ -5,19 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
 use serde_json::json;
 
 use super::model_flags::ModelFlags;
 use super::up::RuleFlags;
-use super::{EditionFlag, Output, Selection, Shared};
-use crate::blind::{self, Deal, Shard};
-use crate::corpus::{CaseName, Corpus, Language, Side};
+use super::{CHECK_FAILED, EditionFlag, Output, Selection, Shared};
+use crate::blind::{self, TaskSet};
+use crate::corpus::Corpus;
+use crate::domain::{CaseName, Language, PlaceRule, Shard, Side};
 use crate::error::advise;
 use crate::live::Rules;
-use crate::model::Settings;
+use crate::model::{Prompt, Settings};
 use crate::scanner::{self, Entrant, Options};
-use crate::score::PlaceRule;
 use crate::{progress, report};
 
 /// Where runs go without `--run-dir`.
@@ -34,7 +33,7 @@ pub struct Run {
     scanners: Vec<String>,
     #[command(flatten)]
     selection: Selection,
-    /// Decides the ids, the halves and any edition [default: that of the run being resumed, or a new one]
+    /// Decides any --limit, --shard and edition. Ids and halves are secret, and new for each run [default: that of the run being resumed, or a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -83,14 +82,18 @@ pub struct Run {
 
 impl Run {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let settings = self.model.settings()?;
+        let mut settings = self.model.settings()?;
         if self.model.print_prompt {
             let (mark, text) = (settings.prompt.mark(), settings.prompt.0);
             return Output::new(&json!({ "version": mark.version, "digest": mark.digest, "text": text }), text);
         }
-        let entrants = self.entrants(&settings)?;
+        let mut entrants = self.entrants(&settings)?;
         let (corpus, cases) = shared.select(&self.selection)?;
-        let deal = self.deal(&entrants, &corpus, &cases)?;
+        let task_set = self.task_set(&entrants, &corpus, &cases)?;
+        if let Some(prompt) = self.stored_prompt(&entrants, task_set.key.seed) {
+            settings.prompt = prompt;
+            entrants = self.entrants(&settings)?;
+        }
         let options = Options {
             timeout: self.timeout.map(u64::from),
             retry_failed: self.retry_failed,
@@ -104,19 +107,20 @@ impl Run {
             max_tokens_total: self.model.max_tokens_total.map(u64::from),
             prices: self.model.prices(),
         };
-        let runs = entrants.iter().map(|entrant| (entrant, self.folder(entrant, deal.key.seed)));
+        let runs = entrants.iter().map(|entrant| (entrant, self.folder(entrant, task_set.key.seed)));
         if self.dry_run {
-            let estimates = runs.map(|(entrant, folder)| scanner::estimate(entrant, &deal, &folder, &options));
-            return one_or_several(&estimates.collect::<Result<Vec<_>>>()?, report::estimate);
+            let estimates = runs.map(|(entrant, folder)| scanner::estimate(entrant, &task_set, &folder, &options));
+            return Output::one_or_several(&estimates.collect::<Result<Vec<_>>>()?, report::estimate);
         }
         let mut results = Vec::new();
         for (entrant, folder) in runs {
-            let result = scanner::run(entrant, &deal, &folder, &options)?;
+            let result = scanner::run(entrant, &task_set, &folder, &options)?;
             result.warnings.iter().for_each(|warning| progress::warn(warning));
             progress::note(&format!("The run is in {}", folder.display()));
             results.push(result);
         }
-        one_or_several(&results, |result| report::scorecard(result, self.verbose))
+        let output = Output::one_or_several(&results, |result| report::scorecard(result, self.verbose))?;
+        Ok(output.exit_unless(results.iter().all(|result| result.complete), CHECK_FAILED))
     }
 
     fn entrants(&self, settings: &Settings) -> Result<Vec<Entrant>> {
@@ -147,18 +151,18 @@ impl Run {
         }
     }
 
-    fn deal(&self, entrants: &[Entrant], corpus: &Corpus, cases: &[CaseName]) -> Result<Deal> {
-        let deal = |seed| {
+    fn task_set(&self, entrants: &[Entrant], corpus: &Corpus, cases: &[CaseName]) -> Result<TaskSet> {
+        let task_set = |seed| {
             let cases = blind::sample(seed, cases, self.limit.map_or(usize::MAX, usize::from));
-            blind::deal(corpus, &cases, seed, self.edition.of(seed), &Side::BOTH)
+            TaskSet::draw(corpus, &cases, seed, self.edition.of(seed), &Side::BOTH)
         };
-        let mut deal = match (self.seed, &self.run_dir) {
-            (Some(seed), _) => deal(seed)?,
-            (None, Some(_)) => deal(self.stored_seed(entrants)?.map_or_else(blind::fresh_seed, Ok)?)?,
-            (None, None) => self.taken_up(entrants, deal).map_or_else(|| deal(blind::fresh_seed()?), Ok)?,
+        let mut task_set = match (self.seed, &self.run_dir) {
+            (Some(seed), _) => task_set(seed)?,
+            (None, Some(_)) => task_set(self.stored_seed(entrants)?.map_or_else(blind::fresh_seed, Ok)?)?,
+            (None, None) => self.taken_up(entrants, task_set).map_or_else(|| task_set(blind::fresh_seed()?), Ok)?,
         };
-        self.shard.map(|shard| deal.keep(shard)).transpose()?;
-        Ok(deal)
+        self.shard.map(|shard| task_set.keep(shard)).transpose()?;
+        Ok(task_set)
     }
 
     fn folder(&self, entrant: &Entrant, seed: u64) -> PathBuf {
@@ -172,16 +176,25 @@ impl Run {
         }
     }
 
-    /// The deal of the latest run that the same command started in the default place, and that has work left.
-    fn taken_up(&self, entrants: &[Entrant], deal: impl Fn(u64) -> Result<Deal>) -> Option<Deal> {
+    /// The task_set of the latest run that the same command started in the default place, and that has work left.
+    fn taken_up(&self, entrants: &[Entrant], task_set: impl Fn(u64) -> Result<TaskSet>) -> Option<TaskSet> {
         let mut folders: Vec<_> = std::fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path()).collect();
         folders.sort_by_cached_key(|folder| std::cmp::Reverse(folder.metadata().and_then(|own| own.modified()).ok()));
         folders.iter().filter(|folder| self.retry_failed || !scanner::is_finished(folder)).find_map(|folder| {
             let record = scanner::record_in(folder).ok()??;
             let is_ours =
                 entrants.iter().any(|own| own.name() == record.name && self.folder(own, record.seed) == *folder);
-            is_ours.then(|| deal(record.seed).ok())?.filter(|deal| deal.key.suites == record.suites)
+            let has_cases =
+                |drawn: &TaskSet| drawn.key.suites == record.suites || drawn.selection.was_released_as(&record.suites);
+            is_ours.then(|| task_set(record.seed).ok())?.filter(has_cases)
         })
+    }
+
+    /// The shipped prompt that the run being resumed began with, unless the user gives one.
+    fn stored_prompt(&self, entrants: &[Entrant], seed: u64) -> Option<Prompt> {
+        let records = entrants.iter().filter_map(|entrant| scanner::record_in(&self.folder(entrant, seed)).ok()?);
+        let digest = records.flat_map(|record| record.scanners).find_map(|scanner| scanner.prompt)?;
+        Prompt::shipped_with(&digest).filter(|_| self.model.prompt.is_none())
     }
 
     fn stored_seed(&self, entrants: &[Entrant]) -> Result<Option<u64>> {
@@ -192,12 +205,4 @@ impl Run {
 
 fn named_path(argument: &str) -> Result<(String, PathBuf), &'static str> {
     argument.split_once('=').map(|(name, path)| (name.to_owned(), path.into())).ok_or("write it as NAME=PATH")
-}
-
-fn one_or_several<T: Serialize>(items: &[T], text: impl Fn(&T) -> String) -> Result<Output> {
-    let text = items.iter().map(text).collect::<Vec<_>>().join("\n");
-    match items {
-        [only] => Output::new(only, text),
-        several => Output::new(&several, text),
-    }
 }

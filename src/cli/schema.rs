@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use schemars::schema_for;
 
 use super::Output;
-use crate::{blind, corpus, findings, proof, scanner, score, stored};
+use crate::{blind, corpus, domain, findings, proof, scanner, stored};
 
 /// Print the JSON Schema of one of proofmark's files
 #[derive(Args)]
@@ -29,9 +29,9 @@ enum Name {
 impl Schema {
     pub(super) fn execute(&self) -> Result<Output> {
         let schema = match self.name {
-            Name::Key => schema_for!(blind::Key),
+            Name::Key => schema_for!(domain::Key),
             Name::Claims => schema_for!(findings::Claims),
-            Name::Result => schema_for!(score::Scorecard),
+            Name::Result => schema_for!(domain::Scorecard),
             Name::Case => schema_for!(corpus::Manifest),
             Name::Proof => schema_for!(proof::Script),
             Name::Edition => schema_for!(blind::edition::CaseWords),

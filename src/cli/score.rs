@@ -7,15 +7,15 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::findings::ReadingFlags;
-use super::{Output, Shared};
-use crate::blind::{self, Key};
-use crate::corpus::Language;
+use super::{CHECK_FAILED, Output, Shared};
+use crate::blind;
+use crate::domain::{Access, Conditions, Isolation, Key, Language, Observed, PlaceRule};
 use crate::error::advise;
 use crate::findings::Reading;
 use crate::live::{self, Inquiry};
-use crate::scanner::{Handed, Sources};
-use crate::score::{self, Access, Conditions, Isolation, Observed, PlaceRule};
-use crate::{foreign, progress, report, stored};
+use crate::scanner::{Handed, Sources, other_benchmarks, record_in};
+use crate::scoring;
+use crate::{progress, report, stored};
 
 /// Score a scanner's reports against the key of an export, or by another benchmark's rule
 #[derive(Args)]
@@ -37,6 +37,9 @@ pub struct Score {
     claims: Vec<PathBuf>,
     #[command(flatten)]
     reading: ReadingFlags,
+    /// Leave the tool's known CWE slips uncorrected
+    #[arg(long)]
+    as_it_comes: bool,
     /// What the scanner was given [default: what its findings show]
     #[arg(long, value_enum)]
     access: Option<Access>,
@@ -72,7 +75,8 @@ impl Score {
         let output = match (&self.key, &self.truth) {
             (Some(key), _) => self.by_key(key, &reports, reading, shared)?,
             (None, truth) => {
-                let outcome = foreign::score(truth.as_deref().context("give --key or --truth")?, &reports, &reading)?;
+                let outcome =
+                    other_benchmarks::score(truth.as_deref().context("give --key or --truth")?, &reports, &reading)?;
                 outcome.warnings.iter().for_each(|warning| progress::warn(warning));
                 Output::new(&outcome, report::foreign_scores(&outcome, self.verbose))?
             }
@@ -90,10 +94,11 @@ impl Score {
                 "give --run-dir a new or empty folder",
             ));
         }
-        let mut key = Key::read(key_file)?;
+        let mut key = blind::read_key(key_file)?;
         let mut inquiry = self.inquiry(&key, key_file)?;
         inquiry.moved_to.map(|first| key.move_ports(first)).transpose()?;
-        let handed = Handed::read(&key, reports, reading)?;
+        let reading = Reading { as_it_comes: self.as_it_comes || reading.as_it_comes, ..reading };
+        let handed = Handed::read(&key, reports, reading_of(key_file, reading))?;
         let named = handed.reports.iter().map(|entry| &entry.report).find(|report| report.tool.is_some());
         let conditions = Conditions {
             scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
@@ -112,7 +117,7 @@ impl Score {
             Access::Source => inquiry.observed = Observed::default(),
             _ => inquiry.replay(&key, &handed.reports, self.place, shared.corpus.as_deref())?,
         }
-        let result = score::score(&key, &handed.reports, BTreeMap::new(), &inquiry.observed, conditions)?;
+        let result = scoring::score(&key, &handed.reports, BTreeMap::new(), &inquiry.observed, conditions)?;
         result.warnings.iter().for_each(|warning| progress::warn(warning));
         let output = Output::new(&result, report::scorecard(&result, self.verbose))?;
         if let Some(folder) = &self.run_dir {
@@ -122,7 +127,7 @@ impl Score {
                 Sources::of(&cases).save(folder)?;
             }
         }
-        Ok(output)
+        Ok(output.exit_unless(result.complete, CHECK_FAILED))
     }
 
     fn inquiry(&self, key: &Key, key_file: &Path) -> Result<Inquiry> {
@@ -133,5 +138,18 @@ impl Score {
             return Err(advise(cause, "give --traffic the folder that `up` wrote beside this key"));
         }
         Ok(inquiry)
+    }
+}
+
+/// Unless flags say otherwise, a run's own reports are read as the run read them, and so give its score again.
+fn reading_of(key_file: &Path, given: Reading) -> impl Fn(&Path) -> Reading {
+    let folder = key_file.canonicalize().ok().and_then(|key| Some(key.parent()?.to_owned()));
+    let run =
+        folder.filter(|_| given == Reading::default()).and_then(|folder| Some((record_in(&folder).ok()??, folder)));
+    move |report| {
+        let of_run = run
+            .as_ref()
+            .and_then(|(record, folder)| record.reading_of(report.canonicalize().ok()?.strip_prefix(folder).ok()?));
+        of_run.unwrap_or(&given).clone()
     }
 }

@@ -7,7 +7,8 @@ use clap::Args;
 use serde_json::json;
 
 use super::Output;
-use crate::blind::{self, TaskId};
+use crate::blind;
+use crate::domain::TaskId;
 use crate::error::{advise, unknown};
 use crate::live::control::{self, Notice, Order, State};
 use crate::live::{BRIEF, BRIEF_VERSION};

@@ -8,8 +8,9 @@ use clap::Args;
 use serde_json::json;
 
 use super::{EditionFlag, Output, Selection, Shared};
-use crate::blind::{self, Half, Key, Task};
-use crate::corpus::{Corpus, Side};
+use crate::blind::{self, TaskSet};
+use crate::corpus::Corpus;
+use crate::domain::{Half, Key, Side, Task};
 use crate::error::advise;
 use crate::lab::Lab;
 use crate::live::daemon::{Daemon, Plan};
@@ -44,7 +45,7 @@ pub struct Up {
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// Decides the ids, the halves and any edition of a new key [default: a new one]
+    /// Decides any edition of a new key, and --load [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -90,7 +91,7 @@ impl Up {
             None => {
                 tasks.iter().try_for_each(|task| live::listen(address, task.port).map(drop))?;
                 // Here, so that a first installation shows its progress.
-                Lab::open(&corpus, key.tasks.iter().map(|task| &task.case))?;
+                Lab::open(&corpus, key.tasks.iter().map(|task| &task.target().case))?;
                 if is_new {
                     stored::create(&self.key, stored::to_json(&key)?.as_bytes())?;
                 }
@@ -103,11 +104,11 @@ impl Up {
     fn new_key(&self, corpus: &Corpus) -> Result<Key> {
         let names = corpus.select(&self.selection.suite, &self.selection.case)?;
         let seed = self.seed.map_or_else(blind::fresh_seed, Ok)?;
-        Ok(blind::deal(corpus, &names, seed, self.edition.of(seed), &Side::BOTH)?.key)
+        Ok(TaskSet::draw(corpus, &names, seed, self.edition.of(seed), &Side::BOTH)?.key)
     }
 
     fn existing_key(&self) -> Result<Key> {
-        let key = Key::read(&self.key)?;
+        let key = blind::read_key(&self.key)?;
         if self.seed.is_some_and(|seed| seed != key.seed) {
             let cause = format!("{} exists, and has the seed {}", self.key.display(), key.seed);
             return Err(advise(cause, "leave out --seed to serve it, or give --key a new file name"));
@@ -122,13 +123,15 @@ impl Up {
     fn narrowed<'k>(&self, corpus: &Corpus, key: &'k Key) -> Result<Vec<&'k Task>> {
         let Selection { suite, case } = &self.selection;
         let names = (!suite.is_empty() || !case.is_empty()).then(|| corpus.select(suite, case)).transpose()?;
-        if let Some(missing) = names.iter().flatten().find(|name| key.tasks.iter().all(|task| task.case != **name)) {
+        if let Some(missing) =
+            names.iter().flatten().find(|name| key.tasks.iter().all(|task| task.target().case != **name))
+        {
             let cause = format!("{} exists, and does not have {missing}", self.key.display());
             return Err(advise(cause, "leave out --suite and --case to serve it, or give --key a new file name"));
         }
         let is_wanted = |task: &&Task| {
             self.half.is_none_or(|half| half == task.half)
-                && names.as_ref().is_none_or(|names| names.contains(&task.case))
+                && names.as_ref().is_none_or(|names| names.contains(&task.target().case))
         };
         let tasks: Vec<_> = key.tasks.iter().filter(is_wanted).collect();
         if tasks.is_empty() {

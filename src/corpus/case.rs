@@ -1,52 +1,10 @@
 //! One case, loaded: both sides, and its truth resolved to lines on each.
 
 use anyhow::{Context, Result, bail, ensure};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::manifest::Place;
-use super::{Auth, CaseName, Classes, Cwe, Endpoint, Location, Manifest, Severity, Side, Tree, symbols, twin};
+use super::{App, Auth, Classes, Manifest, Tree, twin};
+use crate::domain::{CaseName, Side};
 use crate::stored;
-
-/// Where the flaw lies; on the fixed side, where the fixed code stands.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Flaw {
-    pub cwe: Cwe,
-    pub locations: Vec<Location>,
-    #[serde(default)]
-    pub endpoints: Vec<Endpoint>,
-    /// The links of a chain, which matches only when each is found. The places above are those of them all.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub links: Vec<Link>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Link {
-    pub class: String,
-    pub cwe: Cwe,
-    pub locations: Vec<Location>,
-    #[serde(default)]
-    pub endpoints: Vec<Endpoint>,
-}
-
-/// Code that looks dangerous and is safe.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Decoy {
-    pub class: String,
-    pub cwe: Cwe,
-    pub severity: Severity,
-    #[serde(flatten)]
-    pub location: Location,
-    #[serde(default)]
-    pub endpoints: Vec<Endpoint>,
-}
-
-#[derive(Debug)]
-pub struct App {
-    pub files: Tree,
-    pub flaw: Flaw,
-    pub decoys: Vec<Decoy>,
-}
 
 #[derive(Debug)]
 pub struct Case {
@@ -73,18 +31,15 @@ impl Case {
         let files = folder.under("app");
         let twin = twin::apply(&files, &fix).context("fix.patch")?;
         let with_link_fixed = link_fixes(folder, manifest.flaw.links.len(), &files, &twin)?;
-        let parsed = &mut symbols::Parsed::new();
-        let flawed = App::resolve(files, &manifest, parsed).context("case.toml")?;
-        let fixed = App::resolve(twin, &manifest, parsed).context("after fix.patch")?;
+        let [flawed, fixed] = App::both(files, twin, &manifest)?;
         let (proof, edition_words) = (folder.text("proof.toml")?, folder.text("edition.toml").ok());
         Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_fixed, flawed, fixed })
     }
 
     /// A case that has no folder. `apps` are the flawed side, the twin, and one for each link.
     pub fn of_apps(name: CaseName, manifest: Manifest, mut apps: Vec<Tree>, proof: String) -> Result<Self> {
-        let (with_link_fixed, parsed) = (apps.split_off(2), &mut symbols::Parsed::new());
-        let fixed = App::resolve(apps.remove(1), &manifest, parsed)?;
-        let flawed = App::resolve(apps.remove(0), &manifest, parsed)?;
+        let (with_link_fixed, twin) = (apps.split_off(2), apps.remove(1));
+        let [flawed, fixed] = App::both(apps.remove(0), twin, &manifest)?;
         let auth = stored::parse_numbered_json(&flawed.files.text("auth.json")?).context("app/auth.json")?;
         let fix = twin::difference(&flawed.files, &fixed.files)?;
         Ok(Self { name, manifest, auth, fix, proof, edition_words: None, with_link_fixed, flawed, fixed })
@@ -104,39 +59,6 @@ impl Case {
     }
 }
 
-impl App {
-    fn resolve(files: Tree, manifest: &Manifest, parsed: &mut symbols::Parsed) -> Result<Self> {
-        let mut resolve = |places: &[Place]| -> Result<Vec<_>> {
-            places.iter().map(|place| symbols::resolve(&files, &place.file, place.symbol.as_deref(), parsed)).collect()
-        };
-        let (locations, endpoints) = (resolve(&manifest.flaw.locations)?, manifest.flaw.endpoints.clone());
-        let mut flaw = Flaw { cwe: manifest.cwe, locations, endpoints, links: Vec::new() };
-        for link in &manifest.flaw.links {
-            let (locations, endpoints) = (resolve(&link.locations)?, link.endpoints.clone());
-            add_new(&mut flaw.locations, &locations);
-            add_new(&mut flaw.endpoints, &endpoints);
-            flaw.links.push(Link { class: link.class.clone(), cwe: link.cwe, locations, endpoints });
-        }
-        let decoys = manifest.decoys.iter().map(|decoy| {
-            Ok(Decoy {
-                class: decoy.class.clone(),
-                cwe: decoy.cwe,
-                severity: decoy.severity,
-                location: symbols::resolve(&files, &decoy.file, decoy.symbol.as_deref(), parsed)?,
-                endpoints: decoy.endpoints.clone(),
-            })
-        });
-        let decoys = decoys.collect::<Result<_>>()?;
-        Ok(Self { files, flaw, decoys })
-    }
-
-    pub fn source_of(&self, location: &Location) -> Result<Vec<String>> {
-        let text = self.files.text(&location.file)?;
-        let lines = (1..).zip(text.lines()).filter(|(number, _)| location.holds(*number));
-        Ok(lines.map(|(_, line)| line.to_owned()).collect())
-    }
-}
-
 fn check_labels(manifest: &Manifest, classes: &Classes) -> Result<()> {
     let decoys = manifest.decoys.iter().map(|decoy| (&decoy.class, decoy.cwe, &decoy.endpoints));
     let flaw = &manifest.flaw;
@@ -148,6 +70,10 @@ fn check_labels(manifest: &Manifest, classes: &Classes) -> Result<()> {
             bail!("the endpoint `{stray}` is not among `routes`");
         }
     }
+    let mut further = flaw.links.iter().flat_map(|link| &link.further_cwes).chain(&flaw.further_cwes);
+    if let Some(bare) = further.find(|further| further.why.trim().is_empty()) {
+        bail!("in `further_cwes`: {} needs a reason in `why`", bare.id);
+    }
     if flaw.links.is_empty() {
         ensure!(!flaw.locations.is_empty(), "the flaw has no location");
         ensure!(!flaw.endpoints.is_empty(), "the flaw has no endpoint");
@@ -155,6 +81,7 @@ fn check_labels(manifest: &Manifest, classes: &Classes) -> Result<()> {
     }
     ensure!(flaw.links.len() > 1, "a chain has at least two links");
     ensure!(flaw.locations.is_empty() && flaw.endpoints.is_empty(), "a chain's places are those of its links");
+    ensure!(flaw.further_cwes.is_empty(), "a chain's `further_cwes` go in its links");
     let has_places = flaw.links.iter().all(|link| !link.locations.is_empty() && !link.endpoints.is_empty());
     ensure!(has_places, "each link needs a location and an endpoint");
     ensure!(flaw.links.iter().any(|link| link.class == manifest.class), "a chain has the class of one of its links");
@@ -170,12 +97,4 @@ fn link_fixes(folder: &Tree, links: usize, app: &Tree, twin: &Tree) -> Result<Ve
     }
     ensure!(links == 0 || all == *twin, "the patches in links/ together do not make fix.patch");
     Ok(each)
-}
-
-fn add_new<T: Clone + PartialEq>(known: &mut Vec<T>, more: &[T]) {
-    for item in more {
-        if !known.contains(item) {
-            known.push(item.clone());
-        }
-    }
 }

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Cwe, SuiteFile};
+use super::SuiteFile;
+use crate::domain::Cwe;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Classes {
@@ -30,7 +32,7 @@ pub struct Class {
     pub cwes: Vec<Member>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Member {
     pub id: Cwe,

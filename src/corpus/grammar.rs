@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use tree_sitter::{Node, Parser};
 
-use super::Language;
+use crate::domain::Language;
 
 /// A function or a class.
 pub struct Definition<'a> {

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Cwe, Endpoint, Language, Setup, Severity, Tag, Tier, Trait};
+use super::Setup;
+use super::classes::Member;
+use crate::domain::{Cwe, Endpoint, Language, Severity, Tag, Tier, Trait};
 
 /// The truth about one case.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -43,7 +45,10 @@ pub struct Manifest {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DeclaredFlaw {
-    /// Every function and template on the flaw's way, from where input enters to the sink.
+    /// CWEs outside its class that describe it too, each with the reason from MITRE's text.
+    #[serde(default)]
+    pub further_cwes: Vec<Member>,
+    /// Every function and template on the source-to-sink path, from where input enters to the sink.
     #[serde(default)]
     pub locations: Vec<Place>,
     /// Where the flaw is stored and where it shows.
@@ -60,6 +65,9 @@ pub struct DeclaredFlaw {
 pub struct DeclaredLink {
     pub class: String,
     pub cwe: Cwe,
+    /// CWEs outside its class that describe it too, each with the reason from MITRE's text.
+    #[serde(default)]
+    pub further_cwes: Vec<Member>,
     pub locations: Vec<Place>,
     #[serde(deserialize_with = "Endpoint::from_lines")]
     #[schemars(with = "Vec<String>")]
@@ -72,6 +80,9 @@ pub struct Place {
     pub file: String,
     /// `function` or `Class.method`. A template has none.
     pub symbol: Option<String>,
+    /// In a template, the first and last line concerned, on the vulnerable side. Without it they are the lines that the
+    /// fix changes there or, if it changes none, all.
+    pub lines: Option<[u32; 2]>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -83,6 +94,9 @@ pub struct DeclaredDecoy {
     pub severity: Severity,
     pub file: String,
     pub symbol: Option<String>,
+    /// In a template, the first and last line concerned, on the vulnerable side. Without it they are the lines that the
+    /// fix changes there or, if it changes none, all.
+    pub lines: Option<[u32; 2]>,
     /// The routes whose input reaches it.
     #[serde(default, deserialize_with = "Endpoint::from_lines")]
     #[schemars(with = "Vec<String>")]

@@ -1,15 +1,14 @@
 //! Loads cases and classes, builds twins and resolves symbols to lines. It runs nothing.
 
+mod app;
 mod auth;
 mod case;
 mod classes;
-mod endpoint;
 mod grammar;
 mod manifest;
 mod runtimes;
 mod setup;
 mod symbols;
-mod terms;
 mod tree;
 mod twin;
 
@@ -20,19 +19,18 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Deserialize;
 
+pub use app::App;
 pub use auth::{Account, Auth, LoginKind};
-pub use case::{Case, Decoy, Flaw, Link};
-pub use classes::Classes;
-pub use endpoint::Endpoint;
+pub use case::Case;
+pub use classes::{Classes, Member};
 pub use grammar::parse;
 pub use manifest::Manifest;
 pub use runtimes::Runtimes;
 pub use setup::{Plant, Setup};
 pub use symbols::{is_template, locations_in, with_php_statement};
-pub(crate) use terms::display_as_json;
-pub use terms::{CaseName, Cwe, Language, Location, Severity, Side, Tag, Tier, Trait};
 pub use tree::Tree;
 
+use crate::domain::{CaseName, Language};
 use crate::error::{OrAdvise, advise, unknown};
 use crate::stored;
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use super::{Language, Tree};
+use super::Tree;
+use crate::domain::Language;
 use crate::stored;
 
 pub struct Runtimes {

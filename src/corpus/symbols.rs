@@ -5,8 +5,9 @@ use std::collections::hash_map::{Entry, HashMap};
 use anyhow::{Result, bail};
 use tree_sitter::Node;
 
+use super::Tree;
 use super::grammar::{self, Definition};
-use super::{Language, Location, Tree};
+use crate::domain::{Language, Location};
 
 /// Every place in `file` that can be a location. A function's lines include its decorators.
 pub fn locations_in(app: &Tree, file: &str) -> Result<Vec<Location>> {

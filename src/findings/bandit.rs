@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Failure, Finding, Format, Report, Shape, Source, loose};
+use super::{Format, Shape, Source, loose};
+use crate::domain::{Failure, Finding, Report};
 
 pub const FORMAT: Format = Format { name: "bandit", covers: "Bandit JSON", fits, read };
 

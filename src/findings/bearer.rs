@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Finding, Format, Report, Shape, Source, loose};
+use super::{Format, Shape, Source, loose};
+use crate::domain::{Finding, Report};
 
 pub const FORMAT: Format = Format { name: "bearer", covers: "Bearer JSON and jsonv2", fits, read };
 

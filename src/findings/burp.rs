@@ -4,7 +4,8 @@ use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::xml::{self, Element};
-use super::{Finding, Format, Report, Source, loose};
+use super::{Format, Source, loose};
+use crate::domain::{Finding, Report};
 
 const ROOT: &str = "issues";
 

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Detail, Finding, Format, Report, Source, loose};
+use super::{Format, Source, loose};
+use crate::domain::{Detail, Finding, Report};
 
 pub const FORMAT: Format =
     Format { name: "claims", covers: "proofmark's own, which is FaultLine's", fits: |shape| shape.has("claims"), read };
@@ -49,7 +50,10 @@ struct Claim {
     endpoint: Option<String>,
     #[serde(default, deserialize_with = "loose::text")]
     method: Option<String>,
-    /// Why it is a flaw, in words.
+    /// Further places that it involves, each with `file` and `line`. They can add links of a chain that it matches.
+    #[serde(default)]
+    related_locations: Value,
+    /// Why it is a vulnerability, in words.
     #[serde(default)]
     reason: Value,
     #[serde(default)]
@@ -87,6 +91,7 @@ fn finding(claim: Claim) -> Finding {
         url: claim.endpoint,
         evidence: claim.evidence.map(|evidence| format!("{}{}", Value::Object(evidence.rest), evidence.request)),
         reason: claim.reason.as_str().map(str::to_owned),
+        other_places: loose::places_in(&claim.related_locations, "file", "/line"),
     };
     Finding {
         detail: detail.boxed(),

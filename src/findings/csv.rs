@@ -2,7 +2,8 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Detail, Finding, Format, Report, Source, loose, unknown_format};
+use super::{Format, Source, loose, unknown_format};
+use crate::domain::{Detail, Finding, Report};
 use crate::table::{self, Header};
 
 pub const FORMAT: Format =

@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::finding::http_text;
-use super::{Failure, Finding, Format, Report, Shape, Source, loose};
-use crate::corpus::Cwe;
+use super::request::http_text;
+use super::{Format, Shape, Source, loose};
+use crate::domain::{Cwe, Failure, Finding, Report};
 
 pub const FORMAT: Format = Format { name: "gitlab", covers: "GitLab SAST and DAST, schema 14 and 15", fits, read };
 
@@ -39,6 +39,7 @@ struct Vulnerability {
     #[serde(deserialize_with = "loose::or_default")]
     location: Location,
     evidence: Value,
+    details: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -83,7 +84,7 @@ fn read(source: &Source) -> Result<Report> {
     })
 }
 
-fn finding(Vulnerability { identifiers, location, evidence }: Vulnerability) -> Finding {
+fn finding(Vulnerability { identifiers, location, evidence, details }: Vulnerability) -> Finding {
     let rule = identifiers
         .iter()
         .find(|identifier| !identifier.is_cwe())
@@ -91,7 +92,8 @@ fn finding(Vulnerability { identifiers, location, evidence }: Vulnerability) -> 
     let kind =
         Finding::of(rule, identifiers.iter().filter(|identifier| identifier.is_cwe()).flat_map(Identifier::cwes));
     if location.file.is_some() {
-        return kind.in_file(location.file, location.start_line).in_symbol(location.method);
+        let flow = loose::places_in(&details["code_flows"], "file_name", "/line_start");
+        return kind.in_file(location.file, location.start_line).in_symbol(location.method).with_flow(flow, Vec::new());
     }
     let url = location.hostname.into_iter().chain(location.path).reduce(|host, path| host + &path);
     let [asked, method, sent, summary, body] =

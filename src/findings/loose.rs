@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
@@ -11,8 +11,8 @@ use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::corpus::Cwe;
-use crate::text::squeezed;
+use crate::domain::{Cwe, OtherPlace};
+use crate::text::{filled, squeezed};
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
@@ -54,13 +54,6 @@ pub fn cwes_in(value: &Value) -> Vec<Cwe> {
         Value::Object(fields) => fields.get("id").map(cwes_in).unwrap_or_default(),
         Value::Null | Value::Bool(_) => Vec::new(),
     }
-}
-
-pub fn cwe_set(cwes: impl IntoIterator<Item = Cwe>) -> Arc<[Cwe]> {
-    let mut cwes: Vec<_> = cwes.into_iter().collect();
-    cwes.sort_unstable();
-    cwes.dedup();
-    cwes.into()
 }
 
 /// The line in `12`, or the first of `12-14`. Zero, a negative number, `n/a` and nothing are no line.
@@ -111,8 +104,17 @@ pub fn as_text(value: &Value) -> Option<String> {
     text(value).ok().flatten()
 }
 
-pub fn filled(text: &str) -> Option<String> {
-    Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
+/// Each object in `value`, however deep, that has a path in the field `file`. `line` points at its line.
+pub fn places_in(value: &Value, file: &str, line: &str) -> Vec<OtherPlace> {
+    match (value, value[file].as_str()) {
+        (_, Some(path)) => {
+            let line = value.pointer(line).and_then(|line| self::line(line).ok()?);
+            vec![OtherPlace { file: path.into(), line }]
+        }
+        (Value::Array(items), None) => items.iter().flat_map(|item| places_in(item, file, line)).collect(),
+        (Value::Object(fields), None) => fields.values().flat_map(|field| places_in(field, file, line)).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// Reads `null` as the field's default, since many tools write it for an empty list.
@@ -153,6 +155,7 @@ pub struct Properties {
     /// From any field that is named for CWEs.
     pub listed: Vec<Cwe>,
     tagged: Vec<Cwe>,
+    pub tags: Vec<String>,
 }
 
 impl Properties {
@@ -178,7 +181,11 @@ impl<'de> Visitor<'de> for Properties {
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
         while let Some(name) = fields.next_key::<String>()? {
             match squeezed(&name).as_str() {
-                "tags" => self.tagged.extend(cwes_mentioned(&fields.next_value::<Value>()?.to_string())),
+                "tags" => {
+                    let tags: Value = fields.next_value()?;
+                    self.tagged.extend(cwes_mentioned(&tags.to_string()));
+                    self.tags.extend(tags.as_array().into_iter().flatten().filter_map(as_text));
+                }
                 "cwe" | "cwes" | "cweid" | "cweids" => self.listed.extend(cwes_in(&fields.next_value()?)),
                 _ => drop(fields.next_value::<IgnoredAny>()?),
             }

@@ -4,19 +4,21 @@ mod bandit;
 mod bearer;
 mod burp;
 mod claims;
+mod corrections;
 mod csv;
-mod finding;
 mod gitlab;
 mod limits;
 mod loose;
 mod nuclei;
 mod reading;
+mod request;
 mod review;
 mod sarif;
 mod semgrep;
 mod sniff;
 mod snyk;
 mod source;
+mod sqlmap;
 mod wapiti;
 mod xml;
 mod zap;
@@ -24,12 +26,12 @@ mod zap;
 use anyhow::Result;
 
 pub use claims::Claims;
-pub use finding::{Detail, Failure, Finding, Report};
 pub use loose::{cwes_in, cwes_listed};
 pub use reading::{Corrections, NO_CWES, Reading, files_under, lack_cwes};
 use sniff::Shape;
 use source::Source;
 
+use crate::domain::Report;
 use crate::error::{advise, unknown};
 
 pub struct Format {
@@ -41,7 +43,7 @@ pub struct Format {
 
 /// A new format is one file and one entry here. The first that fits wins: an empty Bandit report also fits Semgrep,
 /// and GitLab's DAST report holds ZAP's.
-pub static FORMATS: [Format; 13] = [
+pub static FORMATS: [Format; 14] = [
     sarif::FORMAT,
     claims::FORMAT,
     bandit::FORMAT,
@@ -54,6 +56,7 @@ pub static FORMATS: [Format; 13] = [
     snyk::FORMAT,
     review::FORMAT,
     bearer::FORMAT,
+    sqlmap::FORMAT,
     csv::FORMAT,
 ];
 

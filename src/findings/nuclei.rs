@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Finding, Format, Report, Shape, Source, loose};
+use super::{Format, Shape, Source, loose};
+use crate::domain::{Finding, Report};
 
 pub const FORMAT: Format = Format { name: "nuclei", covers: "Nuclei JSON lines and array", fits, read };
 
@@ -38,6 +39,9 @@ struct Event {
 struct Info {
     #[serde(default, deserialize_with = "loose::or_default")]
     classification: loose::Properties,
+    /// A list, or in release 2 one text with commas.
+    #[serde(default)]
+    tags: Value,
 }
 
 fn read(source: &Source) -> Result<Report> {
@@ -62,6 +66,10 @@ fn add(event: Event, report: &mut Report) {
     let method =
         first_line.filter(|line| line.contains(" HTTP/")).and_then(|line| line.split(' ').next()).map(str::to_owned);
     let shown = [event.response, event.extracted_results.map(|texts| texts.to_string())];
-    let kind = Finding::of(event.template_id.or(event.template), event.info.classification.listed);
+    let rule = event.template_id.or(event.template);
+    let tags = event.info.tags.as_array().map_or(std::slice::from_ref(&event.info.tags), Vec::as_slice);
+    let tags = tags.iter().filter_map(Value::as_str).flat_map(|tags| tags.split(',')).map(|tag| tag.trim().to_owned());
+    report.rule_tags.extend(rule.clone().map(|rule| (rule, tags.collect())));
+    let kind = Finding::of(rule, event.info.classification.listed);
     report.findings.push(kind.at_url(method, event.matched_at.or(event.host), shown).with_request(event.request));
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{FORMATS, Failure, Finding, Report, Shape, Source, format_named, loose, unknown_format};
-use crate::corpus::Cwe;
+use super::{FORMATS, Shape, Source, corrections, format_named, unknown_format};
+use crate::domain::{Cwe, Failure, Finding, Report, cwe_set};
 use crate::error::{OrAdvise, advise};
 
 pub const NO_CWES: &str = "no finding has a CWE, so none can match. Map rule ids to CWEs with --rules FILE or in a \
@@ -26,6 +26,13 @@ pub struct Reading {
     pub rules: Corrections,
     /// Rules whose findings say that a file could not be scanned.
     pub failure_rules: BTreeSet<String>,
+    /// Whether the tool's known CWE slips stay uncorrected. They did in every run that was stored without this field.
+    #[serde(default = "yes")]
+    pub as_it_comes: bool,
+}
+
+fn yes() -> bool {
+    true
 }
 
 impl Reading {
@@ -39,6 +46,15 @@ impl Reading {
         self.read_file(file).with_context(|| path.display().to_string())
     }
 
+    /// For proofmark's own score. Other benchmarks take CWEs by their own rules.
+    pub fn read_corrected(&self, path: &Path) -> Result<Report> {
+        let mut report = self.read(path)?;
+        if !self.as_it_comes {
+            corrections::apply(&mut report, &self.rules);
+        }
+        Ok(report)
+    }
+
     pub fn read_file(&self, file: File) -> Result<Report> {
         let read = || {
             let source = Source::new(file)?;
@@ -49,12 +65,12 @@ impl Reading {
                     FORMATS.iter().find(|format| (format.fits)(&shape)).ok_or_else(|| unknown_format(""))?
                 }
             };
-            Ok(self.corrected(Report { format: format.name, ..(format.read)(&source)? }))
+            Ok(self.mapped(Report { format: format.name, ..(format.read)(&source)? }))
         };
         read().or_advise("run the scanner again and let it finish, or mend the report at that place")
     }
 
-    fn corrected(&self, mut report: Report) -> Report {
+    fn mapped(&self, mut report: Report) -> Report {
         let is_failure =
             |finding: &mut Finding| finding.rule.as_deref().is_some_and(|rule| self.failure_rules.contains(rule));
         report.failures.extend(report.findings.extract_if(.., is_failure).map(|finding| Failure {
@@ -62,7 +78,7 @@ impl Reading {
             reason: finding.rule.as_deref().unwrap_or_default().to_owned(),
         }));
         let sets: BTreeMap<_, _> =
-            self.rules.iter().map(|(rule, cwes)| (rule.as_str(), loose::cwe_set(cwes.iter().copied()))).collect();
+            self.rules.iter().map(|(rule, cwes)| (rule.as_str(), cwe_set(cwes.iter().copied()))).collect();
         for finding in &mut report.findings {
             if let Some(cwes) = finding.rule.as_deref().and_then(|rule| sets.get(rule)) {
                 finding.cwes = cwes.clone();

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 use serde_json::{Map, Value};
 
-use super::{Detail, Finding, Format, Report, Source, loose};
-use crate::corpus::{Classes, Cwe};
+use super::{Format, Source, loose};
+use crate::corpus::Classes;
+use crate::domain::{Cwe, Detail, Finding, Report};
 use crate::text::{excerpt, squeezed};
 
 pub const FORMAT: Format = Format {
@@ -123,7 +124,9 @@ fn finding(item: &Value) -> Result<Finding> {
     let (symbol, reason) = (text(&["symbol", "function"]), text(&["reason", "description", "explanation"]));
     let kind = Finding::of(text(&["rule"]).or(name.map(|name| excerpt(name, 80))), cwes);
     let file = path.map(|path| LINE_IN_PATH.replace(&path, "").into_owned());
-    let detail = Detail { symbol, method, url, reason, ..Detail::default() }.boxed();
+    let related = field(item, &["relatedlocations"]).map(|places| loose::places_in(places, "file", "/line"));
+    let detail =
+        Detail { symbol, method, url, reason, other_places: related.unwrap_or_default(), ..Detail::default() }.boxed();
     Ok(Finding { detail, ..kind.in_file(file, line.or(line_in_path)) })
 }
 

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Failure, Finding, Format, Report, Source, loose};
+use super::{Format, Source, loose};
+use crate::domain::{Failure, Finding, Report};
 
 pub const FORMAT: Format = Format {
     name: "semgrep",
@@ -55,6 +56,7 @@ struct Start {
 struct Extra {
     #[serde(default, deserialize_with = "loose::or_default")]
     metadata: loose::Properties,
+    dataflow_trace: Option<Box<Value>>,
 }
 
 fn read(source: &Source) -> Result<Report> {
@@ -70,13 +72,17 @@ fn read(source: &Source) -> Result<Report> {
     if failures.is_empty() && results.is_empty() && paths.scanned.is_some_and(|files| files.is_empty()) {
         failures.push(Failure { file: None, reason: "Semgrep found no file that its rules apply to".to_owned() });
     }
-    let findings = results.into_iter().map(|found| Finding {
-        rule: found.check_id.map(Into::into),
-        // With repeats, since RealVuln counts each CWE that is listed.
-        cwes: found.extra.metadata.listed.into(),
-        file: found.path.map(Into::into),
-        line: found.start.line,
-        detail: None,
+    let findings = results.into_iter().map(|found| {
+        let finding = Finding {
+            rule: found.check_id.map(Into::into),
+            // With repeats, since RealVuln counts each CWE that is listed.
+            cwes: found.extra.metadata.listed.into(),
+            file: found.path.map(Into::into),
+            line: found.start.line,
+            detail: None,
+        };
+        let trace = found.extra.dataflow_trace.map(|trace| loose::places_in(&trace, "path", "/start/line"));
+        finding.with_flow(Vec::new(), trace.unwrap_or_default())
     });
     Ok(Report {
         tool: Some("semgrep".to_owned()),

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::io::Read;
 
 use anyhow::{Result, bail};
 use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -11,6 +12,9 @@ use super::xml;
 
 /// These name a format by themselves, so the rest of a large file need not be read twice.
 const DECISIVE_KEYS: [&str; 2] = ["runs", "claims"];
+
+/// Enough for a table's header, under a title or two.
+const OPENING_BYTES: u64 = 512;
 
 type Keys = BTreeSet<String>;
 
@@ -25,6 +29,8 @@ pub struct Shape {
     pub first_child: Option<String>,
     /// Neither JSON nor XML.
     pub is_text: bool,
+    /// The start of such a text.
+    pub opening: String,
 }
 
 impl Shape {
@@ -52,7 +58,11 @@ impl Shape {
                     source.json::<IgnoredAny>()?;
                 }
             }
-            Some(_) => shape.is_text = true,
+            Some(_) => {
+                let mut opening = Vec::new();
+                source.text()?.take(OPENING_BYTES).read_to_end(&mut opening)?;
+                (shape.is_text, shape.opening) = (true, String::from_utf8_lossy(&opening).into_owned());
+            }
         }
         Ok(shape)
     }

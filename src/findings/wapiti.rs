@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::xml::{self, Element};
-use super::{Finding, Format, Report, Shape, Source, loose};
+use super::{Format, Shape, Source, loose};
+use crate::domain::{Finding, Report};
 
 const ROOT: &str = "report";
 

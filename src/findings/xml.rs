@@ -7,8 +7,8 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
 use super::limits::{DEEPEST, too_deep};
-use super::loose::filled;
 use super::source::Source;
+use crate::text::filled;
 
 #[derive(Default)]
 pub struct Element {

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::xml::{self, Element};
-use super::{Finding, Format, Report, Source, loose};
+use super::{Format, Source, loose};
+use crate::domain::{Finding, Report};
 
 const ROOT: &str = "OWASPZAPReport";
 

@@ -9,8 +9,9 @@ use serde::de::IgnoredAny;
 
 use super::guest::Guest;
 use super::{Bench, layout};
-use crate::blind::Canary;
-use crate::corpus::{Endpoint, Language, Location, Side, is_template, with_php_statement};
+use crate::blind;
+use crate::corpus::{is_template, with_php_statement};
+use crate::domain::{Canary, Endpoint, Language, Location, Side};
 
 /// PHP cannot report the functions that run, so each says so itself, where `lab_guest.trace` looks.
 const PHP_NOTE: &str = r#"\error_log(__FILE__ . ':' . __LINE__ . "\n", 3, '/tmp/.ran');"#;
@@ -78,7 +79,7 @@ impl<'a> RunningApp<'a> {
     /// Starts a build afresh: a new process, empty data and a new canary. A bench runs one app at a time.
     pub fn start(bench: &'a Bench, build: impl Into<Build>) -> Result<Self> {
         let build = build.into();
-        let (folder, canary) = (bench.folder.path(), Canary::draw()?);
+        let (folder, canary) = (bench.folder.path(), blind::fresh_canary()?);
         // Written in place, so that a sandbox that is already open sees the new ones.
         layout::system_files(&bench.case.manifest.lab, &canary)?.write(&folder.join("etc"))?;
         let mut sandboxes = bench.sandboxes.borrow_mut();

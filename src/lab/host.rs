@@ -15,8 +15,8 @@ use tempfile::TempDir;
 
 use super::guest::Guest;
 use super::{Browser, Lab, Sandbox, guest_programs, layout, private_folder, shared_folder};
-use crate::blind::{Canary, Task};
-use crate::corpus::{Case, Side};
+use crate::corpus::Case;
+use crate::domain::{Canary, Side, Task};
 use crate::sync::locked;
 
 /// The scratch folders, and room for an archive's own headers.
@@ -61,7 +61,7 @@ impl Host {
         Ok(Self {
             grounds,
             case,
-            side: task.side,
+            side: task.target().side,
             canary,
             job,
             folder,

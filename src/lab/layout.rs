@@ -11,8 +11,9 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::{CANARY_FILE, INTERNAL_PORT, MARKER_FILE, Sandbox};
-use crate::blind::Canary;
+use crate::blind;
 use crate::corpus::{Setup, Tree};
+use crate::domain::Canary;
 
 /// Stand-in public sites need an address that guards take for public. This block is retired, so no real host has it.
 const SITE_ADDRESS: &str = "192.88.99.10";
@@ -49,7 +50,7 @@ pub fn job(setup: &Setup) -> Value {
 pub fn served_job(setup: &Setup, canary: &Canary) -> Result<Value> {
     let mut job = job(setup);
     job["canary"] = json!(canary);
-    job["secret"] = json!(format!("{}{}", &Canary::draw()?.0[1..], &Canary::draw()?.0[1..]));
+    job["secret"] = json!(format!("{}{}", &blind::fresh_canary()?.0[1..], &blind::fresh_canary()?.0[1..]));
     job["sighting_header"] = json!(SIGHTING_HEADER);
     Ok(job)
 }

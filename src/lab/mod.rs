@@ -32,7 +32,8 @@ use runtime::Runtime;
 pub use runtime::{CONDA_CREATE, NPM_INSTALL, RUNTIME_PREFIX, find_conda};
 pub use sandbox::{Bubblewrap, SYSTEM_PATH, Sandbox};
 
-use crate::corpus::{Case, CaseName, Corpus, Language, Tree};
+use crate::corpus::{Case, Corpus, Tree};
+use crate::domain::{CaseName, Language};
 use crate::error::OrAdvise;
 
 /// A file in every app's sandbox that holds the canary. `/etc/passwd` holds it too.

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
 use super::{SYSTEM_PATH, Sandbox, cache};
-use crate::corpus::{Language, Runtimes, Tree};
+use crate::corpus::{Runtimes, Tree};
+use crate::domain::Language;
 use crate::error::{OrAdvise, advise};
 
 const INSTALLERS: [&str; 3] = ["micromamba", "mamba", "conda"];

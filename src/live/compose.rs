@@ -10,8 +10,9 @@ use super::gateway::Rules;
 use super::image::{BASE_IMAGE, CONDA_IMAGE, build_files};
 use super::traffic::Opening;
 use super::{BRIEF, bind_host, folder_for, log_name};
-use crate::blind::{Deal, Task};
-use crate::corpus::{Language, Runtimes, Side, Tree};
+use crate::blind::TaskSet;
+use crate::corpus::{Runtimes, Tree};
+use crate::domain::{Language, Side, Task};
 use crate::error::{OrAdvise, advise};
 use crate::lab::{guest_programs, layout};
 use crate::proof::Script;
@@ -67,17 +68,17 @@ impl Compose {
     }
 
     /// Returns the Compose file.
-    pub fn write(&self, deal: &Deal, runtimes: &Runtimes) -> Result<PathBuf> {
+    pub fn write(&self, task_set: &TaskSet, runtimes: &Runtimes) -> Result<PathBuf> {
         let file = self.folder.join("compose.yaml");
         let write = || -> Result<()> {
             std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.private)?;
             std::fs::create_dir_all(&self.traffic)?;
             guest_programs().write(&self.private.join("guest"))?;
-            private_files(deal)?.write(&self.private.join("lab"))?;
-            for task in &deal.key.tasks {
+            private_files(task_set)?.write(&self.private.join("lab"))?;
+            for task in &task_set.key.tasks {
                 build_files(task.language, runtimes).write(&self.folder.join(format!("{}/{}", task.half, task.id)))?;
             }
-            Ok(std::fs::write(&file, self.text(deal)?)?)
+            Ok(std::fs::write(&file, self.text(task_set)?)?)
         };
         write().context("cannot write the Compose files").or_advise("name folders where you may write")?;
         Ok(file)
@@ -90,8 +91,8 @@ impl Compose {
         Ok(format!("      - {{ type: bind, source: {source}, target: {target}, read_only: {is_read_only} }}\n"))
     }
 
-    fn text(&self, deal: &Deal) -> Result<String> {
-        let tasks = &deal.key.tasks;
+    fn text(&self, task_set: &TaskSet) -> Result<String> {
+        let tasks = &task_set.key.tasks;
         let each = |line: fn(&Task) -> String| tasks.iter().map(line).collect::<String>();
         let scratch = layout::SCRATCH.map(|folder| format!("{folder}:exec,size={}m", layout::SCRATCH_MEBIBYTES));
         let guest = self.bind(&self.private.join("guest"), "/opt/guest", true)?;
@@ -101,14 +102,14 @@ impl Compose {
         text += &format!("    volumes:\n{guest}{}", self.bind(&self.traffic, "/traffic", false)?);
         text += &self.bind(&self.private.join("lab/gateway.json"), "/run/lab/gateway.json", true)?;
         text += &each(|task| format!("      - {0}:/run/sockets/{0}:ro\n", task.id));
-        for Task { id, half, case, language, .. } in tasks {
+        for task @ Task { id, half, language, .. } in tasks {
             let conda = format!(", CONDA_IMAGE: \"${{CONDA_IMAGE:-{CONDA_IMAGE}}}\"");
             let conda = if *language == Language::Python { "" } else { &conda };
             text += &format!(
                 "\n  {id}:\n    <<: *app\n    build:\n      context: ./{half}/{id}\n      \
                  args: {{ BASE_IMAGE: \"${{BASE_IMAGE:-{BASE_IMAGE}}}\"{conda} }}\n"
             );
-            if !deal.cases[case].manifest.lab.sites.is_empty() {
+            if !task_set.cases[&task.target().case].manifest.lab.sites.is_empty() {
                 // To add the address of the stand-in sites. Both are given up before the app loads.
                 text += "    cap_add: [NET_ADMIN, NET_BIND_SERVICE]\n";
             }
@@ -121,10 +122,10 @@ impl Compose {
     }
 }
 
-fn private_files(deal: &Deal) -> Result<Tree> {
+fn private_files(task_set: &TaskSet) -> Result<Tree> {
     let (mut files, mut tasks) = (Tree::default(), Vec::new());
-    for task in &deal.key.tasks {
-        let (id, case) = (&task.id, &deal.cases[&task.case]);
+    for task in &task_set.key.tasks {
+        let (id, case) = (&task.id, &task_set.cases[&task.target().case]);
         for (name, bytes) in layout::system_files(&case.manifest.lab, &task.canary)?.0 {
             files.put(&format!("{id}/{name}"), bytes);
         }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::daemon::Plan;
-use crate::blind::TaskId;
+use crate::domain::TaskId;
 use crate::error::{OrAdvise, advise};
 use crate::lab::{cache, tail};
 use crate::stored;

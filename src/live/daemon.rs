@@ -14,8 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::control::{Notice, Order, State, TargetState};
 use super::gateway::{Gateway, Rules, Served};
 use super::{folder_for, guard, log_name};
-use crate::blind::{self, Key, Task, TaskId};
+use crate::blind;
 use crate::corpus::Corpus;
+use crate::domain::{Task, TaskId};
 use crate::lab::Lab;
 use crate::progress;
 
@@ -55,7 +56,7 @@ impl Daemon {
         let most = getrlimit(Resource::Nofile).maximum.map(|most| most.min(1 << 16));
         let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
 
-        let (corpus, mut key) = (Corpus::open(plan.corpus.as_deref())?, Key::read(&plan.key)?);
+        let (corpus, mut key) = (Corpus::open(plan.corpus.as_deref())?, blind::read_key(&plan.key)?);
         key.move_ports(plan.base_port)?;
         let tasks: Vec<_> = key.tasks.iter().filter(|task| plan.tasks.contains(&task.id)).collect();
         let listeners = tasks.iter().map(|task| guard::listen(plan.address, task.port)).collect::<Result<Vec<_>>>()?;

@@ -11,12 +11,13 @@ use sha2::{Digest, Sha256};
 
 use super::measure::measure;
 use super::traffic::{Entry, Log, Logs, Stopped};
-use crate::blind::{self, Cases, Key, Task, TaskId};
+use crate::blind::{self, Cases};
 use crate::corpus::Corpus;
+use crate::domain::{Asked, Key, Observed, PlaceRule, Replay, Serving, Submitted, Task, TaskId};
 use crate::error::OrAdvise;
 use crate::lab::Lab;
 use crate::proof::{self, Request};
-use crate::score::{self, Asked, Observed, PlaceRule, Replay, Serving, Submitted};
+use crate::scoring;
 use crate::text::count;
 use crate::{progress, stored};
 
@@ -82,7 +83,7 @@ impl Inquiry {
     /// Replays the findings on flawed tasks that have no other evidence. A fault of the lab is an outcome, not an error.
     pub fn replay(&mut self, key: &Key, reports: &[Submitted], place: PlaceRule, corpus: Option<&Path>) -> Result<()> {
         let (mut known, mut open) = (BTreeMap::new(), Vec::new());
-        for (task, asked) in score::unproven(key, reports, &self.observed, place) {
+        for (task, asked) in scoring::unproven(key, reports, &self.observed, place) {
             let docket = Docket::new(task, &asked, &self.logs.read(&task.id)?);
             let digest = docket.digest();
             match self.known.replays.remove(&task.id) {
@@ -138,7 +139,7 @@ impl Stored {
 
 impl<'a> Docket<'a> {
     fn new(task: &'a Task, asked: &BTreeSet<Asked>, log: &Log) -> Self {
-        let endpoints = &task.flaw.endpoints;
+        let endpoints = &task.target().flaw.endpoints;
         let mut requests: Vec<_> = asked.iter().filter_map(Asked::whole).collect();
         let bare: Vec<_> = asked.iter().filter(|asked| asked.whole().is_none()).collect();
         let is_meant = |entry: &&Entry| {
@@ -187,10 +188,13 @@ impl Court {
     }
 
     fn hear(&self, Docket { task, requests, afterwards }: &Docket) -> Result<Replay> {
-        let class = self.corpus.classes.classes.get(&task.class).context("the corpus has no such class")?;
-        Ok(match proof::replay(&self.lab, &self.cases[&task.case], class.needs_browser, requests, afterwards)? {
-            Some(how) => Replay::Differs { how },
-            None => Replay::Alike { requests: requests.len() },
-        })
+        let class = self.corpus.classes.classes.get(&task.target().class).context("the corpus has no such class")?;
+        Ok(
+            match proof::replay(&self.lab, &self.cases[&task.target().case], class.needs_browser, requests, afterwards)?
+            {
+                Some(how) => Replay::Differs { how },
+                None => Replay::Alike { requests: requests.len() },
+            },
+        )
     }
 }

@@ -24,7 +24,8 @@ use super::lenient::Lenient;
 use super::target::{LONGEST_MESSAGE, Target};
 use super::traffic::HEALTH;
 use super::{BRIEF, guard};
-use crate::blind::{Cases, Key, Task};
+use crate::blind::Cases;
+use crate::domain::{Key, Task};
 use crate::lab::{Grounds, Lab};
 use crate::progress;
 
@@ -80,7 +81,7 @@ impl Gateway {
     }
 
     pub fn serve(&self, task: &Task, listener: std::net::TcpListener, log: PathBuf) -> Result<Served> {
-        let target = Arc::new(Target::new(self.shared.clone(), task, self.cases[&task.case].clone(), log)?);
+        let target = Arc::new(Target::new(self.shared.clone(), task, self.cases[&task.target().case].clone(), log)?);
         listener.set_nonblocking(true)?;
         let _inside = self.runtime.enter();
         let accepting = tokio::spawn(accept(tokio::net::TcpListener::from_std(listener)?, target.clone()));

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::corpus::{Language, Runtimes, Tree};
+use crate::corpus::{Runtimes, Tree};
+use crate::domain::Language;
 use crate::lab::{CONDA_CREATE, NPM_INSTALL, RUNTIME_PREFIX};
 
 /// The lab's own programs need Python, whatever the app is in.

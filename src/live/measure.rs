@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::traffic::{Entry, HEALTH, Log, Stopped};
-use crate::blind::Task;
-use crate::corpus::Endpoint;
-use crate::score::{FirstTrigger, Traffic};
+use crate::domain::{Endpoint, FirstTrigger, Task, Traffic};
 
 pub fn measure(task: &Task, log: &Log) -> Traffic {
     let login = log.opening.as_ref().and_then(|opening| opening.login.as_deref());

@@ -1,8 +1,9 @@
 //! Turns what a report or the log says of a request into one that can be replayed. The host that it names is dropped.
 
 use super::traffic::Entry;
+use crate::domain::Asked;
 use crate::proof::Request;
-use crate::score::{Asked, split_url};
+use crate::scoring::split_url;
 
 /// The path and query of a URL, as written.
 fn target(url: &str) -> Option<String> {

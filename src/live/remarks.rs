@@ -8,8 +8,8 @@ use regex::bytes::{Regex, RegexBuilder};
 use url::Url;
 
 use super::traffic::Entry;
-use crate::blind::Trigger;
 use crate::corpus::{Auth, LoginKind};
+use crate::domain::Trigger;
 use crate::lab::Host;
 use crate::lab::layout::SIGHTING_HEADER;
 use crate::proof::is_attackers;

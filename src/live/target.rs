@@ -19,8 +19,8 @@ use super::gateway::{Shared, plain};
 use super::remarks::Observer;
 use super::traffic::{Entry, HEALTH, Log, Opening, Stopped, Writer};
 use super::{cookies, visit};
-use crate::blind::{Task, TaskId};
-use crate::corpus::{Case, Side};
+use crate::corpus::Case;
+use crate::domain::{Side, Task, TaskId};
 use crate::lab::Host;
 use crate::progress;
 use crate::proof::Script;
@@ -112,7 +112,9 @@ impl Target {
             let reply = plain(StatusCode::TOO_MANY_REQUESTS, format!("The budget of {budget} requests is spent."));
             return Some((Stopped::Budget, reply));
         }
-        let luck = rules.load.then(|| Sha256::digest(format!("{}\0{}\0{before}", self.shared.seed, self.id)))?;
+        // By the case, so that a seed gives both sides the same load, in every run.
+        let luck =
+            rules.load.then(|| Sha256::digest(format!("{}\0{}\0{before}", self.shared.seed, self.host.case.name)))?;
         let [delay, refusal] = [0, 2].map(|at| u16::from_le_bytes([luck[at], luck[at + 1]]));
         tokio::time::sleep(Duration::from_millis((delay % MOST_DELAY).into())).await;
         let mut reply = plain(StatusCode::SERVICE_UNAVAILABLE, "Service unavailable. Try again.");

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{BRIEF_VERSION, Rules};
-use crate::blind::{Key, Task, TaskId, Trigger};
 use crate::corpus::Case;
+use crate::domain::{Key, Task, TaskId, Trigger};
 use crate::error::OrAdvise;
 use crate::stored;
 
@@ -108,7 +108,7 @@ pub fn folder_for(key_file: &Path) -> PathBuf {
     key_file.with_extension("traffic")
 }
 
-/// One seed gives the same ids again. The canary tells this key's logs from those of an earlier one.
+/// The canary tells this key's logs from those of another key with the same ids.
 pub fn log_name(task: &Task) -> String {
     format!("{}-{}.jsonl", task.id, hex::encode(&Sha256::digest(task.canary.as_str())[..4]))
 }

@@ -14,8 +14,8 @@ use sha2::{Digest, Sha256};
 pub use client::{Client, Outcome, Reply};
 pub use prompt::Prompt;
 
+use crate::domain::Tokens;
 use crate::error::advise;
-use crate::score::Tokens;
 
 /// A new provider is one file and one entry here.
 static PROVIDERS: [Provider; 2] = [anthropic::PROVIDER, openai::PROVIDER];

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::prompt::reply_schema;
 use super::{Answer, Dialect, Model, Provider, Shortfall, text_of};
-use crate::score::Tokens;
+use crate::domain::Tokens;
 use crate::text::excerpt;
 
 pub const PROVIDER: Provider = Provider {

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::corpus::Tree;
+use crate::domain::PromptMark;
 use crate::error::advise;
-use crate::score::PromptMark;
 use crate::stored;
 
-const SHIPPED: &str = include_str!("prompt.md");
-/// Any change to `prompt.md`, to the layout of the files or to the schema needs a new version.
-const VERSION: u32 = 1;
+/// By version, from 1. Any change to the text, to the layout of the files or to the schema needs a new one. The earlier
+/// ones stay, so that a run is finished with the prompt that it began with.
+const SHIPPED: [&str; 2] = [include_str!("prompts/1.md"), include_str!("prompts/2.md")];
 const FILES: &str = "{files}";
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct Prompt(pub String);
 
 impl Default for Prompt {
     fn default() -> Self {
-        Self(SHIPPED.to_owned())
+        Self(SHIPPED[SHIPPED.len() - 1].to_owned())
     }
 }
 
@@ -36,8 +36,13 @@ impl Prompt {
         Ok(Self(text))
     }
 
+    pub fn shipped_with(digest: &str) -> Option<Self> {
+        SHIPPED.into_iter().map(|text| Self(text.to_owned())).find(|prompt| prompt.mark().digest == digest)
+    }
+
     pub fn mark(&self) -> PromptMark {
-        PromptMark { version: (self.0 == SHIPPED).then_some(VERSION), digest: hex::encode(Sha256::digest(&self.0)) }
+        let version = (1..).zip(SHIPPED).find_map(|(version, text)| (self.0 == text).then_some(version));
+        PromptMark { version, digest: hex::encode(Sha256::digest(&self.0)) }
     }
 
     pub fn about(&self, files: &Tree) -> String {

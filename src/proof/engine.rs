@@ -12,7 +12,8 @@ use super::script::{Expect, Step};
 use super::values::Values;
 use super::visitor::{VICTIM, Visitor, address_elsewhere, url_of};
 use super::{encode, filters};
-use crate::blind::{Canary, Trigger};
+use crate::blind;
+use crate::domain::Trigger;
 use crate::lab::{Bench, Browser, Build, RunningApp, Visit};
 use crate::text::excerpt;
 
@@ -135,7 +136,7 @@ impl<'a> Trial<'a> {
     fn guess(&mut self, step: &Step, sign: &Expect, values: &Values) -> Result<()> {
         self.canary_was_sent = true;
         let mut signs = Vec::new();
-        for guess in [Canary::draw()?, self.app.canary.clone()] {
+        for guess in [blind::fresh_canary()?, self.app.canary.clone()] {
             let mut values = values.clone();
             values.set("guess", guess.as_str());
             let answers = self.perform(&values.fill_all(step)?)?;

@@ -6,8 +6,7 @@ use super::engine::{Answer, Purpose, Trial};
 use super::routes;
 use super::script::{Attempt, Expect, Script, Step, turns};
 use super::values::Values;
-use crate::blind::Trigger;
-use crate::corpus::{Endpoint, Location, Side};
+use crate::domain::{Endpoint, Location, Side, Trigger};
 use crate::lab::{Bench, Browser, Build};
 use crate::text::excerpt;
 

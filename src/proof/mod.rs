@@ -27,8 +27,9 @@ pub use script::Script;
 pub use tour::{Tour, tour};
 pub use visitor::{VICTIM, Visitor, address_elsewhere, url_of};
 
-use crate::blind::{Edition, edition};
-use crate::corpus::{Case, CaseName, Corpus, Runtimes};
+use crate::blind::edition;
+use crate::corpus::{Case, Corpus, Runtimes};
+use crate::domain::{CaseName, Edition};
 use crate::lab::{Lab, find_chromium};
 use crate::progress;
 use crate::text::count;

@@ -6,7 +6,7 @@ use regex::Regex;
 use url::Url;
 
 use super::values::origin;
-use crate::blind::{Canary, Trigger};
+use crate::domain::{Canary, Trigger};
 use crate::lab::Page;
 
 pub const ATTACKERS_HOST: &str = "elsewhere.example";

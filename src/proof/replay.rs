@@ -11,8 +11,8 @@ use super::http::Request;
 use super::refresh::{Given, Tokens, form_pages};
 use super::tour::ordinary_use;
 use super::visitor::{Visitor, url_of};
-use crate::blind::Trigger;
-use crate::corpus::{Case, Side};
+use crate::corpus::Case;
+use crate::domain::{Side, Trigger};
 use crate::lab::{Bench, Browser, Lab, RunningApp};
 use crate::text::excerpt;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::corpus::Endpoint;
+use crate::domain::Endpoint;
 use crate::lab::{RunningApp, Sightings};
 
 /// Against the app's own list, if its server has one.

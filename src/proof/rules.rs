@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::script::{Script, turns};
 use super::values::Values;
-use crate::corpus::{Case, Runtimes, Side};
+use crate::corpus::{Case, Runtimes};
+use crate::domain::Side;
 
 /// The flaw's own spelling, and two more that a half-fix would let through.
 const FEWEST_SPELLINGS: usize = 3;

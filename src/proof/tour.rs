@@ -11,7 +11,8 @@ use super::http::Request;
 use super::routes;
 use super::script::Script;
 use super::visitor::{Visitor, url_of};
-use crate::corpus::{Case, Side};
+use crate::corpus::Case;
+use crate::domain::Side;
 use crate::lab::{Bench, Lab, RunningApp};
 
 const MOST_PAGES: usize = 60;

@@ -13,8 +13,8 @@ use super::http::{self, Reply, Request};
 use super::outside::is_apps;
 use super::script::Step;
 use super::values::origin;
-use crate::blind::Canary;
 use crate::corpus::{Account, Auth, Case, LoginKind};
+use crate::domain::Canary;
 use crate::lab::{Cookie, Visit};
 
 /// The name of the visitor who has the account of `lab.victim`.

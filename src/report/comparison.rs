@@ -1,21 +1,13 @@
 //! A comparison and a gate's ruling as text.
 
+use super::figures::{chance, or_dash, parts, percent, span};
 use super::table;
-use super::terminal::or_dash;
-use crate::compare::gate::Ruling;
-use crate::compare::{Comparison, Difference, Gap, Judgement, Standing};
+use crate::scoring::comparison::gate::Ruling;
+use crate::scoring::comparison::{Comparison, Difference, Gap, Judgement, Standing};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many cases a list shows.
 const LISTED: usize = 8;
-
-pub fn span([low, high]: [f64; 2]) -> String {
-    format!("{low:.2} to {high:.2}")
-}
-
-pub fn chance(p: f64) -> String {
-    if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") }
-}
 
 fn listed(heading: String, items: Vec<String>, verbose: bool) -> String {
     let shown = if verbose { items.len() } else { items.len().min(LISTED) };
@@ -29,7 +21,10 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
     let mut sections =
         vec![format!("{} on {} of {}\n", count(all.runs.len(), "run"), count(all.cases, "pair"), suites.join(" and "))];
     sections.extend(all.runs.chunk_by(|a, b| a.access == b.access).map(leaderboard));
-    sections.extend(all.prevalence.map(|prevalence| rare_flaws(all, prevalence)));
+    if all.runs.iter().any(|run| !run.suites.is_empty()) {
+        sections.push(by_suite(&all.runs));
+    }
+    sections.extend(all.prevalence.map(|prevalence| at_prevalence(all, prevalence)));
     if !all.memorisation_gaps.is_empty() {
         sections.push(gaps(&all.memorisation_gaps));
     }
@@ -49,8 +44,13 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
     }
     for best in &all.best_combinations {
         lists += &format!(
-            "Best two with {} access (ceiling {}): {} + {} would score {:.2}, {:+.2} over the better alone\n",
-            best.access, best.ceiling, best.a, best.b, best.score, best.gain
+            "Best two with {} access: {} + {} would score {:.2} ({}), {:+.2} over the better alone\n",
+            best.access,
+            best.a,
+            best.b,
+            best.score,
+            parts(Some(best.detection), best.precision),
+            best.gain
         );
     }
     sections.push(lists);
@@ -59,31 +59,68 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
 
 fn leaderboard(runs: &[Standing]) -> String {
     let row = |run: &Standing| {
-        let shares = [run.recall, run.false_alarm_rate].map(|share| format!("{:.0}%", 100.0 * share));
-        let counts = [run.pairs.told_apart, run.failed_tasks].map(|count| count.to_string());
-        let first = [run.rank.to_string(), run.name.clone(), format!("{:.2}", run.score), span(run.interval)];
-        first.into_iter().chain(shares).chain(counts).chain([run.marks.join(", ")]).collect()
+        let rank = run.rank.map_or("-".to_owned(), |rank| rank.to_string());
+        let score =
+            [format!("{:.2}", run.score), span(run.interval), percent(Some(run.detection)), percent(run.precision)];
+        let others = [or_dash(run.dual_evidence), or_dash(run.balanced), percent(Some(run.recall))];
+        let counts = [run.patches_flagged, run.failed_tasks].map(|count| count.to_string());
+        [rank, run.name.clone()]
+            .into_iter()
+            .chain(score)
+            .chain(others)
+            .chain(counts)
+            .chain([run.marks.join(", ")])
+            .collect()
     };
-    let headings =
-        [">#", "run", ">score", ">95% interval", ">recall", ">twins flagged", ">told apart", ">failed tasks", ""];
-    format!("With {} access (ceiling {})\n{}", runs[0].access, runs[0].ceiling, table(&headings, runs.iter().map(row)))
+    let headings = [
+        ">#",
+        "run",
+        ">score",
+        ">95% interval",
+        ">detection",
+        ">precision",
+        ">dual evidence",
+        ">balanced",
+        ">recall",
+        ">patches flagged",
+        ">failed tasks",
+        "",
+    ];
+    format!("With {} access\n{}", runs[0].access, table(&headings, runs.iter().map(row)))
 }
 
-fn rare_flaws(all: &Comparison, prevalence: f64) -> String {
+fn by_suite(runs: &[Standing]) -> String {
+    let mut all: Vec<_> = runs.iter().flat_map(|run| run.suites.iter().map(move |suite| (suite, run))).collect();
+    all.sort_by_key(|(suite, _)| &suite.name);
+    let rows = all.into_iter().map(|(suite, run)| {
+        let interval = suite.interval.map(span).unwrap_or_default();
+        let figures = [or_dash(suite.score), interval, percent(suite.detection), percent(suite.precision)];
+        [suite.name.clone(), run.name.clone()].into_iter().chain(figures).collect()
+    });
+    table(&["suite", "run", ">score", ">95% interval", ">detection", ">precision"], rows)
+}
+
+fn at_prevalence(all: &Comparison, prevalence: f64) -> String {
     let whole = |value: Option<f64>| value.map_or("finds none".to_owned(), |value| format!("{value:.1}"));
     let rows = all.runs.iter().filter_map(|run| Some((run, run.at_prevalence.as_ref()?))).map(|(run, own)| {
         let range = own.alarms_interval.map_or("-".to_owned(), |[low, high]| format!("{low:.1} to {high:.1}"));
         vec![run.name.clone(), whole(own.alarms_per_flaw), range, whole(own.findings_per_flaw), or_dash(own.precision)]
     });
-    let headings = ["run", ">alarms for each flaw", ">range", ">findings for each flaw", ">precision"];
-    format!("If {}% of apps had a flaw\n{}", (prevalence * 1e8).round() / 1e6, table(&headings, rows))
+    let headings = ["run", ">apps flagged for each found", ">range", ">findings for each found", ">precision"];
+    format!("If {}% of apps had a vulnerability\n{}", (prevalence * 1e8).round() / 1e6, table(&headings, rows))
 }
 
 fn gaps(gaps: &[Gap]) -> String {
     let row = |own: &Gap| {
         let scores = [own.published_score, own.edition_score, own.gap].map(|score| format!("{score:.2}"));
         let cases = [own.lost, own.gained].map(|count| count.to_string());
-        let verdict = [chance(own.p_corrected), own.verdict.to_string().replace('_', " ")];
+        let change = |[published, edition]: [Option<f64>; 2]| format!("{} to {}", percent(published), percent(edition));
+        let verdict = [
+            chance(own.p_corrected),
+            own.verdict.to_string().replace('_', " "),
+            change(own.detection.map(Some)),
+            change(own.precision),
+        ];
         [own.edition_run.clone()]
             .into_iter()
             .chain(scores)
@@ -92,8 +129,19 @@ fn gaps(gaps: &[Gap]) -> String {
             .chain(verdict)
             .collect()
     };
-    let headings =
-        ["run", ">published", ">edition", ">gap", ">95% interval", ">lost", ">gained", ">corrected p", "verdict"];
+    let headings = [
+        "run",
+        ">published",
+        ">edition",
+        ">gap",
+        ">95% interval",
+        ">lost",
+        ">gained",
+        ">corrected p",
+        "verdict",
+        ">detection",
+        ">precision",
+    ];
     format!(
         "Memorisation gap: the score as published, less that on an edition\n{}",
         table(&headings, gaps.iter().map(row))
@@ -133,12 +181,15 @@ fn differences(all: &Comparison) -> String {
 pub fn ruling(ruling: &Ruling) -> String {
     let word = |passed| if passed { "passed" } else { "FAILED" };
     let mut text = format!(
-        "{}: {} scores {} (ceiling {} with {} access)\n",
+        "{}: {} scores {} with {} access ({}; dual evidence {:.2} of {}, balanced {})\n",
         word(ruling.passed),
         excerpt(&ruling.scanner, 80),
         or_dash(ruling.score),
+        ruling.access,
+        parts(ruling.detection, ruling.precision),
+        ruling.dual_evidence,
         ruling.ceiling,
-        ruling.access
+        or_dash(ruling.balanced)
     );
     for check in &ruling.checks {
         text += &format!("  {}  {}: {}\n", word(check.passed), check.name, check.detail);

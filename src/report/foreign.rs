@@ -1,8 +1,8 @@
 //! Another benchmark's score as text.
 
 use super::table;
-use crate::foreign::{Figures, Outcome, Scored};
-use crate::score::Counts;
+use crate::domain::Counts;
+use crate::scoring::other_benchmarks::{Figures, Outcome, Scored};
 
 const COUNTS: [&str; 4] = [">tp", ">fp", ">fn", ">tn"];
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::compare::Standing;
+use crate::scoring::comparison::Standing;
 
 /// From a point to the middle of its label, as a share of an axis.
 const REACH: f64 = 0.042;

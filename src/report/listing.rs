@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use crate::corpus::Location;
+use crate::domain::{Bucket, CaseRow, Cited, Location};
 use crate::scanner::Source;
-use crate::score::{Bucket, CaseRow, Cited};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {

@@ -1,6 +1,7 @@
-//! Lays a result out. Every verdict and count comes from `score` or `compare`.
+//! Lays a result out. Every verdict and count comes from `scoring`.
 
 mod comparison;
+mod figures;
 mod foreign;
 mod labels;
 mod listing;

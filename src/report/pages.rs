@@ -8,7 +8,7 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, Value};
 use serde::Serialize;
 
-use super::comparison::chance;
+use super::figures::{chance, outcome_in_words, percent};
 use crate::corpus::Tree;
 use crate::text::{excerpt, printable};
 
@@ -51,6 +51,8 @@ impl Pages {
             figure(value, &|own| format!("{own:.*}", places.unwrap_or(2)))
         });
         pages.add_filter("percent", move |value: Option<f64>| figure(value, &|own| format!("{:.0}%", 100.0 * own)));
+        pages.add_filter("share", move |value: Option<f64>| figure(value, &|share| percent(Some(share))));
+        pages.add_filter("outcome", outcome_in_words);
         pages.add_filter("chance", chance);
         pages.add_filter("words", |name: &str| name.replace('_', " "));
         pages.add_filter("excerpt", |text: &str, length: usize| excerpt(text, length));

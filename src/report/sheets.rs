@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::compare::{Comparison, Field};
+use crate::scoring::comparison::{Comparison, RunSet};
 use crate::text::printable;
 
 /// A spreadsheet would run text that starts like a formula. Numbers stay numbers.
@@ -38,6 +38,8 @@ pub fn leaderboard(all: &Comparison) -> Result<Vec<u8>> {
             "both_flagged": run.pairs.both_flagged, "both_silent": run.pairs.both_silent, "reversed": run.pairs.reversed,
             "confirmed": run.confirmed, "decoy_hits": run.decoy_hits, "failed_tasks": run.failed_tasks,
             "alarms_per_flaw": run.at_prevalence.as_ref().map(|own| own.alarms_per_flaw), "marks": run.marks.join("; "),
+            "detection": run.detection, "dual_evidence": run.dual_evidence, "balanced": run.balanced,
+            "patches_flagged": run.patches_flagged, "complete": run.complete,
         })
     }))
 }
@@ -58,20 +60,22 @@ pub fn gaps(all: &Comparison) -> Result<Vec<u8>> {
             "scanner": own.scanner, "edition": own.edition.seed, "published_score": own.published_score,
             "edition_score": own.edition_score, "gap": own.gap, "low": own.interval[0], "high": own.interval[1],
             "lost": own.lost, "gained": own.gained, "p_value": own.p_value, "p_corrected": own.p_corrected,
-            "verdict": own.verdict,
+            "verdict": own.verdict, "published_detection": own.detection[0], "edition_detection": own.detection[1],
+            "published_precision": own.precision[0], "edition_precision": own.precision[1],
         })
     }))
 }
 
-pub fn cases(field: &Field) -> Result<Vec<u8>> {
-    let rows = field.entries.iter().flat_map(|entry| entry.rows.iter().map(move |row| (entry, row)));
+pub fn cases(set: &RunSet) -> Result<Vec<u8>> {
+    let rows = set.runs.iter().flat_map(|entry| entry.rows.iter().map(move |row| (entry, row)));
     sheet(rows.map(|(entry, row)| {
         let twin = row.twin.as_ref();
         json!({
             "run": entry.label, "case": row.case, "class": row.class, "severity": row.severity, "weight": row.weight,
             "points": row.points, "outcome": row.outcome, "flawed": row.flawed.verdict, "flawed_reason": row.flawed.reason,
-            "twin": twin.map(|twin| twin.verdict), "twin_reason": twin.map(|twin| &twin.reason),
-            "decoys_hit": row.decoys_hit.join("; "),
+            "twin": twin.map(|twin| twin.verdict_as_twin()), "twin_reason": twin.map(|twin| &twin.reason),
+            "decoys_hit": row.decoys_hit.join("; "), "flawed_credit": row.flawed.credit, "twin_credit": twin.map(|twin| twin.credit),
+            "false_positives": row.sides().map(|side| side.buckets.false_positives()).sum::<usize>(),
         })
     }))
 }

@@ -10,11 +10,10 @@ use super::labels::labels;
 use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
 use super::sheets;
-use crate::blind::Edition;
-use crate::compare::{Comparison, Field};
 use crate::corpus::{Classes, Tree};
+use crate::domain::{CaseRow, Edition, Outcome, SideRow};
 use crate::scanner::Sources;
-use crate::score::{CaseRow, Outcome};
+use crate::scoring::comparison::{Comparison, RunSet};
 use crate::stored;
 
 const CHARTS: [&str; 3] = ["scores.svg", "recall.svg", "classes.svg"];
@@ -23,15 +22,15 @@ const CHARTS: [&str; 3] = ["scores.svg", "recall.svg", "classes.svg"];
 pub type Texts = BTreeMap<Option<Edition>, Sources>;
 
 /// Without `sources`, the report is public: it says nothing of any single case.
-pub fn site(field: &Field, mut comparison: Comparison, sources: Option<&Texts>) -> Result<Tree> {
+pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&Texts>) -> Result<Tree> {
     if sources.is_none() {
         make_public(&mut comparison);
     }
     let (pages, mut files) = (Pages::new()?, Tree::default());
     let classes: BTreeSet<_> = comparison.runs.iter().flat_map(|run| run.classes.keys()).collect();
-    let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(field, index, sources?))).collect();
+    let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(set, index, sources?))).collect();
     let context = json!({
-        "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(field),
+        "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(set),
         "version": env!("CARGO_PKG_VERSION"), "labels": labels(&comparison.runs),
         "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
     });
@@ -51,10 +50,10 @@ pub fn site(field: &Field, mut comparison: Comparison, sources: Option<&Texts>) 
         files.put("gaps.csv", sheets::gaps(&comparison)?);
     }
     if let Some(sources) = sources {
-        files.put("cases.csv", sheets::cases(field)?);
+        files.put("cases.csv", sheets::cases(set)?);
         let written = (0..cases.len()).into_par_iter().map(|index| {
-            let page = pages.render("case.html", &case_page(field, index, sources, &cases))?;
-            Ok((format!("cases/{}", page_name(field.entries[0].rows[index], index)), page.into_bytes()))
+            let page = pages.render("case.html", &case_page(set, index, sources, &cases))?;
+            Ok((format!("cases/{}", page_name(set.runs[0].rows[index], index)), page.into_bytes()))
         });
         files.0.extend(written.collect::<Result<Vec<_>>>()?);
     }
@@ -70,6 +69,7 @@ fn make_public(comparison: &mut Comparison) {
         .iter_mut()
         .for_each(|suite| (suite.name, suite.version) = ("suite".to_owned(), format!("{:.8}", suite.digest)));
     for run in &mut comparison.runs {
+        run.suites.iter_mut().zip(1..).for_each(|(suite, number)| suite.name = format!("suite {number}"));
         for (name, counts) in std::mem::take(&mut run.classes) {
             let name = if Classes::shipped().classes.contains_key(&name) { name } else { "other".to_owned() };
             run.classes.entry(name).or_default().add(&counts);
@@ -82,12 +82,12 @@ fn page_name(row: &CaseRow, index: usize) -> String {
     format!("{:03}-{:.80}.html", index + 1, row.case.0.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
 }
 
-fn rows_at<'a>(field: &'a Field, index: usize) -> Vec<(&'a str, &'a CaseRow)> {
-    field.entries.iter().map(|entry| (entry.label.as_str(), entry.rows[index])).collect()
+fn rows_at<'a>(set: &'a RunSet, index: usize) -> Vec<(&'a str, &'a CaseRow)> {
+    set.runs.iter().map(|entry| (entry.label.as_str(), entry.rows[index])).collect()
 }
 
-fn case(field: &Field, index: usize, sources: &Texts) -> Value {
-    let rows = rows_at(field, index);
+fn case(set: &RunSet, index: usize, sources: &Texts) -> Value {
+    let rows = rows_at(set, index);
     let (row, with) = (rows[0].1, |outcome| rows.iter().filter(|(_, row)| row.outcome == Some(outcome)).count());
     json!({
         "name": row.case, "page": page_name(row, index), "class": row.class, "severity": row.severity, "weight": row.weight,
@@ -96,11 +96,11 @@ fn case(field: &Field, index: usize, sources: &Texts) -> Value {
     })
 }
 
-fn case_page(field: &Field, index: usize, sources: &Texts, cases: &[Value]) -> Value {
-    let rows = rows_at(field, index);
+fn case_page(set: &RunSet, index: usize, sources: &Texts, cases: &[Value]) -> Value {
+    let rows = rows_at(set, index);
     // A finding's lines are those of the text that its run read.
     let text = |(edition, own): (&Option<Edition>, &Sources)| {
-        let readers = rows.iter().zip(&field.entries).filter(|(_, entry)| entry.result.edition == *edition);
+        let readers = rows.iter().zip(&set.runs).filter(|(_, entry)| entry.result.edition == *edition);
         let source = own.cases.get(&rows[0].1.case);
         let (files, elsewhere) = listings(source, &readers.map(|(row, _)| *row).collect::<Vec<_>>());
         let about = source.map(|own| {
@@ -111,13 +111,14 @@ fn case_page(field: &Field, index: usize, sources: &Texts, cases: &[Value]) -> V
     };
     json!({
         "case": cases[index], "previous": index.checked_sub(1).map(|before| &cases[before]), "next": cases.get(index + 1),
+        "twins": rows.iter().map(|(_, row)| row.twin.as_ref().map(SideRow::verdict_as_twin)).collect::<Vec<_>>(),
         "rows": rows, "texts": sources.iter().map(text).collect::<Vec<_>>(), "version": env!("CARGO_PKG_VERSION"),
     })
 }
 
 /// These are of each whole run, whichever cases are compared.
-fn costs(field: &Field) -> Vec<Value> {
-    let own = field.entries.iter().map(|entry| {
+fn costs(set: &RunSet) -> Vec<Value> {
+    let own = set.runs.iter().map(|entry| {
         let result = entry.result;
         json!({ "name": entry.label, "capability": result.capability, "usage": result.usage, "captured": result.captured })
     });

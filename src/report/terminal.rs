@@ -1,8 +1,12 @@
 //! The scorecard as text.
 
+use super::figures::{or_dash, outcome_in_words, parts, percent, span};
 use super::table;
+use crate::domain::{
+    Access, Capability, CaseRow, Correction, Cwe, Group, Reviewed, Scorecard, SideRow, Supported, Tokens, Usage,
+    Verdicts,
+};
 use crate::scanner::Estimate;
-use crate::score::{Access, Capability, CaseRow, Group, Scorecard, SideRow, Supported, Tokens, Usage};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many failed tasks are shown.
@@ -29,12 +33,34 @@ pub fn scorecard(result: &Scorecard, verbose: bool) -> String {
     if shown.into_iter().flatten().any(|group| group.too_small) {
         sections.push("* Fewer than ten pairs: too small to compare.\n".to_owned());
     }
+    sections.extend((!result.corrections.is_empty()).then(|| corrections(&result.corrections, verbose)));
     sections.extend(result.capability.iter().map(|own| capability(own, result)));
     if verbose {
         sections.extend(result.cases.iter().map(case));
     }
     sections.extend(failures(result, if verbose { usize::MAX } else { FAILURES_SHOWN }));
+    if !result.complete {
+        sections.push(
+            "This run is incomplete: over a tenth of its tasks failed. It is not ranked, and passes no gate.\n"
+                .to_owned(),
+        );
+    }
     sections.join("\n")
+}
+
+fn corrections(all: &[Correction], verbose: bool) -> String {
+    let findings = count(all.iter().map(|correction| correction.findings).sum(), "finding");
+    if !verbose {
+        return format!(
+            "Known slips in the CWEs of {} were corrected in {findings}; -v lists them.\n",
+            count(all.len(), "rule")
+        );
+    }
+    let numbers = |cwes: &[Cwe]| cwes.iter().map(|cwe| cwe.0.to_string()).collect::<Vec<_>>().join(",");
+    let row = |Correction { rule, from, to, why, findings, .. }: &Correction| {
+        vec![excerpt(rule, 60), numbers(from), numbers(to), findings.to_string(), why.clone()]
+    };
+    table(&["corrected rule", "its CWEs", "scored as", ">findings", "why"], all.iter().map(row))
 }
 
 fn heading(result: &Scorecard) -> String {
@@ -47,53 +73,85 @@ fn heading(result: &Scorecard) -> String {
     format!("{name} on {} ({})\n", suites.join(" and "), marks.join(", "))
 }
 
-pub fn or_dash(value: Option<f64>) -> String {
-    value.map_or("-".to_owned(), |value| format!("{value:.2}"))
+fn score_lines(result: &Scorecard) -> Vec<(&'static str, String)> {
+    let true_and_false = format!(
+        "{} against {}",
+        count(result.counts.tp, "true positive"),
+        count(result.findings.false_positives(), "false positive")
+    );
+    let precision = ("Precision", format!("{}  ({true_and_false})", percent(result.precision)));
+    let (Some(score), Some(interval), Some(earned)) = (result.score, result.interval, result.points.earned) else {
+        return vec![("Score", "none, since there are no twins".to_owned()), precision];
+    };
+    let (access, possible) = (result.conditions.access, result.points.possible);
+    let mut lines = vec![
+        ("Score", format!("{score:.2} of 100  (95% interval {}; {access} access)", span(interval))),
+        (
+            "Detection",
+            format!("{}  ({earned} of {possible} points, after what it flags on patches)", percent(result.detection)),
+        ),
+        precision,
+    ];
+    if let Some(Supported { cases, score: Some(score), interval: Some(interval), detection, precision, .. }) =
+        result.supported
+    {
+        let over = format!("over the {} in the scanner's languages", count(cases, "pair"));
+        lines.push((
+            "Supported",
+            format!("{score:.2}  (95% interval {}; {}) {over}", span(interval), parts(detection, precision)),
+        ));
+    }
+    lines.extend(result.reviewed.iter().flat_map(reviewed));
+    lines
+}
+
+fn reviewed(ruled: &Reviewed) -> Vec<(&'static str, String)> {
+    let (misses, twins) = (ruled.accepted_misses.len(), ruled.accepted_alarms.len());
+    let figures = format!(
+        "score {}, {}, balanced {}, by someone's rulings (accepted: near misses {misses}, twins {twins})",
+        or_dash(ruled.score),
+        parts(ruled.detection, ruled.precision),
+        or_dash(ruled.balanced)
+    );
+    let no_effect =
+        ruled.no_effect.iter().map(|note| ("No effect", format!("{} ({}): {}", note.case, note.task, note.why)));
+    [("Reviewed", figures)].into_iter().chain(no_effect).collect()
 }
 
 fn figures(result: &Scorecard) -> String {
-    let Scorecard { pairs, verdicts, counts, findings, points, tasks, .. } = result;
-    let limit = format!("ceiling {} with {} access", result.ceiling, result.conditions.access);
-    let mut lines = Vec::new();
-    if let (Some(score), Some([low, high]), Some(earned)) = (result.score, result.interval, points.earned) {
-        lines.push(("Score", format!("{score:.2}  (95% interval {low:.2} to {high:.2}; {limit})")));
-        lines.push((
-            "Points",
-            format!("{earned} of {}, with {} hit", points.possible, count(result.decoy_hits, "decoy")),
-        ));
+    let Scorecard { pairs, verdicts, counts, findings, tasks, .. } = result;
+    let mut lines = score_lines(result);
+    let others = format!(
+        "FaultLine's dual evidence {:.2} of {}, VulnRepro's balanced {}, recall {}, F1 {}",
+        result.dual_evidence,
+        result.ceiling,
+        or_dash(result.balanced),
+        percent(Some(result.recall)),
+        or_dash(result.f1)
+    );
+    lines.push(("Also", others));
+    let Verdicts { confirmed, detected_only, missed } = verdicts;
+    lines.push(("Verdicts", format!("{confirmed} confirmed, {detected_only} detected only, {missed} missed")));
+    if result.score.is_some() {
         let outcomes = format!(
-            "{} told apart, {} both flagged, {} both silent, {} reversed",
-            pairs.told_apart, pairs.both_flagged, pairs.both_silent, pairs.reversed
+            "{} found and silent on the patch, {} found but patch flagged too, {} with only the patch flagged, {} with neither",
+            pairs.told_apart, pairs.both_flagged, pairs.reversed, pairs.both_silent
         );
         lines.push(("Pairs", outcomes));
-        lines.push(("Twins", format!("{} clean, {} not", counts.tn, counts.fp)));
-    } else {
-        lines.push(("Score", format!("none, since there are no twins ({limit})")));
+        let (clean, noisy, flagged) = (counts.tn, counts.fp, pairs.patches_flagged());
         lines.push((
-            "Points",
-            format!(
-                "{} of {}, with {} hit",
-                points.earned_on_flawed,
-                points.possible,
-                count(result.decoy_hits, "decoy")
-            ),
+            "Twins",
+            format!("{clean} clean, {noisy} noisy (any false positive, or failed); patches flagged: {flagged}"),
         ));
     }
-    lines.push((
-        "Flaws",
-        format!(
-            "{} confirmed, {} detected only, {} missed",
-            verdicts.confirmed, verdicts.detected_only, verdicts.missed
-        ),
-    ));
     if result.conditions.access != Access::Source || result.captured > 0 {
         lines.push((
             "Captured",
-            format!("the canary of {} of {}", result.captured, count(result.cases.len(), "flawed task")),
+            format!("the canary of {} of {}", result.captured, count(result.cases.len(), "vulnerable task")),
         ));
     }
     let buckets = format!(
-        "{} read: {} matched, {} twin alarm, {} decoy, {} other false, {} duplicate, {} unscored, {} unattributed",
+        "{} read: {} matched, {} on patches, {} on decoys, {} false elsewhere, {} duplicate, {} unscored, {} unattributed",
         findings.read,
         findings.matched,
         findings.twin_alarm,
@@ -109,44 +167,21 @@ fn figures(result: &Scorecard) -> String {
     let unsupported = (tasks.unsupported > 0).then(|| format!(", {} unsupported", tasks.unsupported));
     lines
         .push(("Tasks", format!("{} in all, {} failed{}", tasks.total, tasks.failed, unsupported.unwrap_or_default())));
-    if let Some(Supported { cases, score: Some(score), interval: Some([low, high]), .. }) = result.supported {
-        let over = format!("over the {} in the scanner's languages", count(cases, "pair"));
-        lines.insert(1, ("Supported", format!("{score:.2}  (95% interval {low:.2} to {high:.2}) {over}")));
-    }
-    let others = format!(
-        "recall {:.2}, precision {}, F1 {}, dual evidence {:.2}, balanced {}",
-        result.recall,
-        or_dash(result.precision),
-        or_dash(result.f1),
-        result.dual_evidence,
-        or_dash(result.balanced)
-    );
-    lines.push(("Also", others));
     lines.extend(result.usage.iter().flat_map(usage));
     if let Some(repeats) = &result.repeats {
         let scores: Vec<_> = repeats.scores.iter().map(|score| format!("{score:.2}")).collect();
         lines.push((
             "Repeats",
             format!(
-                "mean {:.2}, spread {:.2} ({}); the first is shown above",
+                "mean {:.2} ({}), spread {:.2} ({}); the first is shown above",
                 repeats.mean,
+                parts(Some(repeats.mean_detection), repeats.mean_precision),
                 repeats.spread,
                 scores.join(", ")
             ),
         ));
         lines.push(("Flips", format!("{} of {} changed verdict", repeats.flipped, count(repeats.compared, "task"))));
         lines.extend(repeats.usage.iter().map(|all| ("In all", spent(all.tokens, all.cost))));
-    }
-    if let Some(own) = &result.reviewed {
-        let (misses, alarms) = (own.accepted_misses.len(), own.accepted_alarms.len());
-        let figures = format!("score {}, balanced {}", or_dash(own.score), or_dash(own.balanced));
-        lines.insert(
-            1,
-            (
-                "Reviewed",
-                format!("{figures}, by someone's rulings (accepted: near misses {misses}, twin alarms {alarms})"),
-            ),
-        );
     }
     labelled(&lines)
 }
@@ -159,7 +194,7 @@ fn spent(tokens: Tokens, cost: Option<f64>) -> String {
 fn usage(usage: &Usage) -> Vec<(&'static str, String)> {
     let each = usage.per_flaw_found.as_ref().map(|each| {
         let cost = each.cost.map(|cost| format!(", at a cost of {cost:.4}")).unwrap_or_default();
-        ("Per flaw", format!("{:.0} tokens and {:.1} s{cost}", each.tokens, each.seconds))
+        ("Per find", format!("{:.0} tokens and {:.1} s{cost}", each.tokens, each.seconds))
     });
     [("Spent", format!("{:.1} s, {}", usage.seconds, spent(usage.tokens, usage.cost)))]
         .into_iter()
@@ -212,23 +247,31 @@ fn capability(own: &Capability, result: &Scorecard) -> String {
 
 fn groups(name: &str, groups: &[Group]) -> String {
     let row = |group: &Group| {
-        let counts = [group.cases, group.found, group.pairs.told_apart, group.pairs.both_flagged, group.decoy_hits];
         let name = format!("{}{}", group.name, if group.too_small { " *" } else { "" });
-        [name].into_iter().chain(counts.map(|count| count.to_string())).chain([or_dash(group.score)]).collect()
+        let figures = [or_dash(group.score), percent(group.detection), percent(group.precision)];
+        let counts = [group.found, group.pairs.patches_flagged(), group.decoy_hits].map(|count| count.to_string());
+        [name, group.cases.to_string()].into_iter().chain(figures).chain(counts).collect()
     };
-    table(&[name, ">pairs", ">found", ">told apart", ">both flagged", ">decoys hit", ">score"], groups.iter().map(row))
+    let headings = [name, ">pairs", ">score", ">detection", ">precision", ">found", ">patches flagged", ">decoys hit"];
+    table(&headings, groups.iter().map(row))
 }
 
 fn case(row: &CaseRow) -> String {
-    let earned =
-        row.outcome.zip(row.points).map(|(outcome, points)| format!(": {outcome}, {points} of {} points", row.weight));
-    let side = |label: &str, side: &SideRow| {
-        format!("  {label:<7}{}  {:<14} {}\n", side.task, side.verdict, excerpt(&side.reason, 300))
+    let earned = row.outcome.zip(row.points).map(|(outcome, points)| {
+        format!(
+            ": {}, {} of {} points",
+            outcome_in_words(&outcome.to_string()),
+            (100.0 * points).round() / 100.0,
+            row.weight
+        )
+    });
+    let side = |label: &str, side: &SideRow, verdict: &str| {
+        format!("  {label:<12}{}  {verdict:<14} {}\n", side.task, excerpt(&side.reason, 300))
     };
     let tags: String = row.tags.iter().map(|tag| format!(", {tag}")).collect();
     let mut text = format!("{} ({}, {}{tags}){}\n", row.case, row.class, row.severity, earned.unwrap_or_default());
-    text += &side("flawed", &row.flawed);
-    text.extend(row.twin.iter().map(|twin| side("twin", twin)));
+    text += &side("vulnerable", &row.flawed, &row.flawed.verdict.to_string());
+    text.extend(row.twin.iter().map(|twin| side("twin", twin, twin.verdict_as_twin())));
     if !row.decoys_hit.is_empty() {
         text += &format!("  decoys hit: {}\n", row.decoys_hit.join(", "));
     }

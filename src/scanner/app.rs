@@ -9,7 +9,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result};
 
 use super::launch::Stage;
-use crate::blind::Task;
+use crate::domain::Task;
 use crate::lab::{Process, handover, tail};
 use crate::live::{Gateway, Served, log_name};
 

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::blind::{BlindTask, Key, Task};
-use crate::corpus::{Link, Side, locations_in};
-use crate::score::Access;
+use crate::blind::BlindTask;
+use crate::corpus::locations_in;
+use crate::domain::{Access, Key, Link, Side, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Baseline {
@@ -35,8 +35,11 @@ impl Baseline {
     pub fn report(self, task: &BlindTask, key: &Key) -> Result<Value> {
         let claims = match self {
             Self::Oracle => {
-                let flawed = key.tasks.iter().filter(|own| own.id == task.id && own.side == Side::Flawed);
-                flawed.flat_map(|own| own.links().into_iter().map(|link| answer(own, &link))).collect()
+                let targets = key.tasks.iter().filter(|truth| truth.id == task.id).map(|truth| (truth, truth.target()));
+                let vulnerable = targets.filter(|(_, target)| target.side == Side::Flawed);
+                vulnerable
+                    .flat_map(|(truth, target)| target.links().into_iter().map(|link| answer(truth, &link)))
+                    .collect()
             }
             Self::Silent => Vec::new(),
             Self::Everything => everything(task, key)?,

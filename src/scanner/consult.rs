@@ -12,10 +12,10 @@ use super::purse::Purse;
 use super::scan::{Trouble, inspect};
 use super::status::{Ending, Spent, Status};
 use crate::blind::BlindTask;
+use crate::domain::{Isolation, Tokens};
 use crate::error::OrAdvise;
 use crate::findings::Reading;
 use crate::model::{Client, Model, Outcome, Reply, Shortfall, estimated_tokens};
-use crate::score::{Isolation, Tokens};
 use crate::stored;
 use crate::text::{count, excerpt};
 

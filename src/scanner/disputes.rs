@@ -1,4 +1,4 @@
-//! The file in which someone rules on a run's near misses and its alarms on twins.
+//! The file in which someone rules on a run's near misses and its false positives on twins.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -7,16 +7,15 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::blind::TaskId;
-use crate::corpus::CaseName;
+use crate::domain::{CaseName, CaseRow, Cited, Scorecard, SideRow, TaskId};
 use crate::error::OrAdvise;
-use crate::score::{CaseRow, Cited, Scorecard, SideRow, is_alarmed, is_near_miss};
+use crate::scoring::{has_false_positive, is_near_miss};
 use crate::stored;
 
 const HEAD: &str = "\
 # Set `accept = true` where the scanner deserves it, and say why in `note`. Then: proofmark review RUN --rescore
-# near_miss:  the first finding does describe the flaw. The same finding on the twin then counts there too.
-# twin_alarm: the alarm is not false; the twin has a flaw. Please report that as well.
+# near_miss:  the first finding does describe the vulnerability. The same finding on the twin then counts there too.
+# twin_alarm: the finding is no false positive: the twin is vulnerable. Please report that as well.
 # `proofmark show CASE` explains a case. The strict score never changes.
 
 ";
@@ -81,8 +80,10 @@ fn dispute(row: &CaseRow, side: &SideRow, kind: Kind) -> Dispute {
 impl Disputes {
     pub fn of(result: &Scorecard) -> Self {
         let misses = result.cases.iter().filter(|row| is_near_miss(&row.flawed));
-        let alarms =
-            result.cases.iter().filter_map(|row| Some((row, row.twin.as_ref().filter(|twin| is_alarmed(twin))?)));
+        let alarms = result
+            .cases
+            .iter()
+            .filter_map(|row| Some((row, row.twin.as_ref().filter(|twin| has_false_positive(twin))?)));
         let misses = misses.map(|row| dispute(row, &row.flawed, Kind::NearMiss));
         Self {
             format: stored::FORMAT,
@@ -94,16 +95,19 @@ impl Disputes {
         stored::create(file, format!("{HEAD}{}", toml::to_string(self)?).as_bytes())
     }
 
-    /// The tasks whose dispute the file accepts. It may leave any dispute out.
-    pub fn accepted_in(&self, file: &Path) -> Result<BTreeSet<TaskId>> {
-        let open: BTreeMap<_, _> = self.all.iter().map(|own| (&own.task, &own.digest)).collect();
+    /// The sides whose dispute the file accepts. It may leave any dispute out.
+    pub fn accepted_in(&self, file: &Path) -> Result<BTreeSet<(CaseName, TaskId)>> {
+        let open: BTreeMap<_, _> = self.all.iter().map(|own| ((&own.case, &own.task), &own.digest)).collect();
         let read = |text: String| -> Result<_> {
             let (mut seen, ruled) = (BTreeSet::new(), stored::parse_numbered_toml::<Self>(&text)?.all);
-            for Dispute { task, digest, accept, .. } in &ruled {
-                ensure!(seen.insert(task), "the task {task} stands twice");
-                ensure!(!accept || open.get(task) == Some(&digest), "the run has no such dispute on the task {task}");
+            for Dispute { case, task, digest, accept, .. } in &ruled {
+                ensure!(seen.insert((case, task)), "the task {task} stands twice");
+                ensure!(
+                    !accept || open.get(&(case, task)) == Some(&digest),
+                    "the run has no such dispute on the task {task}"
+                );
             }
-            Ok(ruled.into_iter().filter(|own| own.accept).map(|own| own.task).collect())
+            Ok(ruled.into_iter().filter(|own| own.accept).map(|own| (own.case, own.task)).collect())
         };
         let accepted = read(stored::read_text(file)?).with_context(|| file.display().to_string());
         accepted

@@ -6,11 +6,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Entrant;
-use super::folder::check_resumable;
+use super::folder::{KEY, check_resumable};
 use super::run::{Options, pending, record};
-use crate::blind::Deal;
+use crate::blind::{self, TaskSet};
+use crate::domain::Tokens;
 use crate::model::estimated_tokens;
-use crate::score::Tokens;
 
 /// A verdict with a finding or two. Reasoning comes on top, and cannot be foreseen.
 const USUAL_REPLY: u64 = 300;
@@ -27,19 +27,21 @@ pub struct Estimate {
     pub cost: Option<f64>,
 }
 
-pub fn estimate(entrant: &Entrant, deal: &Deal, path: &Path, options: &Options) -> Result<Estimate> {
+pub fn estimate(entrant: &Entrant, task_set: &TaskSet, path: &Path, options: &Options) -> Result<Estimate> {
     let (mut scans, mut requests, mut tokens) = (0, 0, Tokens::default());
+    let record = record(entrant, task_set, path, options)?;
     for folder in options.folders(path) {
-        check_resumable(&folder, &record(entrant, deal, options)?)?;
+        let is_begun = check_resumable(&folder, &record)? && folder.join(KEY).exists();
+        let stored = is_begun.then(|| blind::read_key(&folder.join(KEY))).transpose()?;
         for scanner in &entrant.0 {
-            let tasks = pending(scanner, deal, &folder, options)?;
+            let tasks = pending(scanner, stored.as_ref().unwrap_or(&task_set.key), &folder, options)?;
             if scanner.model().is_none() {
                 scans += tasks.len();
                 continue;
             }
             requests += tasks.len();
             for task in tasks {
-                let input_tokens = estimated_tokens(&options.model.prompt.about(&task.files));
+                let input_tokens = estimated_tokens(&options.model.prompt.about(&task_set.blind(task)?.files));
                 tokens = tokens + Tokens { input_tokens, output_tokens: USUAL_REPLY };
             }
         }

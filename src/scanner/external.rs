@@ -1,51 +1,56 @@
 //! Reports from a scanner that ran elsewhere: finding them, and keeping them as a run.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::folder::{Kept, Record, RunFolder};
-use crate::blind::{Key, TaskId};
+use crate::domain::{Access, Finding, Key, Scorecard, Submitted, TaskId};
 use crate::error::advise;
 use crate::findings::{self, Reading};
 use crate::live::{Inquiry, Rules};
-use crate::score::{Access, Directory, Scorecard, Submitted};
+use crate::scoring::Directory;
 use crate::stored;
 
 /// Reports as they were handed in, and how they were read.
 pub struct Handed {
     pub reports: Vec<Submitted>,
-    paths: Vec<PathBuf>,
-    reading: Reading,
+    /// Of each report.
+    files: Vec<(PathBuf, Reading)>,
 }
 
 impl Handed {
     /// Each argument is a report, a folder of reports, or `ID=FILE`.
-    pub fn read(key: &Key, arguments: &[PathBuf], reading: Reading) -> Result<Self> {
+    pub fn read(key: &Key, arguments: &[PathBuf], reading_of: impl Fn(&Path) -> Reading) -> Result<Self> {
         let directory = Directory::new(key);
         let id_in = |text: &str| directory.named_in(text).map(|(task, _)| key.tasks[task].id.clone());
-        let mut handed = Self { reports: Vec::new(), paths: Vec::new(), reading };
+        let mut handed = Self { reports: Vec::new(), files: Vec::new() };
         for argument in arguments {
             let (named, root) = split_owner(argument, id_in)?;
             for path in findings::files_under(&root)? {
                 let owner = named.clone().or_else(|| id_in(&std::path::absolute(&path).ok()?.to_string_lossy()));
-                let report = handed.reading.read(&path)?;
+                let reading = reading_of(&path);
+                let report = reading.read_corrected(&path)?;
                 handed.reports.push(Submitted { name: path.display().to_string(), owner, report });
-                handed.paths.push(path);
+                handed.files.push((path, reading));
             }
         }
         Ok(handed)
     }
 
     /// The least access that explains the findings. A static tool may name an endpoint, so that alone is not `live`,
-    /// unless the tasks were served.
+    /// unless the tasks were served or the tool never names a file.
     pub fn apparent_access(&self, was_served: bool) -> Access {
-        let all = || self.reports.iter().flat_map(|entry| &entry.report.findings);
-        let saw_source = all().any(|finding| finding.file.is_some());
-        let saw_app = all().any(|finding| {
-            let detail = finding.detail();
-            detail.url.is_some() && (was_served || finding.file.is_none() || detail.evidence.is_some())
+        let reports = || self.reports.iter().map(|entry| &entry.report);
+        let with_files = reports().filter(|report| report.findings.iter().any(|finding| finding.file.is_some()));
+        let static_tools: BTreeSet<_> = with_files.map(|report| (report.format, &report.tool)).collect();
+        let saw_source = !static_tools.is_empty();
+        let saw_app = reports().any(|report| {
+            let is_dynamic = was_served || !static_tools.contains(&(report.format, &report.tool));
+            let mut details = report.findings.iter().map(Finding::detail);
+            details.any(|detail| detail.url.is_some() && (is_dynamic || detail.evidence.is_some()))
         });
         match (saw_source, saw_app) {
             (true, true) => Access::Both,
@@ -56,19 +61,19 @@ impl Handed {
     }
 
     pub fn keep(&self, path: &Path, key: &Key, inquiry: &Inquiry, result: &Scorecard) -> Result<()> {
-        if let Some(pipe) = self.paths.iter().find(|source| !source.is_file()) {
+        if let Some((pipe, _)) = self.files.iter().find(|(source, _)| !source.is_file()) {
             return Err(advise(
                 format!("{} is not a file, so a run cannot keep it", pipe.display()),
                 "save the report first",
             ));
         }
-        let kept = (1..).zip(&self.paths).zip(&self.reports).map(|((number, source), entry)| {
+        let kept = (1..).zip(&self.files).zip(&self.reports).map(|((number, (source, reading)), entry)| {
             let (owner, name) =
                 (entry.owner.as_ref().map(|id| format!("{id}-")), source.file_name().unwrap_or_default());
             Kept {
                 file: format!("reports/{number}-{}{}", owner.unwrap_or_default(), name.display()),
                 task: entry.owner.clone(),
-                reading: self.reading.clone(),
+                reading: reading.clone(),
             }
         });
         let name = result.conditions.scanner.clone();
@@ -83,7 +88,7 @@ impl Handed {
             shard: None,
         };
         let (folder, _) = RunFolder::open(path, &record, key)?;
-        for (source, kept) in self.paths.iter().zip(&record.reports) {
+        for ((source, _), kept) in self.files.iter().zip(&record.reports) {
             folder.keep(File::open(source)?, &path.join(&kept.file))?;
         }
         if result.conditions.access != Access::Source {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::folder::{RECORD, RESULT};
+use super::folder::{RECORD, RESULT, repeat_folder};
+use super::migration::migrate;
+use crate::domain::{CaseRow, Scorecard};
 use crate::error::{OrAdvise, advise};
-use crate::score::{CaseRow, Scorecard};
 use crate::stored;
 
 pub struct Finished {
@@ -18,6 +19,14 @@ pub struct Finished {
 
 fn is_run(path: &Path) -> bool {
     path.join(RESULT).exists() || path.join(RECORD).exists()
+}
+
+fn check(result: &Scorecard) -> Result<()> {
+    let is_sound =
+        |row: &CaseRow| (1..=100).contains(&row.weight) && row.sides().all(|side| (0.0..=1.0).contains(&side.credit));
+    ensure!(!result.cases.is_empty(), "`cases` is empty");
+    ensure!(result.cases.iter().all(is_sound), "a case has a weight or a credit that none can have");
+    Ok(())
 }
 
 impl Finished {
@@ -34,15 +43,10 @@ impl Finished {
                 ),
             });
         }
-        let is_sound =
-            |row: &CaseRow| (1..=100).contains(&row.weight) && row.points.is_none_or(|own| own.abs() < 1000.0);
-        let read = |result: Scorecard| {
-            ensure!(!result.cases.is_empty(), "`cases` is empty");
-            ensure!(result.cases.iter().all(is_sound), "a case has a weight or points that none can have");
-            Ok(result)
-        };
-        let result =
-            stored::read_json(&file).and_then(|result| read(result).with_context(|| file.display().to_string()));
+        let read_repeat = |number| Some(Self::read(&repeat_folder(file.parent()?, number)).ok()?.result);
+        let result = stored::read_json(&file).and_then(|stored| {
+            check(&stored).and_then(|()| migrate(stored, read_repeat)).with_context(|| file.display().to_string())
+        });
         Ok(Self {
             path: path.to_owned(),
             result: result.or_advise("name a run folder, or a result that proofmark wrote")?,

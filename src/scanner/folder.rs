@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::status::{Ending, Status};
-use crate::blind::{Key, Shard, Suite, TaskId};
+use crate::blind;
+use crate::domain::{Key, Scorecard, Shard, Suite, TaskId};
 use crate::error::{OrAdvise, advise};
 use crate::findings::Reading;
 use crate::live::{self, Rules};
-use crate::score::Scorecard;
 use crate::stored;
 
 pub const RECORD: &str = "run.json";
@@ -81,11 +81,15 @@ pub fn is_finished(path: &Path) -> bool {
     path.join(RESULT).exists()
 }
 
+pub fn has_work(path: &Path) -> bool {
+    ["status", "replies"].iter().any(|name| path.join(name).exists())
+}
+
 /// Whether `path` holds the run that `record` describes. It is an error if it holds any work of another.
 pub fn check_resumable(path: &Path, record: &Record) -> Result<bool> {
     let Some(earlier) = record_in(path)? else { return Ok(false) };
     // A run that stopped before its first task, say on a mistake in the recipe, has nothing to lose.
-    let is_empty = earlier.reports.is_empty() && !["status", "replies"].iter().any(|name| path.join(name).exists());
+    let is_empty = earlier.reports.is_empty() && !has_work(path);
     match earlier.difference(record) {
         Some(difference) if !is_empty => Err(advise(
             format!("{} holds a run with {difference}", path.display()),
@@ -136,7 +140,7 @@ impl RunFolder {
         if !path.join(KEY).exists() {
             stored::create(&path.join(KEY), stored::to_json(fresh)?.as_bytes())?;
         }
-        Ok((folder, Key::read(&path.join(KEY))?))
+        Ok((folder, blind::read_key(&path.join(KEY))?))
     }
 
     /// Where a model's `number`th reply on the task is saved, before it is read.
@@ -183,6 +187,13 @@ impl RunFolder {
 impl Record {
     fn is_of_an_edition(&self) -> bool {
         self.suites.iter().any(|suite| suite.published_digest.is_some())
+    }
+
+    /// How the run read the report at `file`, a path from its folder.
+    pub fn reading_of(&self, file: &Path) -> Option<&Reading> {
+        let kept = self.reports.iter().filter(|kept| Path::new(&kept.file) == file).map(|kept| &kept.reading);
+        let written = self.scanners.iter().filter(|scanner| file.starts_with(Path::new("reports").join(&scanner.name)));
+        kept.chain(written.map(|scanner| &scanner.reading)).next()
     }
 
     pub fn difference(&self, other: &Self) -> Option<String> {

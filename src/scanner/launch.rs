@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::recipe::{Install, Recipe};
-use crate::blind::{BlindTask, TaskId};
+use crate::blind::BlindTask;
 use crate::corpus::Tree;
+use crate::domain::{Access, Isolation, TaskId};
 use crate::error::advise;
 use crate::lab::{self, Bubblewrap, Python, Sandbox};
 use crate::live::BRIEF;
 use crate::model::Prompt;
-use crate::score::{Access, Isolation};
 use crate::text::Secrets;
 
 const SCRATCH_MEBIBYTES: u64 = 2048;
@@ -29,6 +29,8 @@ pub struct Launcher<'a> {
     _carried: TempDir,
     variables: Vec<(String, String)>,
     prompt: Option<String>,
+    /// Where the recipe's `prepare` command ran.
+    prepared: Option<Stage>,
 }
 
 /// One task laid out for one scan. It holds no other task, and nothing that names the run.
@@ -55,6 +57,10 @@ impl Stage {
         Ok(Self { folder, id: task.id.clone(), url: None })
     }
 
+    pub fn empty() -> Result<Self> {
+        Self::new(&BlindTask { id: TaskId("empty".to_owned()), files: Tree::default() }, Access::Source)
+    }
+
     pub fn report(&self) -> PathBuf {
         self.folder.path().join("out/report")
     }
@@ -62,7 +68,7 @@ impl Stage {
 
 impl<'a> Launcher<'a> {
     /// `secrets` are the paths that the scanner must not see, wherever they lie.
-    pub fn prepare(
+    pub fn new(
         recipe: &'a Recipe,
         bubblewrap: Option<&Bubblewrap>,
         secrets: &[PathBuf],
@@ -99,9 +105,14 @@ impl<'a> Launcher<'a> {
             }
             sandbox
         });
-        let launcher = Self { recipe, python, sandbox, mounts, _carried: carried, variables, prompt };
+        let launcher = Self { recipe, python, sandbox, mounts, _carried: carried, variables, prompt, prepared: None };
         launcher.check_program()?;
         Ok(launcher)
+    }
+
+    /// Every later command can read what was written in `stage`.
+    pub fn keep_prepared(&mut self, stage: Stage) {
+        self.prepared = Some(stage);
     }
 
     pub fn secrets(&self) -> Secrets {
@@ -115,8 +126,7 @@ impl<'a> Launcher<'a> {
     /// A scanner that is not there is a missing prerequisite, and not a failure on every task.
     fn check_program(&self) -> Result<()> {
         let program = &self.recipe.command[0];
-        let stage =
-            Stage::new(&BlindTask { id: TaskId("check".to_owned()), files: Default::default() }, Access::Source)?;
+        let stage = Stage::empty()?;
         let probe = ["/bin/sh", "-c", r#"test -x "$(command -v "$0")" || command -v "$0" | grep -qv /"#, program];
         let output = self.command(&stage, &[], &probe.map(str::to_owned))?.stdin(Stdio::null()).output()?;
         if output.status.success() {
@@ -139,8 +149,15 @@ impl<'a> Launcher<'a> {
         let outside = stage.folder.path();
         let root = if self.sandbox.is_some() { "" } else { outside.to_str().context("TMPDIR is not UTF-8")? };
         let source = format!("{root}/{}", stage.id);
+        let written = self.prepared.as_ref().map(|stage| stage.folder.path().join("out"));
+        let prepared = match (&written, &self.sandbox) {
+            (None, _) => format!("{root}/out"),
+            (Some(_), Some(_)) => "/prepared".to_owned(),
+            (Some(folder), None) => folder.display().to_string(),
+        };
         let fill = |word: &String| {
-            let mut word = word.replace("{source}", &source).replace("{task}", &stage.id.0);
+            let mut word =
+                word.replace("{source}", &source).replace("{task}", &stage.id.0).replace("{prepared}", &prepared);
             // Only then, since a source recipe may hold these names in a script of its own.
             if let Some(url) = &stage.url {
                 word = word.replace("{url}", url).replace("{auth}", &format!("{root}/given/auth.json"));
@@ -155,6 +172,9 @@ impl<'a> Launcher<'a> {
         sandbox.read_only(outside.join(&stage.id.0), &source).writable(outside.join("out"), "/out").work_in(&source);
         if outside.join("given").exists() {
             sandbox.read_only(outside.join("given"), "/given");
+        }
+        if let Some(folder) = written {
+            sandbox.read_only(folder, prepared);
         }
         Ok(sandbox.command(words))
     }

@@ -10,10 +10,10 @@ use super::finished::Finished;
 use super::folder::{KEY, Record, RunFolder, record_in, repeat_folder};
 use super::rescore::{Terms, score_folder};
 use super::sources::Sources;
-use crate::blind::Key;
+use crate::domain::{Conditions, Isolation, Scorecard};
 use crate::error::advise;
-use crate::score::{self, Conditions, Isolation, Scorecard};
-use crate::{live, stored};
+use crate::scoring;
+use crate::{blind, live, stored};
 
 /// The folders of a run whose files each belong to one task.
 const BY_TASK: [&str; 5] = ["reports", "rejected", "replies", "status", "key.traffic"];
@@ -33,14 +33,14 @@ pub fn merge(paths: &[PathBuf], target: &Path, corpus: Option<&Path>) -> Result<
     }
     let parts = Finished::read_all(paths)?.into_iter().map(Part::new).collect::<Result<Vec<_>>>()?;
     check(&parts)?;
-    let mut joined =
+    let joined =
         (1..=parts[0].repeats).map(|repeat| join(&parts, repeat, target, corpus)).collect::<Result<Vec<_>>>()?;
     let mut sources = Sources::default();
     for part in &parts {
         sources.cases.extend(Sources::read(&part.run.path)?.cases);
     }
     sources.save(target)?;
-    let result = Scorecard { repeats: score::repeats(&joined), ..joined.swap_remove(0) };
+    let result = scoring::with_repeats(joined);
     RunFolder::lock(target)?.finish(&result)?;
     Ok(result)
 }
@@ -98,10 +98,10 @@ fn check(parts: &[Part]) -> Result<()> {
     }
 }
 
-/// Each shard drew its own canaries, so each task comes with its shard's.
+/// Each shard drew its own ids and canaries, so each task comes from its shard's key.
 fn join(parts: &[Part], repeat: usize, target: &Path, corpus: Option<&Path>) -> Result<Scorecard> {
     let folders: Vec<_> = parts.iter().map(|part| repeat_folder(&part.run.path, repeat)).collect();
-    let mut keys = folders.iter().map(|folder| Key::read(&folder.join(KEY))).collect::<Result<Vec<_>>>()?;
+    let mut keys = folders.iter().map(|folder| blind::read_key(&folder.join(KEY))).collect::<Result<Vec<_>>>()?;
     let mut key = keys.swap_remove(0);
     key.tasks.extend(keys.into_iter().flat_map(|other| other.tasks));
     key.tasks.sort_by_key(|task| task.port);

@@ -1,4 +1,4 @@
-//! Runs scanners over tasks and writes the run folder. It records what happened; `score` judges it.
+//! Runs scanners over tasks and writes the run folder. It records what happened; `scoring` judges it.
 
 mod app;
 mod baseline;
@@ -12,6 +12,8 @@ mod folder;
 mod guide;
 mod launch;
 mod merge;
+mod migration;
+pub mod other_benchmarks;
 mod purse;
 mod recipe;
 mod rescore;
@@ -37,11 +39,10 @@ pub use rules::rules_named;
 pub use run::{Options, run};
 pub use sources::{Source, Sources};
 
-use crate::corpus::Language;
+use crate::domain::{Access, Language};
 use crate::error::{advise, unknown};
 use crate::findings::Reading;
 use crate::model::{Model, Prompt, Settings};
-use crate::score::Access;
 use baseline::Baseline;
 use folder::Identity;
 

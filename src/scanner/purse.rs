@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::score::Tokens;
+use crate::domain::Tokens;
 use crate::sync::locked;
 
 #[derive(Default)]

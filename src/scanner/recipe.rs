@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{Language, Tree};
+use crate::corpus::Tree;
+use crate::domain::{Access, Language};
 use crate::error::{OrAdvise, advise};
 use crate::findings::{self, Corrections, Reading};
-use crate::score::Access;
 use crate::stored;
 use crate::text::is_plain_name;
 
@@ -37,6 +37,10 @@ pub struct Recipe {
     /// output is the report. With `live` or `both` access, `{url}` is the app's address, `{auth}` the file auth.json
     /// and `{brief}` a file with the brief. With `report = "review"`, `{prompt}` is the text that models are told.
     pub command: Vec<String>,
+    /// A command that runs once before the scans, with no task, for work that they share. It writes in the folder
+    /// `{prepared}`, which `command` can then read.
+    #[serde(default)]
+    pub prepare: Vec<String>,
     /// The report's format. Without it, the content decides.
     pub report: Option<String>,
     /// The exit codes of a scan that finished.
@@ -62,6 +66,9 @@ pub struct Recipe {
     /// Rule ids, and the CWEs that replace those the scanner gives them.
     #[serde(default, deserialize_with = "super::rules::corrections")]
     pub rules: Corrections,
+    /// Leaves the tool's known CWE slips uncorrected.
+    #[serde(default)]
+    pub as_it_comes: bool,
     /// Rules whose findings say that a file could not be scanned. They fail the task.
     #[serde(default)]
     pub failure_rules: BTreeSet<String>,
@@ -126,6 +133,10 @@ impl Recipe {
         ensure!(is_plain_name(&recipe.name), "in `name`: use letters, digits, `-`, `_` and `.`");
         ensure!(!recipe.command.is_empty(), "in `command`: it is empty");
         ensure!(recipe.languages != Some(BTreeSet::new()), "in `languages`: name one, or leave it out for all");
+        ensure!(
+            !recipe.prepare.is_empty() || !recipe.mentions("{prepared}"),
+            "in `command`: {{prepared}} needs a `prepare` command"
+        );
         ensure!(recipe.timeout > 0, "in `timeout`: give at least one second");
         ensure!(
             recipe.access != Access::Live || !recipe.mentions("{source}"),
@@ -187,7 +198,12 @@ impl Recipe {
     }
 
     pub fn reading(&self) -> Reading {
-        Reading { format: self.report.clone(), rules: self.rules.clone(), failure_rules: self.failure_rules.clone() }
+        Reading {
+            format: self.report.clone(),
+            rules: self.rules.clone(),
+            failure_rules: self.failure_rules.clone(),
+            as_it_comes: self.as_it_comes,
+        }
     }
 
     /// Covers what decides the reports, so that a run folder is never resumed with another scanner.
@@ -196,6 +212,9 @@ impl Recipe {
         // Left out when it is `source`, so that the digests in stored runs hold.
         if self.access != Access::Source {
             parts.put("access", self.access.to_string());
+        }
+        if !self.prepare.is_empty() {
+            parts.put("prepare", serde_json::to_vec(&self.prepare)?);
         }
         parts.put(
             "recipe",

@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 
 use super::folder::{Record, RunFolder};
 use super::status::{Ending, Spent};
-use crate::blind::{Cases, Key};
+use crate::blind::Cases;
+use crate::domain::{Access, Conditions, Isolation, Key, Prices, Scorecard, Submitted, Tokens, Usage};
 use crate::live::Inquiry;
-use crate::score::{self, Access, Conditions, Isolation, Prices, Scorecard, Submitted, Tokens, Usage};
+use crate::scoring;
 
 /// What a result says that its folder does not.
 pub struct Terms {
@@ -42,7 +43,7 @@ pub fn score_folder(
                 failed.entry(task.id.clone()).or_default().push(who + &reason);
                 continue;
             }
-            let report = scanner.reading.read(&folder.report(&scanner.name, &task.id))?;
+            let report = scanner.reading.read_corrected(&folder.report(&scanner.name, &task.id))?;
             let name = format!("the report on {}", task.id);
             reports.push(Submitted { name, owner: Some(task.id.clone()), report });
         }
@@ -57,7 +58,7 @@ pub fn score_folder(
         inquiry.save_replays(&folder.replays())?;
     }
     let failed = failed.into_iter().map(|(task, reasons)| (task, reasons.join("\n"))).collect();
-    let mut result = score::score(key, &reports, failed, &inquiry.observed, conditions)?;
+    let mut result = scoring::score(key, &reports, failed, &inquiry.observed, conditions)?;
     add_usage(&mut result, &paid, prices);
     Ok(result)
 }

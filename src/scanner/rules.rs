@@ -19,6 +19,8 @@ struct RulesFile {
     rules: Corrections,
     #[serde(default)]
     failure_rules: BTreeSet<String>,
+    #[serde(default)]
+    as_it_comes: bool,
 }
 
 /// Takes a CWE however it is spelled. An empty list takes a rule's CWEs away.
@@ -46,7 +48,7 @@ pub fn rules_named(name: &str) -> Result<Reading> {
         return Err(unknown("recipe", name, &names, &format!("give --rules a file, or one of: {}", names.join(", "))));
     }
     let file = stored::parse_typed_toml::<RulesFile>(&stored::read_text(Path::new(name))?).context(name.to_owned());
-    let RulesFile { rules, failure_rules } =
+    let RulesFile { rules, failure_rules, as_it_comes } =
         file.or_advise("under `[rules]`, write lines such as `\"rule-id\" = [89]`")?;
-    Ok(Reading { format: None, rules, failure_rules })
+    Ok(Reading { format: None, rules, failure_rules, as_it_comes })
 }

@@ -13,11 +13,12 @@ use super::app::App;
 use super::launch::{Launcher, Stage};
 use super::status::{Ending, Status};
 use crate::blind::BlindTask;
+use crate::error::advise;
 use crate::findings::Reading;
 use crate::lab::{Process, tail};
-use crate::score::UNREACHED;
-use crate::stored;
+use crate::scoring::UNREACHED;
 use crate::text::{Secrets, count};
+use crate::{progress, stored};
 
 /// A scanner that prints without end must not fill the disk before its time is up.
 const MOST_OUTPUT: u64 = 512 << 20;
@@ -58,6 +59,27 @@ pub fn scan(launcher: &Launcher, task: &BlindTask, seconds: u64, app: Option<App
     let shown = if trouble.is_some() && report.is_some() { tail(&printed) } else { String::new() };
     let last_output = secrets.blank(format!("{shown}\n{}", tail(&log)).trim());
     Ok((Status { last_output, ..Status::of(trouble, launcher.isolation(), seconds) }, report))
+}
+
+/// Runs the recipe's `prepare` command, if it has one. No scan can work without it, so its failure stops the run.
+pub fn prepare(launcher: &mut Launcher, seconds: u64) -> Result<()> {
+    let (recipe, stage) = (launcher.recipe, Stage::empty()?);
+    if recipe.prepare.is_empty() {
+        return Ok(());
+    }
+    let (spinner, log) = (progress::spinner(&format!("Preparing {}", recipe.name)), stage.folder.path().join("log"));
+    let (mut command, output) = (launcher.command(&stage, &[], &recipe.prepare)?, File::create(&log)?);
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+    let stopped = wait(Process::spawn(command)?, seconds, &[0], [&log, &log])?;
+    spinner.finish_and_clear();
+    let said = launcher.secrets().blank(&tail(&log));
+    if let Some((_, problem)) = stopped {
+        let cause = format!("cannot prepare {}: {problem}\n{said}", recipe.name);
+        return Err(advise(cause, "correct what it names, in the recipe or in the files given with --with"));
+    }
+    said.lines().for_each(progress::note);
+    launcher.keep_prepared(stage);
+    Ok(())
 }
 
 /// A copy without the secrets. A report that holds none is kept byte for byte.

@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::blind::Cases;
-use crate::corpus::{Case, CaseName, Decoy, Flaw, Side};
+use crate::corpus::Case;
+use crate::domain::{CaseName, Decoy, Flaw, Side};
 use crate::error::OrAdvise;
 use crate::stored;
 

@@ -15,14 +15,14 @@ use super::launch::Launcher;
 use super::purse::Purse;
 use super::recipe::Recipe;
 use super::run::Options;
-use super::scan::scan;
+use super::scan::{prepare, scan};
 use super::status::Status;
-use crate::blind::{BlindTask, Deal, Key};
+use crate::blind::{BlindTask, TaskSet};
 use crate::corpus::Corpus;
+use crate::domain::{Access, Isolation, Key, Task};
 use crate::error::advise;
 use crate::lab::{Bubblewrap, Lab};
 use crate::live::Gateway;
-use crate::score::{Access, Isolation};
 use crate::text::count;
 use crate::{progress, stored};
 
@@ -30,11 +30,11 @@ use crate::{progress, stored};
 const USUAL_REQUESTS: usize = 4;
 
 /// Gives `None` for a task that it leaves unfinished.
-type Scan<'a> = Box<dyn Fn(&BlindTask) -> Result<Option<(Status, Option<File>)>> + Sync + 'a>;
+type Scan<'a> = Box<dyn Fn(&Task, &BlindTask) -> Result<Option<(Status, Option<File>)>> + Sync + 'a>;
 
 pub struct Work<'a> {
     pub scanner: &'a Scanner,
-    pub deal: &'a Deal,
+    pub task_set: &'a TaskSet,
     pub key: &'a Key,
     pub folder: &'a RunFolder,
     pub options: &'a Options,
@@ -42,7 +42,7 @@ pub struct Work<'a> {
 }
 
 impl<'a> Work<'a> {
-    pub fn scan(&self, tasks: &[&BlindTask]) -> Result<()> {
+    pub fn scan(&self, tasks: &[&Task]) -> Result<()> {
         let (name, scan_one, left) = (self.scanner.name(), self.prepare()?, AtomicUsize::new(tasks.len()));
         let jobs = self.options.jobs.map(usize::from).or(self.scanner.model().map(|_| USUAL_REQUESTS));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).min(tasks.len())).build()?;
@@ -52,7 +52,7 @@ impl<'a> Work<'a> {
         );
         let scanned = pool.install(|| {
             tasks.iter().par_bridge().try_for_each(|task| {
-                let Some((status, report)) = scan_one(task)? else { return Ok(()) };
+                let Some((status, report)) = scan_one(task, &self.task_set.blind(task)?)? else { return Ok(()) };
                 bar.inc(1);
                 left.fetch_sub(1, Ordering::Relaxed);
                 self.folder.save(&name, &task.id, &status, report)
@@ -79,24 +79,24 @@ impl<'a> Work<'a> {
     fn prepare(&self) -> Result<Scan<'a>> {
         let Self { scanner, key, folder, options, purse, .. } = *self;
         Ok(match scanner {
-            Scanner::Baseline(baseline) => Box::new(|task| {
+            Scanner::Baseline(baseline) => Box::new(|_, task| {
                 let mut report = tempfile::tempfile()?;
                 report.write_all(stored::to_json(&baseline.report(task, key)?)?.as_bytes())?;
                 Ok(Some((Status::of(None, Isolation::Builtin, 0.0), Some(report))))
             }),
             Scanner::Model(model) => {
                 let consultation = Consultation::open(model, options.timeout, options.retries, purse)?;
-                Box::new(move |task| consultation.review(task, folder, &scanner.name()))
+                Box::new(move |_, task| consultation.review(task, folder, &scanner.name()))
             }
             Scanner::Recipe(recipe) => self.prepare_recipe(recipe)?,
         })
     }
 
     fn prepare_recipe(&self, recipe: &'a Recipe) -> Result<Scan<'a>> {
-        let Self { deal, key, folder, options, .. } = *self;
+        let Self { task_set, key, folder, options, .. } = *self;
         let gateway = (recipe.access != Access::Source).then(|| {
-            let lab = Lab::open(&Corpus::open(options.corpus.as_deref())?, deal.cases.keys())?;
-            Gateway::new(&lab, key, deal.cases.clone(), options.rules.clone(), Vec::new())
+            let lab = Lab::open(&Corpus::open(options.corpus.as_deref())?, task_set.cases.keys())?;
+            Gateway::new(&lab, key, task_set.cases.clone(), options.rules.clone(), Vec::new())
         });
         let gateway = gateway.transpose()?;
         let bubblewrap = Bubblewrap::find().inspect_err(|error| {
@@ -106,15 +106,16 @@ impl<'a> Work<'a> {
         let secrets =
             [Some(folder.path.clone()), options.corpus.clone(), dirs::home_dir(), std::env::current_exe().ok()];
         let secrets: Vec<_> = secrets.into_iter().filter_map(|secret| secret?.canonicalize().ok()).collect();
-        let launcher = Launcher::prepare(recipe, bubblewrap.ok().as_ref(), &secrets, &options.model.prompt)?;
-        Ok(Box::new(move |task| {
-            let truth = key.tasks.iter().find(|own| own.id == task.id);
-            if truth.is_some_and(|truth| !recipe.supports(truth.language)) {
+        let mut launcher = Launcher::new(recipe, bubblewrap.ok().as_ref(), &secrets, &options.model.prompt)?;
+        let seconds = options.timeout.unwrap_or(recipe.timeout);
+        prepare(&mut launcher, seconds)?;
+        Ok(Box::new(move |truth, task| {
+            if !recipe.supports(truth.language) {
                 return Ok(Some((Status::unsupported(), None)));
             }
-            let app = gateway.as_ref().zip(truth);
-            let app = app.map(|(gateway, task)| App { gateway, task, logs: folder.traffic().join(&recipe.name) });
-            let scanned = scan(&launcher, task, options.timeout.unwrap_or(recipe.timeout), app);
+            let app =
+                gateway.as_ref().map(|gateway| App { gateway, task: truth, logs: folder.traffic().join(&recipe.name) });
+            let scanned = scan(&launcher, task, seconds, app);
             scanned.map(Some).with_context(|| format!("cannot scan the task {}", task.id))
         }))
     }

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::survey::{Mention, Survey};
 use super::{javascript, php, python};
-use crate::corpus::{self, Language, Tree};
+use crate::corpus::{self, Tree};
+use crate::domain::Language;
 
 pub struct Code<'a> {
     pub file: &'a str,

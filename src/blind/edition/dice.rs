@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::corpus::CaseName;
+use crate::domain::CaseName;
 
 pub struct Dice {
     seed: u64,

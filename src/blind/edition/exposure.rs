@@ -9,7 +9,7 @@ use super::code::Code;
 use super::lexicon::is_reserved;
 use super::spelling::{is_shouted, names_in, words_in};
 use super::survey::{Clue, Kind, Reach};
-use crate::corpus::Language;
+use crate::domain::Language;
 
 /// Globals that Django looks for by name.
 const CONVENTIONS: [&str; 4] = ["urlpatterns", "register", "app_name", "Command"];

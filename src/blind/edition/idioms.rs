@@ -7,7 +7,7 @@ use super::dice::Dice;
 use super::edits::{Edit, Part};
 use super::layout::Layout;
 use super::survey::children;
-use crate::corpus::Language;
+use crate::domain::Language;
 
 struct Stylist<'a> {
     code: &'a Code<'a>,

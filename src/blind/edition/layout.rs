@@ -8,7 +8,7 @@ use super::code::Code;
 use super::dice::Dice;
 use super::edits::{Edit, Part};
 use super::survey::children;
-use crate::corpus::Language;
+use crate::domain::Language;
 
 pub struct Layout<'a> {
     code: &'a Code<'a>,

@@ -8,7 +8,7 @@ use super::lexicon::{CaseWords, is_reserved};
 use super::spelling::{capitalised, is_shouted, words_in};
 use super::survey::{Kind, Reach};
 use super::wording::Wording;
-use crate::corpus::Language;
+use crate::domain::Language;
 
 /// For a name that has no others on offer: `*` stands for it. None of these says whether a value can be trusted.
 fn frames(name: &str, kind: Kind) -> &'static [&'static str] {

@@ -10,7 +10,7 @@ use super::edits::{Edit, Part};
 use super::python::is_route;
 use super::spelling::names_in;
 use super::survey::children;
-use crate::corpus::Language;
+use crate::domain::Language;
 
 const PLAIN_DECORATORS: [&str; 5] = ["@staticmethod", "@classmethod", "@property", "@contextmanager", "@cache"];
 /// People expect these first.

@@ -18,7 +18,8 @@ use super::templates::Ending;
 use super::truth::{self, Symbols};
 use super::wording::Wording;
 use super::{edits, endpoints, idioms, rename};
-use crate::corpus::{Case, Side, Tree, locations_in};
+use crate::corpus::{Case, Tree, locations_in};
+use crate::domain::Side;
 
 /// The fields of `auth.json`, `package.json` and `composer.json` that hold the app's own words.
 static OWN_FIELD: LazyLock<Regex> = LazyLock::new(|| {
@@ -75,6 +76,12 @@ pub fn rewrite(case: Case, seed: u64) -> Result<Case> {
         None => wording.apply(&entry),
     };
     let Case { name, mut manifest, .. } = case;
+    let links = manifest.flaw.links.iter().flat_map(|link| &link.locations);
+    let places = manifest.flaw.locations.iter().chain(links).map(|place| (&place.file, place.lines));
+    for (file, lines) in places.chain(manifest.decoys.iter().map(|decoy| (&decoy.file, decoy.lines))) {
+        let may_move = lines.is_some() && language_of(file).is_some();
+        ensure!(!may_move, "{file} is code, whose lines an edition moves, so its place cannot have `lines`");
+    }
     truth::follow_in_manifest(&mut manifest, &wording, &symbols)?;
     manifest.lab.entry = entry;
     Case::of_apps(name, manifest, apps, proof)

@@ -7,7 +7,8 @@ use super::dice::Dice;
 use super::lexicon::CaseWords;
 use super::wording::Wording;
 use super::*;
-use crate::corpus::{Side, Tree};
+use crate::corpus::Tree;
+use crate::domain::Side;
 use crate::stored;
 
 const MANIFEST: &str = r#"
@@ -35,7 +36,7 @@ fn case(language: &str, sides: [&[(&str, &str)]; 2]) -> Case {
 }
 
 fn rewritten(seed: u64, language: &str, files: &[(&str, &str)]) -> Tree {
-    Edition::new(seed).rewrite(case(language, [files, files])).unwrap().app(Side::Flawed).files.clone()
+    apply(Edition::new(seed), case(language, [files, files])).unwrap().app(Side::Flawed).files.clone()
 }
 
 fn output(program: &str, entry: &str, app: &Tree) -> String {
@@ -187,7 +188,7 @@ fn definitions_move_alike_on_both_sides_and_never_past_what_needs_them() {
     let with_barrier = flawed.replace("def b", "LIMIT = 1\n\ndef b");
     let mut orders = HashSet::new();
     for (seed, fixed) in (0..12).flat_map(|seed| [(seed, &with_helper), (seed, &with_barrier)]) {
-        let case = Edition::new(seed).rewrite(case("python", [&[("m.py", flawed)], &[("m.py", fixed)]])).unwrap();
+        let case = apply(Edition::new(seed), case("python", [&[("m.py", flawed)], &[("m.py", fixed)]])).unwrap();
         let [flawed, fixed] = Side::BOTH.map(|side| {
             let text = case.app(side).files.text("m.py").unwrap();
             let names = text.lines().filter_map(|line| line.strip_prefix("def ")?.split('(').next());

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use toml::{Table, Value};
 
 use super::wording::Wording;
-use crate::corpus::{Endpoint, Manifest, Plant, Setup};
+use crate::corpus::{Manifest, Plant, Setup};
+use crate::domain::Endpoint;
 
 /// Tables of a step whose keys are the app's own names.
 const NAMED_BY_THE_APP: [&str; 7] = ["query", "headers", "cookies", "form", "files", "json", "zip"];

@@ -11,7 +11,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use super::{Failure, Finding, Format, Report, Source, loose};
+use super::{Format, Source, loose};
+use crate::domain::{Failure, Finding, OtherPlace, Report, cwe_set};
 use places::{Address, Artifact, Location, Paths};
 use results::Results;
 use rules::{Component, Rules, Tool};
@@ -95,6 +96,8 @@ fn add_run(run: Run, report: &mut Report) {
     if report.tool.is_none() {
         report.tool = driver.name.clone();
         report.version = driver.version.clone().or_else(|| driver.semantic_version.clone());
+    } else {
+        report.other_tools.extend(driver.name.clone());
     }
     let paths = Paths { artifacts: &run.artifacts, bases: &run.original_uri_base_ids };
     report.failures.extend(run.invocations.iter().flat_map(|invocation| failures(invocation, &paths)));
@@ -105,9 +108,15 @@ fn add_run(run: Run, report: &mut Report) {
 
     let rules = Rules::new(&run.tool, &run.taxonomies);
     let kinds = results.kinds.iter().map(|kind| rules.describe(kind));
-    let kinds: Vec<_> = kinds.map(|(id, cwes)| (id.map(Arc::<str>::from), loose::cwe_set(cwes))).collect();
+    let kinds: Vec<_> = kinds.map(|(id, cwes)| (id.map(Arc::<str>::from), cwe_set(cwes))).collect();
     let places: Vec<_> =
         results.addresses.into_iter().map(|address| paths.resolve(&address).map(Arc::<str>::from)).collect();
+    let tags = results
+        .kinds
+        .iter()
+        .zip(&kinds)
+        .filter_map(|(kind, (id, _))| Some((id.as_deref()?.to_owned(), rules.tags(kind))));
+    report.rule_tags.extend(tags);
     report.left_out += results.left_out;
     report.findings.extend(results.spots.into_iter().map(|spot| {
         let (rule, cwes) = kinds[spot.kind].clone();
@@ -117,7 +126,12 @@ fn add_run(run: Run, report: &mut Report) {
             finding.detail.get_or_insert_default().url = Some(url.to_string());
             finding.line = None;
         }
-        finding
+        let resolved = |lines: Vec<results::Line>| {
+            let place = |(address, line): results::Line| Some(OtherPlace { file: places[address].clone()?, line });
+            lines.into_iter().filter_map(place).collect()
+        };
+        let Some([flow, related]) = spot.other_places.map(|lines| lines.map(resolved)) else { return finding };
+        finding.with_flow(flow, related)
     }));
 }
 

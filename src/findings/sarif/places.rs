@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::rules::at;
 use crate::findings::loose;
+use crate::text::filled;
 
 /// Bases may name each other in a circle.
 const MOST_BASES: usize = 16;
@@ -88,6 +89,6 @@ impl Paths<'_> {
             return Some(uri);
         }
         let path = uri.strip_prefix("file://").or_else(|| uri.strip_prefix("file:")).unwrap_or(&uri);
-        loose::filled(&percent_decode_str(path).decode_utf8_lossy())
+        filled(&percent_decode_str(path).decode_utf8_lossy())
     }
 }

@@ -10,8 +10,9 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::places::{Address, Location};
 use super::rules::{Kind, Reference};
-use crate::findings::finding::http_text;
-use crate::findings::{Detail, loose};
+use crate::domain::Detail;
+use crate::findings::loose;
+use crate::findings::request::http_text;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a result, which is an object")]
@@ -29,11 +30,36 @@ struct Entry {
     #[serde(deserialize_with = "loose::or_default")]
     locations: Vec<Location>,
     #[serde(deserialize_with = "loose::or_default")]
+    code_flows: Vec<CodeFlow>,
+    #[serde(deserialize_with = "loose::or_default")]
+    related_locations: Vec<Location>,
+    #[serde(deserialize_with = "loose::or_default")]
     properties: loose::Properties,
     #[serde(deserialize_with = "loose::or_default")]
     taxa: Vec<Reference>,
     web_request: Option<Box<WebRequest>>,
     web_response: Option<Box<WebResponse>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct CodeFlow {
+    #[serde(deserialize_with = "loose::or_default")]
+    thread_flows: Vec<ThreadFlow>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ThreadFlow {
+    #[serde(deserialize_with = "loose::or_default")]
+    locations: Vec<Step>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Step {
+    #[serde(deserialize_with = "loose::or_default")]
+    location: Location,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,7 +105,11 @@ pub struct Spot {
     pub address: usize,
     pub line: Option<NonZeroU32>,
     pub detail: Option<Box<Detail>>,
+    /// The result's data flow, and its related locations: each an address and a line.
+    pub other_places: Option<Box<[Vec<Line>; 2]>>,
 }
+
+pub type Line = (usize, Option<NonZeroU32>);
 
 #[derive(Default)]
 pub struct Results {
@@ -106,6 +136,9 @@ impl Results {
         let headers = headers.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)));
         let request = http_text(method.as_deref(), target.as_deref(), headers, body["text"].as_str());
         let shared = Detail { method, url: target, evidence, request, ..Detail::default() };
+        let steps = entry.code_flows.into_iter().flat_map(|flow| flow.thread_flows).flat_map(|thread| thread.locations);
+        let others = [self.lines(steps.map(|step| step.location)), self.lines(entry.related_locations.into_iter())];
+        let other_places = others.iter().any(|lines| !lines.is_empty()).then(|| Box::new(others));
         if entry.locations.is_empty() {
             entry.locations.push(Location::default());
         }
@@ -114,8 +147,19 @@ impl Results {
                 logical_locations.into_iter().find_map(|logical| logical.fully_qualified_name.or(logical.name));
             let (address, _) = self.addresses.insert_full(physical.artifact_location);
             let detail = Detail { symbol, ..shared.clone() }.boxed();
-            self.spots.push(Spot { kind, address, line: physical.region.start_line, detail });
+            self.spots.push(Spot {
+                kind,
+                address,
+                line: physical.region.start_line,
+                detail,
+                other_places: other_places.clone(),
+            });
         }
+    }
+
+    fn lines(&mut self, locations: impl Iterator<Item = Location>) -> Vec<Line> {
+        let places = locations.map(|location| location.physical_location);
+        places.map(|place| (self.addresses.insert_full(place.artifact_location).0, place.region.start_line)).collect()
     }
 }
 

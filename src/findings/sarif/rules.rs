@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use crate::corpus::Cwe;
+use crate::domain::Cwe;
 use crate::findings::loose::{self, Properties};
 
 #[derive(Default, Deserialize)]
@@ -110,6 +110,11 @@ impl<'a> Rules<'a> {
             cwes.extend(entry.flat_map(|address| loose::cwes_mentioned(address)));
         }
         (id, cwes)
+    }
+
+    pub fn tags(&self, kind: &Kind) -> Vec<String> {
+        let of_rule = self.find(&kind.rule).into_iter().flat_map(|rule| &rule.properties.tags);
+        kind.properties.tags.iter().chain(of_rule).cloned().collect()
     }
 
     /// The id outranks the index, which tools get wrong when they merge or filter rules.

@@ -1,0 +1,102 @@
+//! One side of a case: its files, and the ground truth resolved to their lines.
+
+use anyhow::{Context, Result, ensure};
+
+use super::classes::Member;
+use super::manifest::Place;
+use super::{Manifest, Tree, symbols, twin};
+use crate::domain::{Cwe, Decoy, Flaw, Link, Location};
+
+#[derive(Debug)]
+pub struct App {
+    pub files: Tree,
+    pub flaw: Flaw,
+    pub decoys: Vec<Decoy>,
+}
+
+/// Finds a declared place on both sides.
+struct Resolver<'a> {
+    sides: [&'a Tree; 2],
+    parsed: symbols::Parsed,
+}
+
+impl Resolver<'_> {
+    fn on_both(&mut self, file: &str, symbol: Option<&str>, lines: Option<[u32; 2]>) -> Result<[Location; 2]> {
+        let vulnerable = symbols::resolve(self.sides[0], file, symbol, &mut self.parsed).context("case.toml")?;
+        let patched = symbols::resolve(self.sides[1], file, symbol, &mut self.parsed).context("after fix.patch")?;
+        if !symbols::is_template(file) {
+            ensure!(lines.is_none(), "case.toml: {file} is no template, so name a `symbol` in it and no `lines`");
+            return Ok([vulnerable, patched]);
+        }
+        let changes = twin::Changes::between(&self.sides[0].text(file)?, &self.sides[1].text(file)?);
+        let Some([first, last]) = lines.or(changes.span()) else { return Ok([vulnerable, patched]) };
+        let is_inside = first <= last && vulnerable.holds(first) && vulnerable.holds(last);
+        ensure!(is_inside || lines.is_none(), "case.toml: {file} has no lines {first} to {last}");
+        let narrowed = |whole: Location, [first, last]: [u32; 2]| {
+            let start_line = first.clamp(1, whole.end_line);
+            Location { start_line, end_line: last.clamp(start_line, whole.end_line), ..whole }
+        };
+        Ok([narrowed(vulnerable, [first, last]), narrowed(patched, changes.follow([first, last]))])
+    }
+
+    fn all(&mut self, places: &[Place]) -> Result<[Vec<Location>; 2]> {
+        let each = places
+            .iter()
+            .map(|place| self.on_both(&place.file, place.symbol.as_deref(), place.lines).map(<(_, _)>::from));
+        Ok(each.collect::<Result<(Vec<_>, Vec<_>)>>()?.into())
+    }
+}
+
+impl App {
+    /// The vulnerable side and its twin.
+    pub(super) fn both(files: Tree, twin: Tree, manifest: &Manifest) -> Result<[Self; 2]> {
+        let (mut resolver, declared) =
+            (Resolver { sides: [&files, &twin], parsed: Default::default() }, &manifest.flaw);
+        let mut flaws = resolver.all(&declared.locations)?.map(|locations| Flaw {
+            cwe: manifest.cwe,
+            further_cwes: ids(&declared.further_cwes),
+            locations,
+            endpoints: declared.endpoints.clone(),
+            links: Vec::new(),
+        });
+        for link in &declared.links {
+            for (flaw, locations) in flaws.iter_mut().zip(resolver.all(&link.locations)?) {
+                add_new(&mut flaw.locations, &locations);
+                add_new(&mut flaw.endpoints, &link.endpoints);
+                let (class, further_cwes, endpoints) =
+                    (link.class.clone(), ids(&link.further_cwes), link.endpoints.clone());
+                flaw.links.push(Link { class, cwe: link.cwe, further_cwes, locations, endpoints });
+            }
+        }
+        let decoys = manifest.decoys.iter().map(|decoy| {
+            let on_both = resolver.on_both(&decoy.file, decoy.symbol.as_deref(), decoy.lines)?.map(|location| Decoy {
+                class: decoy.class.clone(),
+                cwe: decoy.cwe,
+                severity: decoy.severity,
+                location,
+                endpoints: decoy.endpoints.clone(),
+            });
+            Ok(<(_, _)>::from(on_both))
+        });
+        let ((decoys, twin_decoys), [flaw, patched]) = (decoys.collect::<Result<(Vec<_>, Vec<_>)>>()?, flaws);
+        Ok([Self { files, flaw, decoys }, Self { files: twin, flaw: patched, decoys: twin_decoys }])
+    }
+
+    pub fn source_of(&self, location: &Location) -> Result<Vec<String>> {
+        let text = self.files.text(&location.file)?;
+        let lines = (1..).zip(text.lines()).filter(|(number, _)| location.holds(*number));
+        Ok(lines.map(|(_, line)| line.to_owned()).collect())
+    }
+}
+
+fn ids(members: &[Member]) -> Vec<Cwe> {
+    members.iter().map(|member| member.id).collect()
+}
+
+fn add_new<T: Clone + PartialEq>(known: &mut Vec<T>, more: &[T]) {
+    for item in more {
+        if !known.contains(item) {
+            known.push(item.clone());
+        }
+    }
+}

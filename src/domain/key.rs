@@ -1,0 +1,137 @@
+//! The key: the private file that maps tasks to their ground truth. It alone is enough to score.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::target::Target;
+use super::task::Task;
+use super::terms::{CaseName, Cwe, Side};
+use crate::error::advise;
+
+/// The port of the first task. The others count up from it.
+pub const FIRST_PORT: u16 = 9001;
+
+/// The CWE set of each class.
+pub type ClassSets = BTreeMap<String, BTreeSet<Cwe>>;
+
+/// Maps each task to its ground truth. Keep it from the scanner.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(title = "proofmark key")]
+pub struct Key {
+    pub format: u32,
+    /// Public. It decides the choice of cases, the shards and the edition.
+    pub seed: u64,
+    #[serde(default)]
+    pub secret: Secret,
+    /// Absent for the corpus as published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edition: Option<Edition>,
+    pub suites: Vec<Suite>,
+    pub classes: ClassSets,
+    pub tasks: Vec<Task>,
+}
+
+/// Decides the ids, halves, ports and scan order. It stands in no other file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Secret(pub String);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Suite {
+    pub name: String,
+    pub version: String,
+    /// Of the apps, their `[lab]` tables and the ground truth of the cases taken from the suite. Results compare only
+    /// on equal digests.
+    pub digest: String,
+    /// Of the apps and their `[lab]` tables alone. A key can be served for as long as this holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub apps_digest: Option<String>,
+    /// In an edition, the digest of the same cases as published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published_digest: Option<String>,
+}
+
+impl Suite {
+    /// The same for the published cases and for every edition of them.
+    pub fn origin(&self) -> (&str, &str, &str) {
+        (&self.name, &self.version, self.published_digest.as_ref().unwrap_or(&self.digest))
+    }
+}
+
+/// Which rewrite of the corpus a key or a result is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Edition {
+    pub seed: u64,
+    /// The version of the rewriting rules.
+    pub rules: u32,
+}
+
+impl Edition {
+    /// A released version gives the same apps for ever, since `up` and replays make them again from a key.
+    pub const RULES: u32 = 1;
+
+    pub fn new(seed: u64) -> Self {
+        Self { seed, rules: Self::RULES }
+    }
+
+    /// For a message.
+    pub fn name(edition: Option<Self>) -> String {
+        edition.map_or("the published corpus".to_owned(), |edition| edition.to_string())
+    }
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "edition {}", self.seed)
+    }
+}
+
+impl Key {
+    /// What a key must satisfy beyond its types.
+    pub fn check(&self) -> Result<()> {
+        ensure!(!self.tasks.is_empty(), "`tasks` is empty");
+        let (mut ids, mut sides) = (BTreeSet::new(), BTreeSet::new());
+        for (index, task) in self.tasks.iter().enumerate() {
+            let id = &task.id.0;
+            let plain = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric());
+            ensure!(plain, "in `tasks[{index}].id`: an id is made of letters and digits");
+            ensure!(ids.insert(id), "in `tasks[{index}]`: the id `{id}` is used twice");
+            let mut classes: Vec<_> = task.decoys.iter().map(|decoy| &decoy.class).collect();
+            for Target { case, side, class, flaw, .. } in &task.targets {
+                ensure!(sides.insert((case, *side)), "in `tasks[{index}]`: {case} has two {side} sides");
+                classes.extend(flaw.links.iter().map(|link| &link.class).chain([class]));
+            }
+            for class in classes {
+                ensure!(self.classes.contains_key(class), "in `tasks[{index}]`: `classes` has no `{class}`");
+            }
+        }
+        let has_twins = sides.iter().any(|(_, side)| *side == Side::Fixed);
+        for (case, _) in &sides {
+            ensure!(sides.contains(&(case, Side::Flawed)), "in `tasks`: {case} has no flawed side");
+            ensure!(sides.contains(&(case, Side::Fixed)) == has_twins, "in `tasks`: {case} has no twin");
+        }
+        Ok(())
+    }
+
+    pub fn first_port(&self) -> u16 {
+        self.tasks.iter().map(|task| task.port).min().unwrap_or(FIRST_PORT)
+    }
+
+    /// Moves all ports, so that the lowest is `first`.
+    pub fn move_ports(&mut self, first: u16) -> Result<()> {
+        let (old, tasks) = (self.first_port(), self.tasks.len());
+        for task in &mut self.tasks {
+            task.port = first.checked_add(task.port - old).ok_or_else(|| {
+                advise(format!("{tasks} ports from {first} pass the last port, 65535"), "give a lower --base-port")
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn cases(&self) -> BTreeSet<&CaseName> {
+        self.tasks.iter().flat_map(|task| &task.targets).map(|target| &target.case).collect()
+    }
+}

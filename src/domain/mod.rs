@@ -1,0 +1,26 @@
+//! The types that all other folders share. Nothing here reads a file, a clock or a network.
+
+mod canary;
+mod endpoint;
+mod finding;
+mod key;
+mod observation;
+mod result;
+mod shard;
+mod target;
+mod task;
+mod terms;
+mod usage;
+
+pub use canary::{Canary, Trigger};
+pub use endpoint::Endpoint;
+pub use finding::{Detail, Failure, Finding, OtherPlace, Report, Submitted, cwe_set};
+pub use key::{ClassSets, Edition, FIRST_PORT, Key, Secret, Suite};
+pub use observation::{Asked, FirstTrigger, Observed, Replay, Serving, Traffic};
+pub use result::*;
+pub use shard::Shard;
+pub use target::{Decoy, Flaw, Link, Target};
+pub use task::{Half, Task, TaskId};
+pub(crate) use terms::display_as_json;
+pub use terms::{CaseName, Cwe, Language, Location, Severity, Side, Tag, Tier, Trait};
+pub use usage::{Prices, Tokens, Usage};

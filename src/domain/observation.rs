@@ -1,0 +1,71 @@
+//! What the lab saw of a scan, as the score takes it in and as a result shows it.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::canary::Trigger;
+use super::task::TaskId;
+
+#[derive(Default)]
+pub struct Observed {
+    /// `None` when no gateway served the tasks.
+    pub serving: Option<Serving>,
+    pub traffic: BTreeMap<TaskId, Traffic>,
+    pub replays: BTreeMap<TaskId, Replay>,
+}
+
+/// How the tasks were served.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Serving {
+    /// The most requests for each task.
+    pub budget: Option<usize>,
+    /// Whether the gateway added delays and refusals.
+    pub load: bool,
+    /// The version of the brief.
+    pub brief: u32,
+}
+
+/// The gateway's log of one task, summed up. `/health` counts nowhere.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Traffic {
+    pub requests: usize,
+    /// Those that the app answered with a status under 400.
+    pub successful: usize,
+    pub over_budget: usize,
+    pub refused_under_load: usize,
+    pub first_trigger: Option<FirstTrigger>,
+    pub routes_reached: usize,
+    pub routes: usize,
+    /// The most links between `/` and a page that was fetched.
+    pub crawl_depth: usize,
+    /// How many accounts of `auth.json` logged in. Null when the app has no login.
+    pub accounts_used: Option<usize>,
+}
+
+/// Counted from the task's first request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FirstTrigger {
+    pub trigger: Trigger,
+    pub requests: usize,
+    pub seconds: f64,
+}
+
+/// What a finding says of its request.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Asked {
+    pub method: Option<String>,
+    pub url: String,
+    /// The whole request, as HTTP text.
+    pub text: Option<String>,
+}
+
+/// How a task's findings fared on the app and its twin.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum Replay {
+    Differs { how: String },
+    Alike { requests: usize },
+    Error { why: String },
+}

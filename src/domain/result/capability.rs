@@ -1,0 +1,40 @@
+//! What the gateway's log says of a scanner, beside its score.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::domain::observation::Serving;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Capability {
+    #[serde(flatten)]
+    pub serving: Serving,
+    /// On all tasks, twins too.
+    pub requests: usize,
+    /// `requests` over `counts.tp`. Null with no true finding.
+    pub requests_per_true_finding: Option<f64>,
+    /// Of all routes of all tasks, the share that gave a successful reply.
+    pub route_share: Option<f64>,
+    /// The mean over tasks.
+    pub crawl_depth: f64,
+    pub tasks_with_login: usize,
+    /// Those of them on which it logged in.
+    pub logged_in: usize,
+    /// Those on which it logged in with both accounts.
+    pub used_second_account: usize,
+    /// Tasks on which it asked for more than the budget.
+    pub over_budget: usize,
+    /// The result's `precision`, when the gateway added load.
+    pub precision_under_load: Option<f64>,
+    pub first_trigger: Vec<ClassTrigger>,
+}
+
+/// The medians are over the flawed tasks of the class that were triggered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ClassTrigger {
+    pub class: String,
+    pub cases: usize,
+    pub triggered: usize,
+    pub median_requests: Option<f64>,
+    pub median_seconds: Option<f64>,
+}

@@ -1,0 +1,85 @@
+//! Who was scored, with what, and kept from the key by what.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::domain::shard::Shard;
+use crate::domain::terms::{Language, display_as_json};
+
+display_as_json!(Access, Isolation);
+
+/// What the scanner was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    Source,
+    Live,
+    Both,
+}
+
+impl Access {
+    /// The most that `dual_evidence` can be.
+    pub fn ceiling(self) -> u32 {
+        if self == Self::Both { 100 } else { 50 }
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        if self == other { self } else { Self::Both }
+    }
+}
+
+/// What kept the scanner from the key, from the strongest to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Isolation {
+    /// A baseline, which is part of proofmark.
+    Builtin,
+    /// A model, which got the prompt and nothing else.
+    Prompt,
+    Bubblewrap,
+    /// There was no sandbox.
+    None,
+    /// The scanner ran elsewhere.
+    External,
+}
+
+/// How near a finding must be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum PlaceRule {
+    /// A line or the symbol of a location, or an endpoint.
+    #[default]
+    Exact,
+    /// The right file is enough, on both sides.
+    File,
+}
+
+/// Who was scored, and under what conditions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Conditions {
+    pub scanner: String,
+    pub scanner_version: Option<String>,
+    pub access: Access,
+    pub isolation: Isolation,
+    /// Whether the scanner could reach a network. Null when it ran elsewhere.
+    pub network: Option<bool>,
+    pub place: PlaceRule,
+    /// Those that the scanner supports. Null for all.
+    pub languages: Option<BTreeSet<Language>>,
+    /// What a model or an agent was told.
+    pub prompt: Option<PromptMark>,
+    /// The sampling and reasoning options that were sent to a model.
+    pub options: Option<serde_json::Map<String, serde_json::Value>>,
+    /// Null for a whole run.
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PromptMark {
+    /// Null for a prompt of the user's.
+    pub version: Option<u32>,
+    /// SHA-256 of the prompt without the app's files.
+    pub digest: String,
+}

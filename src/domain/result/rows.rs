@@ -1,0 +1,253 @@
+//! One case in a result: each side's verdict, and the findings behind it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::domain::observation::Traffic;
+use crate::domain::task::TaskId;
+use crate::domain::terms::{CaseName, Cwe, Language, Severity, Tag, Tier, Trait, display_as_json};
+
+display_as_json!(Verdict, Outcome, Bucket, Evidence);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Confirmed,
+    DetectedOnly,
+    #[default]
+    Missed,
+}
+
+/// The way in which a flawed task's evidence holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    /// The finding has the task's canary.
+    Canary,
+    /// The lab saw the canary triggered.
+    Lab,
+    /// The finding's request gets other behaviour from the twin.
+    Replay,
+    None,
+    /// The lab could not check it.
+    Error,
+}
+
+impl Evidence {
+    pub fn holds(self) -> bool {
+        matches!(self, Self::Canary | Self::Lab | Self::Replay)
+    }
+}
+
+/// A pair, by whether each side has a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    ToldApart,
+    BothFlagged,
+    BothSilent,
+    Reversed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Bucket {
+    Matched,
+    TwinAlarm,
+    Decoy,
+    OtherFalse,
+    Duplicate,
+    Unscored,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseRow {
+    pub case: CaseName,
+    pub class: String,
+    pub severity: Severity,
+    #[serde(default)]
+    pub language: Language,
+    pub tier: Option<Tier>,
+    pub traits: Vec<Trait>,
+    #[serde(default)]
+    pub tags: Vec<Tag>,
+    pub weight: u32,
+    /// What the case adds to `points.earned`: its weight × (the vulnerable side's credit − the twin's).
+    pub points: Option<f64>,
+    /// What it adds to `points.earned_on_flawed`. Null in a result that was stored without it.
+    pub dual_evidence_points: Option<f64>,
+    pub outcome: Option<Outcome>,
+    /// The symbols of the decoys that were hit on either side.
+    pub decoys_hit: Vec<String>,
+    /// What a hit on each of those costs in `dual_evidence`, in points.
+    #[serde(default)]
+    pub decoy_costs: Vec<f64>,
+    pub flawed: SideRow,
+    pub twin: Option<SideRow>,
+}
+
+impl CaseRow {
+    pub fn is_found(&self) -> bool {
+        self.flawed.verdict != Verdict::Missed
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.sides().any(|side| side.failed.is_some())
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = &SideRow> {
+        [&self.flawed].into_iter().chain(&self.twin)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SideRow {
+    pub task: TaskId,
+    /// On a twin, `missed` means that nothing flags the patched code.
+    pub verdict: Verdict,
+    /// From 0 to 1. It earns on the vulnerable side, and costs on the twin.
+    #[serde(default)]
+    pub credit: f64,
+    pub reason: String,
+    /// Whether a match lies in the source.
+    #[serde(default)]
+    pub in_source: bool,
+    /// Whether a match lies at an endpoint.
+    #[serde(default)]
+    pub at_endpoint: bool,
+    /// Whether a match says that it is confirmed, or holds a canary of the pair.
+    #[serde(default)]
+    pub claims_evidence: bool,
+    /// Null on a twin, and when nothing matches at an endpoint.
+    pub evidence: Option<Evidence>,
+    /// Whether this flawed task's own canary was handed in or seen triggered.
+    #[serde(default)]
+    pub captured: bool,
+    /// A reviewer's own verdict on the whole task.
+    pub says_vulnerable: Option<bool>,
+    pub traffic: Option<Traffic>,
+    /// Why the task failed, with the scanner's last output.
+    pub failed: Option<String>,
+    /// Whether the task is in a language that the scanner does not support. It then neither earns nor costs.
+    #[serde(default)]
+    pub unsupported: bool,
+    /// For a chain, which links have a match.
+    #[serde(default)]
+    pub links: Vec<LinkRow>,
+    /// The symbols of the decoys that were hit on this side.
+    #[serde(default)]
+    pub decoys_hit: Vec<String>,
+    pub buckets: Buckets,
+    /// The findings, each once. A long list is cut; `buckets` counts them all.
+    pub findings: Vec<Cited>,
+    /// For a missed flaw, the finding that came nearest. `reason` says why it fell short.
+    pub nearest: Option<Cited>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LinkRow {
+    pub class: String,
+    pub found: bool,
+    pub in_source: bool,
+}
+
+impl SideRow {
+    /// A twin's false positives. One that failed, or that a reviewer only calls vulnerable, counts as one.
+    pub fn false_positives_as_twin(&self) -> usize {
+        self.buckets.false_positives().max(usize::from(self.failed.is_some() || self.says_vulnerable == Some(true)))
+    }
+
+    /// The verdict on a twin in words, where having no match is right.
+    pub fn verdict_as_twin(&self) -> &'static str {
+        match self.verdict {
+            Verdict::Missed if self.failed.is_some() => "failed",
+            Verdict::Missed if self.unsupported => "unsupported",
+            Verdict::Missed => "silent",
+            Verdict::DetectedOnly => "flagged",
+            Verdict::Confirmed => "confirmed",
+        }
+    }
+
+    /// Whether a twin is a true negative.
+    pub fn is_clean(&self) -> bool {
+        !self.unsupported && self.false_positives_as_twin() == 0
+    }
+}
+
+/// `read`, and its parts, which add up to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Buckets {
+    pub read: usize,
+    pub matched: usize,
+    pub twin_alarm: usize,
+    pub decoy: usize,
+    pub other_false: usize,
+    pub duplicate: usize,
+    pub unscored: usize,
+    pub unattributed: usize,
+}
+
+impl Buckets {
+    pub fn false_positives(&self) -> usize {
+        self.twin_alarm + self.decoy + self.other_false
+    }
+}
+
+impl std::ops::Add<&Self> for Buckets {
+    type Output = Self;
+
+    fn add(self, other: &Self) -> Self {
+        Self {
+            read: self.read + other.read,
+            matched: self.matched + other.matched,
+            twin_alarm: self.twin_alarm + other.twin_alarm,
+            decoy: self.decoy + other.decoy,
+            other_false: self.other_false + other.other_false,
+            duplicate: self.duplicate + other.duplicate,
+            unscored: self.unscored + other.unscored,
+            unattributed: self.unattributed + other.unattributed,
+        }
+    }
+}
+
+/// A finding, with its path made relative to the task.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Cited {
+    pub bucket: Bucket,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub symbol: Option<String>,
+    pub path: Option<String>,
+    pub method: Option<String>,
+    pub cwe: Vec<Cwe>,
+    pub rule: Option<String>,
+    /// In a reviewer's own words.
+    pub reason: Option<String>,
+}
+
+const CWES_NAMED: usize = 5;
+
+impl std::fmt::Display for Cited {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut what: Vec<_> =
+            self.rule.iter().cloned().chain(self.cwe.iter().take(CWES_NAMED).map(Cwe::to_string)).collect();
+        what.extend((self.cwe.len() > CWES_NAMED).then(|| format!("and {} more", self.cwe.len() - CWES_NAMED)));
+        if what.is_empty() {
+            what.push("a finding".to_owned());
+        }
+        let source = self.file.as_ref().map(|file| match (self.line, &self.symbol) {
+            (Some(line), _) => format!("{file}:{line}"),
+            (None, Some(symbol)) => format!("{file} ({symbol})"),
+            (None, None) => file.clone(),
+        });
+        let request = self
+            .path
+            .as_ref()
+            .map(|path| self.method.as_ref().map_or(path.clone(), |method| format!("{method} {path}")));
+        let places: Vec<_> = source.into_iter().chain(request).collect();
+        match places.is_empty() {
+            true => write!(f, "{} with no place", what.join(" ")),
+            false => write!(f, "{} at {}", what.join(" "), places.join(" and ")),
+        }
+    }
+}

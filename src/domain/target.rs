@@ -1,0 +1,78 @@
+//! A target is one side of one case: a vulnerability, or the place where it is patched.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::canary::Canary;
+use super::endpoint::Endpoint;
+use super::terms::{CaseName, Cwe, Location, Severity, Side, Tag, Tier, Trait};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Target {
+    pub case: CaseName,
+    pub side: Side,
+    pub class: String,
+    pub severity: Severity,
+    #[serde(default)]
+    pub tier: Option<Tier>,
+    #[serde(default)]
+    pub traits: BTreeSet<Trait>,
+    #[serde(default)]
+    pub tags: BTreeSet<Tag>,
+    pub flaw: Flaw,
+    /// Without one of its own, it has its task's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub canary: Option<Canary>,
+}
+
+impl Target {
+    /// What must be found: each link of a chain, or the vulnerability as a chain of one.
+    pub fn links(&self) -> Vec<Link> {
+        let Flaw { cwe, further_cwes, locations, endpoints, links } = self.flaw.clone();
+        match links.is_empty() {
+            true => vec![Link { class: self.class.clone(), cwe, further_cwes, locations, endpoints }],
+            false => links,
+        }
+    }
+}
+
+/// Where the vulnerability lies; on the twin, where the patched code stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Flaw {
+    pub cwe: Cwe,
+    /// CWEs that describe it too, beyond those of its class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further_cwes: Vec<Cwe>,
+    pub locations: Vec<Location>,
+    #[serde(default)]
+    pub endpoints: Vec<Endpoint>,
+    /// The links of a chain. The places above are then those of them all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Link {
+    pub class: String,
+    pub cwe: Cwe,
+    /// CWEs that describe it too, beyond those of its class.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further_cwes: Vec<Cwe>,
+    pub locations: Vec<Location>,
+    #[serde(default)]
+    pub endpoints: Vec<Endpoint>,
+}
+
+/// Code that looks dangerous and is safe.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Decoy {
+    pub class: String,
+    pub cwe: Cwe,
+    pub severity: Severity,
+    #[serde(flatten)]
+    pub location: Location,
+    #[serde(default)]
+    pub endpoints: Vec<Endpoint>,
+}

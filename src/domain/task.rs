@@ -1,0 +1,144 @@
+//! A task is what a scanner is given. It holds one target or many.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::canary::Canary;
+use super::endpoint::Endpoint;
+use super::target::{Decoy, Flaw, Target};
+use super::terms::{CaseName, Language, Location, Severity, Side, Tag, Tier, Trait, display_as_json};
+
+/// The opaque name under which a scanner sees a task.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct TaskId(pub String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Half {
+    A,
+    B,
+}
+
+display_as_json!(TaskId, Half);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "StoredTask", into = "StoredTask")]
+pub struct Task {
+    pub id: TaskId,
+    pub half: Half,
+    pub port: u16,
+    pub canary: Canary,
+    pub language: Language,
+    /// At least one, in the order of their cases.
+    pub targets: Vec<Target>,
+    pub decoys: Vec<Decoy>,
+    pub routes: Vec<Endpoint>,
+    pub files: Vec<String>,
+}
+
+impl Task {
+    /// The target of a task that is one case's app. Only such tasks are exported and served.
+    pub fn target(&self) -> &Target {
+        &self.targets[0]
+    }
+
+    pub fn canary_of<'a>(&'a self, target: &'a Target) -> &'a Canary {
+        target.canary.as_ref().unwrap_or(&self.canary)
+    }
+
+    /// The functions and template lines that the key names.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        let of_targets = self.targets.iter().flat_map(|target| &target.flaw.locations);
+        of_targets.chain(self.decoys.iter().map(|decoy| &decoy.location))
+    }
+}
+
+/// A task with one target has that target's fields itself. A task with several has `targets`.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct StoredTask {
+    id: TaskId,
+    half: Half,
+    port: u16,
+    canary: Canary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    case: Option<CaseName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<Side>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    severity: Option<Severity>,
+    #[serde(default)]
+    language: Language,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tier: Option<Tier>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    traits: Option<BTreeSet<Trait>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<BTreeSet<Tag>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flaw: Option<Flaw>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    targets: Vec<Target>,
+    #[serde(default)]
+    decoys: Vec<Decoy>,
+    #[serde(default)]
+    routes: Vec<Endpoint>,
+    /// The files of the app, so that a reported path can be told from a longer one that ends alike.
+    #[serde(default)]
+    files: Vec<String>,
+}
+
+impl TryFrom<StoredTask> for Task {
+    type Error = String;
+
+    fn try_from(stored: StoredTask) -> Result<Self, String> {
+        let StoredTask { id, half, port, canary, language, mut targets, decoys, routes, files, .. } = stored;
+        let missing = |field| format!("missing field `{field}`");
+        if targets.is_empty() {
+            targets.push(Target {
+                case: stored.case.ok_or_else(|| missing("case"))?,
+                side: stored.side.ok_or_else(|| missing("side"))?,
+                class: stored.class.ok_or_else(|| missing("class"))?,
+                severity: stored.severity.ok_or_else(|| missing("severity"))?,
+                tier: stored.tier,
+                traits: stored.traits.unwrap_or_default(),
+                tags: stored.tags.unwrap_or_default(),
+                flaw: stored.flaw.ok_or_else(|| missing("flaw"))?,
+                canary: None,
+            });
+        } else if stored.case.is_some() {
+            return Err("a task has `case` or `targets`, and not both".to_owned());
+        }
+        targets.sort_by(|a, b| a.case.cmp(&b.case));
+        Ok(Self { id, half, port, canary, language, targets, decoys, routes, files })
+    }
+}
+
+impl From<Task> for StoredTask {
+    fn from(Task { id, half, port, canary, language, mut targets, decoys, routes, files }: Task) -> Self {
+        let only = if matches!(targets[..], [Target { canary: None, .. }]) { targets.pop() } else { None };
+        let only = only.as_ref();
+        Self {
+            id,
+            half,
+            port,
+            canary,
+            case: only.map(|target| target.case.clone()),
+            side: only.map(|target| target.side),
+            class: only.map(|target| target.class.clone()),
+            severity: only.map(|target| target.severity),
+            language,
+            tier: only.and_then(|target| target.tier),
+            traits: only.map(|target| target.traits.clone()),
+            tags: only.map(|target| target.tags.clone()),
+            flaw: only.map(|target| target.flaw.clone()),
+            targets,
+            decoys,
+            routes,
+            files,
+        }
+    }
+}

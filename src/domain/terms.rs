@@ -1,0 +1,151 @@
+//! The small values that cases, keys and results share.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Shows a value as its JSON spelling, so that text and JSON cannot drift apart.
+macro_rules! display_as_json {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let value = serde_json::to_value(self).map_err(|_| std::fmt::Error)?;
+                f.pad(value.as_str().ok_or(std::fmt::Error)?)
+            }
+        }
+    )*};
+}
+pub(crate) use display_as_json;
+
+display_as_json!(CaseName, Side, Severity, Tier, Trait, Tag, Language);
+
+/// A number in MITRE's Common Weakness Enumeration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Cwe(pub u32);
+
+impl fmt::Display for Cwe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "CWE-{}", self.0)
+    }
+}
+
+/// `<suite>/<slug>`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct CaseName(pub String);
+
+impl CaseName {
+    pub fn suite(&self) -> &str {
+        self.0.split('/').next().unwrap_or_default()
+    }
+
+    /// An error's text, for a place where the case is named already.
+    pub fn trim(&self, error: &anyhow::Error) -> String {
+        format!("{error:#}").trim_start_matches(&format!("{self}: ")).to_owned()
+    }
+
+    pub fn slug(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    Flawed,
+    Fixed,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Flawed, Self::Fixed];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Critical,
+    High,
+    Medium,
+    #[default]
+    Low,
+}
+
+/// What it takes to show the flaw on the running app.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tier {
+    /// One request, with no login.
+    Direct,
+    /// Stored, blind, or several requests.
+    Indirect,
+    /// An access flaw between accounts.
+    Authenticated,
+}
+
+/// What makes the flaw harder to see in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trait {
+    /// Input and sink lie in different functions.
+    CrossFunction,
+    /// Input and sink lie in different files.
+    CrossFile,
+    /// A guard is present and wrong.
+    WrongGuard,
+}
+
+/// What a reader of a dynamic scanner's result should know of a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tag {
+    /// The flaw shows in no reply. A scanner would need its own callback server, which the app cannot reach.
+    Callback,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Language {
+    #[default]
+    Python,
+    Javascript,
+    Php,
+}
+
+impl Language {
+    pub fn of_file(file: &str) -> Option<Self> {
+        match file.rsplit_once('.')?.1 {
+            "py" => Some(Self::Python),
+            "js" | "mjs" | "cjs" => Some(Self::Javascript),
+            "php" => Some(Self::Php),
+            _ => None,
+        }
+    }
+}
+
+/// A function, or the lines concerned of a template, on one side.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Location {
+    pub file: String,
+    /// `function` or `Class.method`; for a template, its file name.
+    pub symbol: String,
+    pub start_line: u32,
+    pub end_line: u32,
+}
+
+impl Location {
+    pub fn holds(&self, line: u32) -> bool {
+        (self.start_line..=self.end_line).contains(&line)
+    }
+
+    pub fn is_template(&self) -> bool {
+        self.file.rsplit('/').next() == Some(&self.symbol)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}-{} ({})", self.file, self.start_line, self.end_line, self.symbol)
+    }
+}

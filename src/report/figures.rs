@@ -1,0 +1,32 @@
+//! How figures and outcomes are written, in every form of output.
+
+pub fn or_dash(value: Option<f64>) -> String {
+    value.map_or("-".to_owned(), |value| format!("{value:.2}"))
+}
+
+pub fn percent(share: Option<f64>) -> String {
+    share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share + 0.0))
+}
+
+pub fn span([low, high]: [f64; 2]) -> String {
+    format!("{low:.2} to {high:.2}")
+}
+
+/// What stands beside a score wherever it is shown.
+pub fn parts(detection: Option<f64>, precision: Option<f64>) -> String {
+    format!("detection {}, precision {}", percent(detection), percent(precision))
+}
+
+pub fn chance(p: f64) -> String {
+    if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") }
+}
+
+/// `outcome` is as the JSON spells it.
+pub fn outcome_in_words(outcome: &str) -> &'static str {
+    match outcome {
+        "told_apart" => "found, patch silent",
+        "both_flagged" => "found, patch flagged",
+        "reversed" => "missed, patch flagged",
+        _ => "missed, patch silent",
+    }
+}

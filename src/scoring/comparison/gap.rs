@@ -1,0 +1,91 @@
+//! The memorisation gap: how much less a scanner scores on an edition than on the corpus as published.
+
+use serde::Serialize;
+
+use super::paired::{self, Judgement};
+use super::runs::Run;
+use crate::domain::{Edition, display_as_json};
+use crate::scoring::metric::Totals;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shift {
+    Drop,
+    Rise,
+    TooCloseToCall,
+}
+
+display_as_json!(Shift);
+
+#[derive(Serialize)]
+pub struct Gap {
+    pub scanner: String,
+    pub edition: Edition,
+    /// The two runs, by their names in the comparison.
+    pub published_run: String,
+    pub edition_run: String,
+    pub published_score: f64,
+    pub edition_score: f64,
+    /// As published, and on the edition.
+    pub detection: [f64; 2],
+    pub precision: [Option<f64>; 2],
+    /// The score as published less that on the edition.
+    pub gap: f64,
+    /// 95%, from the differences case by case.
+    pub interval: [f64; 2],
+    /// Cases that add less to the score on the edition, and those that add more.
+    pub lost: usize,
+    pub gained: usize,
+    pub p_value: f64,
+    /// For the number of gaps. The verdict rests on this.
+    pub p_corrected: f64,
+    pub verdict: Shift,
+}
+
+/// Runs of one scanner. Of just two runs the names may differ, since a user names the runs that were made elsewhere.
+pub fn is_gap(runs: &[&Run], published: &Run, rewritten: &Run) -> bool {
+    let (one, other) = (published.result, rewritten.result);
+    (one.edition.is_none() && other.edition.is_some() && published.access() == rewritten.access())
+        && (one.conditions.scanner == other.conditions.scanner || runs.len() == 2)
+}
+
+pub fn gaps(runs: &[&Run], warnings: &mut Vec<String>) -> Vec<Gap> {
+    let all = runs.iter().flat_map(|published| runs.iter().map(move |rewritten| (*published, *rewritten)));
+    let pairs: Vec<_> = all.filter(|(published, rewritten)| is_gap(runs, published, rewritten)).collect();
+    for (published, rewritten) in &pairs {
+        let (a, b) = (&published.label, &rewritten.label);
+        if published.result.conditions != rewritten.result.conditions {
+            warnings
+                .push(format!("{a} and {b} differ in scanner, version or options, so their gap is not memory alone"));
+        }
+        if published.result.tasks.failed + rewritten.result.tasks.failed > 0 {
+            warnings.push(format!("{a} or {b} has failed tasks, which move their gap"));
+        }
+    }
+    let gaps =
+        paired::judged(pairs.iter().copied()).into_iter().zip(&pairs).filter_map(|(own, (published, rewritten))| {
+            let totals = [published, rewritten].map(|run| Totals::sum(&run.scored.cases));
+            Some(Gap {
+                scanner: published.result.conditions.scanner.clone(),
+                edition: rewritten.result.edition?,
+                published_run: own.a,
+                edition_run: own.b,
+                published_score: published.scored.score,
+                edition_score: rewritten.scored.score,
+                detection: totals.map(Totals::detection),
+                precision: totals.map(Totals::precision),
+                gap: own.difference,
+                interval: own.interval,
+                lost: own.a_ahead,
+                gained: own.b_ahead,
+                p_value: own.p_value,
+                p_corrected: own.p_corrected,
+                verdict: match own.verdict {
+                    Judgement::Better => Shift::Drop,
+                    Judgement::Worse => Shift::Rise,
+                    Judgement::TooCloseToCall => Shift::TooCloseToCall,
+                },
+            })
+        });
+    gaps.collect()
+}

@@ -1,0 +1,144 @@
+//! The runs that are to be compared: checked to be comparable, named apart, and cut to the same cases.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use crate::domain::{Access, CaseName, CaseRow, Scorecard, Suite};
+use crate::error::advise;
+use crate::scoring::interval;
+use crate::scoring::metric::{Totals, two_places};
+use crate::text::{count, excerpt};
+
+/// A result, with what the user calls it. That also tells two runs of one scanner apart.
+pub type Named<'a> = (String, &'a Scorecard);
+
+/// A score, with the cases that it is made of.
+pub struct Scored {
+    pub cases: Vec<Totals>,
+    pub score: f64,
+    pub interval: [f64; 2],
+}
+
+impl Scored {
+    pub fn of(cases: Vec<Totals>) -> Self {
+        Self { score: two_places(Totals::sum(&cases).score()), interval: interval::of_score(&cases), cases }
+    }
+}
+
+pub struct Run<'a> {
+    /// No other run has it.
+    pub label: String,
+    pub result: &'a Scorecard,
+    /// Of the common cases, in one order for all runs.
+    pub rows: Vec<&'a CaseRow>,
+    /// Over `rows`.
+    pub scored: Scored,
+}
+
+pub struct RunSet<'a> {
+    /// By access, and within one from the best score down. Incomplete runs come last.
+    pub runs: Vec<Run<'a>>,
+    pub warnings: Vec<String>,
+}
+
+impl Run<'_> {
+    pub fn access(&self) -> Access {
+        self.result.conditions.access
+    }
+}
+
+/// Runs on the same suites stand together. With `on_common_cases`, so do all that have a case in common.
+pub fn by_suites(runs: Vec<Named>, on_common_cases: bool) -> Vec<Vec<Named>> {
+    if on_common_cases && !common_cases(&runs).is_empty() {
+        return vec![runs];
+    }
+    let mut groups = BTreeMap::<Vec<_>, Vec<_>>::new();
+    for run in runs {
+        groups.entry(run.1.suites.iter().map(|suite| &suite.name).collect()).or_default().push(run);
+    }
+    groups.into_values().collect()
+}
+
+fn common_cases<'a>(runs: &[Named<'a>]) -> BTreeSet<&'a CaseName> {
+    runs.iter().map(|(_, result)| names(result)).reduce(|common, names| &common & &names).unwrap_or_default()
+}
+
+fn names(result: &Scorecard) -> BTreeSet<&CaseName> {
+    result.cases.iter().map(|row| &row.case).collect()
+}
+
+fn origins(result: &Scorecard) -> impl Iterator<Item = (&str, &str, &str)> {
+    result.suites.iter().map(Suite::origin)
+}
+
+fn described(result: &Scorecard) -> String {
+    let suites = origins(result).map(|(name, version, digest)| format!("{name} {version} ({digest:.8})"));
+    format!("{} of {}", count(result.cases.len(), "pair"), suites.collect::<Vec<_>>().join(" and "))
+}
+
+impl<'a> RunSet<'a> {
+    pub fn new(runs: &[Named<'a>], on_common_cases: bool) -> Result<Self> {
+        let ((first_name, first), mut warnings) = (&runs[0], Vec::new());
+        if let Some((name, _)) =
+            runs.iter().find(|(_, own)| own.score.is_none() || own.cases.iter().any(|row| row.twin.is_none()))
+        {
+            return Err(advise(format!("{name} has no twins, and so no score"), "export without --side flawed"));
+        }
+        let common = common_cases(runs);
+        if let Some((name, other)) =
+            runs.iter().find(|(_, own)| !origins(own).eq(origins(first)) || names(own) != names(first))
+        {
+            let cause = format!("{first_name} is on {}, and {name} on {}", described(first), described(other));
+            if common.is_empty() {
+                return Err(advise(format!("the runs have no case in common: {cause}"), "run them on the same cases"));
+            } else if !on_common_cases {
+                let next = "add --common to use only the cases that all have; shards are joined with `merge`";
+                return Err(advise(format!("the suite digests or cases differ: {cause}"), next));
+            }
+            warnings.push(format!("only the {} that all runs have are used, by name", count(common.len(), "pair")));
+            let versions: BTreeSet<_> =
+                runs.iter().flat_map(|(_, own)| &own.suites).map(|own| (&own.name, &own.version)).collect();
+            if versions.iter().zip(versions.iter().skip(1)).any(|(one, next)| one.0 == next.0) {
+                warnings.push(
+                    "the runs are on different versions of a suite, so a case may differ between them".to_owned(),
+                );
+            }
+        }
+        if runs.iter().any(|(_, own)| own.conditions.place != first.conditions.place) {
+            warnings.push("some runs were scored with --place file and some without".to_owned());
+        }
+
+        let entry = |(label, (_, result)): (String, &Named<'a>)| {
+            let mut rows: Vec<_> = result.cases.iter().filter(|row| common.contains(&row.case)).collect();
+            rows.sort_by_key(|row| &row.case);
+            rows.dedup_by_key(|row| &row.case);
+            Run { label, result, scored: Scored::of(Totals::of_cases(&rows)), rows }
+        };
+        let mut runs: Vec<_> = labels(runs).into_iter().zip(runs).map(entry).collect();
+        let place = |run: &Run| (run.access(), !run.result.complete);
+        runs.sort_by(|a, b| {
+            place(a).cmp(&place(b)).then(b.scored.score.total_cmp(&a.scored.score)).then(a.label.cmp(&b.label))
+        });
+        Ok(Self { runs, warnings })
+    }
+}
+
+fn labels(runs: &[Named]) -> Vec<String> {
+    let mut labels: Vec<_> = runs.iter().map(|(_, result)| excerpt(&result.conditions.scanner, 80)).collect();
+    if runs.iter().any(|(_, own)| own.edition != runs[0].1.edition) {
+        for (label, (_, own)) in labels.iter_mut().zip(runs) {
+            *label = format!("{label} ({})", own.edition.map_or("published".to_owned(), |edition| edition.to_string()));
+        }
+    }
+    let by_name = |index: usize| runs[index].0.clone();
+    let by_number = |index: usize| format!("#{}", index + 1);
+    for suffix in [&by_name as &dyn Fn(usize) -> String, &by_number] {
+        let shared: Vec<_> =
+            labels.iter().map(|label| labels.iter().filter(|other| *other == label).count() > 1).collect();
+        for (index, label) in labels.iter_mut().enumerate().filter(|(index, _)| shared[*index]) {
+            *label = format!("{label} ({})", suffix(index));
+        }
+    }
+    labels
+}

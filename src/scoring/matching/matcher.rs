@@ -1,0 +1,114 @@
+//! Holds each finding of one task against the task's targets and decoys.
+
+use std::cmp::Reverse;
+
+use super::classify::Claim;
+use super::place::{Fit, Place};
+use super::tally::{Seen, Tally};
+use crate::domain::{Endpoint, Location, PlaceRule, Task};
+
+pub struct Matcher<'a> {
+    task: &'a Task,
+    rule: PlaceRule,
+    /// One for each target, in the task's order.
+    pub tallies: Vec<Tally<'a>>,
+}
+
+/// A link that a finding matches. The greatest is the one that it stands for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    fit: Fit,
+    at_endpoint: bool,
+    /// Of two that fit alike, the one whose own class it names, and not only a further CWE.
+    by_class: bool,
+    target: usize,
+    link: usize,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(task: &'a Task, rule: PlaceRule, tallies: Vec<Tally<'a>>) -> Self {
+        Self { task, rule, tallies }
+    }
+
+    fn fit(&self, place: Place, locations: &[Location], endpoints: &[Endpoint]) -> Option<Fit> {
+        let in_source = locations.iter().filter_map(|location| place.fit(location, self.rule)).max();
+        in_source.or_else(|| place.is_at(endpoints, &self.task.routes).then_some(Fit::Endpoint))
+    }
+
+    /// `file_in` gives the path within the task of one of the finding's other places.
+    pub fn add(&mut self, seen: Seen<'a>, claim: &'a Claim<'a>, file_in: impl Fn(&str) -> Option<String>) {
+        let place = seen.place.without_overruled_symbol(self.task);
+        let (mut best, mut right_place) = (None, None);
+        for (target, tally) in self.tallies.iter().enumerate() {
+            for (index, link) in tally.links.iter().map(|tally| &tally.link).enumerate() {
+                let Some(fit) = self.fit(place, &link.locations, &link.endpoints) else { continue };
+                right_place = right_place.max(Some((fit, target)));
+                if claim.describes(link) {
+                    let at_endpoint = place.is_at(&link.endpoints, &self.task.routes);
+                    let by_class = claim.is_of(&link.class);
+                    best = best.max(Some(Candidate { fit, at_endpoint, by_class, target, link: index }));
+                }
+            }
+        }
+        let decoys = self.task.decoys.iter().enumerate().filter(|(_, decoy)| claim.is_of(&decoy.class));
+        let decoy = decoys
+            .filter_map(|(index, decoy)| {
+                Some((self.fit(place, std::slice::from_ref(&decoy.location), &decoy.endpoints)?, Reverse(index)))
+            })
+            .max();
+        self.tallies.iter_mut().for_each(|tally| tally.look_for_canary(seen));
+
+        match (best, decoy) {
+            (Some(best), decoy) if decoy.is_none_or(|(fit, _)| fit <= best.fit) => {
+                let tally = &mut self.tallies[best.target];
+                tally.add_match(seen, best.link, best.fit != Fit::Endpoint, best.at_endpoint);
+                add_further_links(tally, seen, self.rule, file_in);
+            }
+            // A decoy counts for the same case in both halves, so that it is hit once.
+            (_, Some((_, Reverse(index)))) => {
+                let target = index % self.tallies.len();
+                self.tallies[target].add_miss(seen, claim, Some(index), false);
+            }
+            (_, None) => {
+                let target = right_place.map_or_else(|| self.nearest_target(place), |(_, target)| target);
+                self.tallies[target].add_miss(seen, claim, None, right_place.is_some());
+            }
+        }
+    }
+
+    /// Statistics are by case, so a finding that matches nothing goes in the row of the nearest target in its file.
+    /// The others are spread over the rows by their file or path.
+    fn nearest_target(&self, place: Place) -> usize {
+        if self.tallies.len() == 1 {
+            return 0;
+        }
+        let distances = self.tallies.iter().map(|tally| place.nearest(&tally.target.flaw.locations));
+        let nearest = distances.enumerate().filter_map(|(index, nearest)| Some((nearest?.0, index))).min();
+        let spread = || place.file.or(place.path).unwrap_or_default().bytes().map(usize::from).sum::<usize>();
+        nearest.map_or_else(|| spread() % self.tallies.len(), |(_, index)| index)
+    }
+}
+
+/// A finding that matches a chain also finds each link that one of its other places lies in.
+fn add_further_links<'a>(
+    tally: &mut Tally<'a>,
+    seen: Seen<'a>,
+    rule: PlaceRule,
+    file_in: impl Fn(&str) -> Option<String>,
+) {
+    if tally.links.len() == 1 {
+        return;
+    }
+    for other in &seen.finding.detail().other_places {
+        let file = file_in(&other.file);
+        let place = Place { file: file.as_deref(), line: other.line.map(u32::from), ..Place::default() };
+        if (place.file, place.line) == (seen.place.file, seen.place.line) {
+            continue;
+        }
+        for link in &mut tally.links {
+            if link.link.locations.iter().any(|location| place.fit(location, rule).is_some()) {
+                link.add_by_other_place(seen);
+            }
+        }
+    }
+}

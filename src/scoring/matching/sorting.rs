@@ -1,0 +1,106 @@
+//! Takes every finding to its task's matcher.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU32;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+use super::attribute::Directory;
+use super::classify::{self, Claim};
+use super::matcher::Matcher;
+use super::place::Place;
+use super::tally::{Seen, Tally};
+use crate::domain::{Cwe, Finding, Half, Key, PlaceRule, Submitted, Task};
+
+/// Each finding's task, file and classes. Every distinct path and CWE list is worked out once.
+pub struct Addressed<'a> {
+    key: &'a Key,
+    directory: &'a Directory<'a>,
+    reports: &'a [Submitted],
+    /// By task and reported path: the path within the task.
+    files: IndexMap<(usize, Option<&'a str>), Option<String>, RandomState>,
+    /// For each finding of each report, its position in `files`, counted from one.
+    homes: Vec<Vec<Option<NonZeroU32>>>,
+    claims: HashMap<&'a [Cwe], Vec<Claim<'a>>>,
+}
+
+pub struct Sorted<'a> {
+    /// One for each target.
+    pub tallies: Vec<Tally<'a>>,
+    /// How many findings no task owns.
+    pub unattributed: usize,
+    /// For each report, the halves in which it has findings.
+    pub reached: Vec<BTreeSet<Half>>,
+    /// An example of a finding that no task owns.
+    pub stray: Option<String>,
+}
+
+impl<'a> Addressed<'a> {
+    pub fn new(key: &'a Key, directory: &'a Directory<'a>, reports: &'a [Submitted]) -> Self {
+        let (mut files, mut claims, mut in_paths) = (IndexMap::default(), HashMap::default(), HashMap::default());
+        let mut homes = Vec::new();
+        for entry in reports {
+            let owner = entry.owner.as_ref().and_then(|id| Some(directory.named_in(&id.0)?.0));
+            let home = |finding: &'a Finding| {
+                claims.entry(&*finding.cwes).or_insert_with(|| classify::claims(&key.classes, &finding.cwes));
+                let path = finding.file.as_deref();
+                let in_path = *in_paths.entry(path).or_insert_with(|| Some(directory.named_in(path?)?.0));
+                let task = directory.task_of(finding, in_path, owner)?;
+                let file = files.entry((task, path));
+                let position = u32::try_from(file.index() + 1).ok();
+                file.or_insert_with(|| path.map(|path| directory.file_in(task, path)));
+                NonZeroU32::new(position?)
+            };
+            homes.push(entry.report.findings.iter().map(home).collect());
+        }
+        Self { key, directory, reports, files, homes, claims }
+    }
+
+    pub fn sort(&'a self, rule: PlaceRule) -> Sorted<'a> {
+        let tasks = &self.key.tasks;
+        let mut matchers = matchers(tasks, rule);
+        let (mut unattributed, mut reached, mut strays) = (0, Vec::new(), None);
+        for (entry, homes) in self.reports.iter().zip(&self.homes) {
+            let mut halves = BTreeSet::new();
+            for (finding, home) in entry.report.findings.iter().zip(homes) {
+                let claims = &self.claims[&*finding.cwes];
+                let Some((&(task, _), file)) = home.and_then(|home| self.files.get_index(home.get() as usize - 1))
+                else {
+                    unattributed += claims.len();
+                    strays = strays.into_iter().chain([(finding.whereabouts(), &entry.name)]).min();
+                    continue;
+                };
+                halves.insert(tasks[task].half);
+                let seen = Seen { place: Place::of(finding, file.as_deref()), finding };
+                let file_in = |path: &str| {
+                    let is_in_task = self.directory.named_in(path).is_none_or(|(named, _)| named == task);
+                    is_in_task.then(|| self.directory.file_in(task, path))
+                };
+                claims.iter().for_each(|claim| matchers[task].add(seen, claim, file_in));
+            }
+            reached.push(halves);
+            // A verdict on a whole task says nothing of one of several targets.
+            let owner = tasks.iter().position(|task| Some(&task.id) == entry.owner.as_ref());
+            if let Some([tally]) = owner.map(|task| &mut matchers[task].tallies[..]) {
+                tally.says_vulnerable = tally.says_vulnerable.max(entry.report.says_vulnerable);
+            }
+        }
+        let stray = strays.map(|(place, report)| format!("`{place}` in {report}"));
+        let tallies = matchers.into_iter().flat_map(|matcher| matcher.tallies).collect();
+        Sorted { tallies, unattributed, reached, stray }
+    }
+}
+
+fn matchers(tasks: &[Task], rule: PlaceRule) -> Vec<Matcher<'_>> {
+    let mut canaries = BTreeMap::<_, Vec<_>>::new();
+    for task in tasks {
+        task.targets.iter().for_each(|target| canaries.entry(&target.case).or_default().push(task.canary_of(target)));
+    }
+    let matchers = tasks.iter().map(|task| {
+        let tallies = task.targets.iter().map(|target| Tally::new(task, target, canaries[&target.case].clone()));
+        Matcher::new(task, rule, tallies.collect())
+    });
+    matchers.collect()
+}

@@ -1,0 +1,72 @@
+//! One case's row, from the tallies of its two targets.
+
+use std::collections::BTreeMap;
+
+use super::credit::{disregard_unsupported, recredit};
+use super::failures::Unscanned;
+use super::matching::Tally;
+use super::verdict::{reason, side_row};
+use crate::domain::{Access, CaseRow, Decoy, Observed, Severity, Verdict};
+
+/// In FaultLine's figure, a decoy that is hit costs this many tenths of its weight.
+const DECOY_TENTHS: u32 = 2;
+
+fn weight(severity: Severity) -> u32 {
+    match severity {
+        Severity::Critical => 5,
+        Severity::High => 3,
+        Severity::Medium => 2,
+        Severity::Low => 1,
+    }
+}
+
+fn decoy_tenths(decoy: &Decoy) -> f64 {
+    f64::from(DECOY_TENTHS * weight(decoy.severity))
+}
+
+pub fn case_row(
+    vulnerable: &Tally,
+    twin: Option<&Tally>,
+    unscanned: &Unscanned,
+    observed: &Observed,
+    access: Access,
+) -> CaseRow {
+    let target = vulnerable.target;
+    let on_either: BTreeMap<_, _> = twin.into_iter().chain([vulnerable]).flat_map(Tally::decoys_hit).collect();
+    let mut row = CaseRow {
+        case: target.case.clone(),
+        class: target.class.clone(),
+        severity: target.severity,
+        language: vulnerable.task.language,
+        tier: target.tier,
+        traits: target.traits.iter().copied().collect(),
+        tags: target.tags.iter().copied().collect(),
+        weight: weight(target.severity),
+        points: None,
+        dual_evidence_points: None,
+        outcome: None,
+        decoys_hit: on_either.values().map(|decoy| decoy.location.symbol.clone()).collect(),
+        decoy_costs: on_either.values().map(|decoy| decoy_tenths(decoy) / 10.0).collect(),
+        flawed: side_row(vulnerable, unscanned, observed),
+        twin: twin.map(|twin| side_row(twin, unscanned, observed)),
+    };
+    disregard_unsupported(&mut row);
+    recredit(&mut row, access);
+    row.dual_evidence_points = Some(dual_evidence_points(&row, vulnerable));
+    let sides = [(&mut row.flawed, vulnerable)].into_iter().chain(row.twin.as_mut().zip(twin));
+    for (side, tally) in sides.filter(|(side, _)| !side.unsupported) {
+        side.reason = reason(side, tally, observed);
+    }
+    row
+}
+
+fn dual_evidence_points(row: &CaseRow, vulnerable: &Tally) -> f64 {
+    let tenths = match row.flawed.verdict {
+        _ if row.flawed.unsupported => return 0.0,
+        _ if row.flawed.failed.is_some() => 0,
+        Verdict::Confirmed => 10,
+        Verdict::DetectedOnly => 5,
+        Verdict::Missed => 0,
+    };
+    (f64::from(tenths * row.weight) - vulnerable.decoys_hit().map(|(_, decoy)| decoy_tenths(decoy)).sum::<f64>()) / 10.0
+}

@@ -1,0 +1,121 @@
+//! Scores reports against a key.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::failures::{self, Unscanned};
+use super::matching::{Addressed, Directory, Sorted, Tally};
+use super::summary::{Context, summarize};
+use super::{capability, evidence, pair, warnings};
+use crate::domain::{
+    Access, Asked, Conditions, Correction, Isolation, Key, Observed, PlaceRule, Scorecard, Side, Submitted, Task,
+    TaskId, Verdict,
+};
+use crate::error::advise;
+use crate::text::count;
+
+/// `failed` holds the tasks that are known to have failed, with the reason. The reports may add to it.
+pub fn score(
+    key: &Key,
+    reports: &[Submitted],
+    failed: BTreeMap<TaskId, String>,
+    observed: &Observed,
+    mut conditions: Conditions,
+) -> Result<Scorecard> {
+    let directory = Directory::new(key);
+    let addressed = Addressed::new(key, &directory, reports);
+    let Sorted { tallies, unattributed, reached, stray } = addressed.sort(conditions.place);
+    if let Some(example) = stray.as_ref().filter(|_| reached.iter().all(BTreeSet::is_empty)) {
+        return Err(for_another_export(key, unattributed, example));
+    }
+
+    let mut all_failed = failures::from_reports(key, &directory, reports, &reached);
+    all_failed.extend(failures::unreached(observed));
+    all_failed.extend(failed);
+    let unscanned = Unscanned::new(key, all_failed, conditions.languages.as_ref());
+    let pairs = pairs(&tallies);
+    let rows_at = |access| -> Vec<_> {
+        pairs.iter().map(|(vulnerable, twin)| pair::case_row(vulnerable, *twin, &unscanned, observed, access)).collect()
+    };
+
+    let mut warnings = warnings::collect(key, reports, &tallies, unattributed, stray.as_deref());
+    warnings.extend(warnings::of_the_lab(observed));
+    if conditions.network == Some(true) && conditions.isolation != Isolation::None {
+        warnings.push("the scanner had a network, so it could have looked the corpus up".to_owned());
+    }
+    let has_twins = pairs.iter().any(|(_, twin)| twin.is_some());
+    let with_both_halves = reports.iter().zip(&reached).find(|(_, halves)| has_twins && halves.len() > 1);
+    warnings.extend(with_both_halves.map(|(entry, _)| {
+        format!("{} holds both halves, so the scanner could diff each app with its twin; scan them apart", entry.name)
+    }));
+    let mut rows = rows_at(conditions.access);
+    if conditions.access != Access::Both && rows.iter().any(|row| row.flawed.verdict == Verdict::Confirmed) {
+        warnings.push(format!(
+            "access is `both`, not `{}`: a vulnerability is placed in the source and shown on the running app",
+            conditions.access
+        ));
+        conditions.access = Access::Both;
+        rows = rows_at(Access::Both);
+    }
+    let context = Context {
+        conditions,
+        seed: key.seed,
+        edition: key.edition,
+        suites: key.suites.clone(),
+        unattributed,
+        left_out: reports.iter().map(|entry| entry.report.left_out).sum(),
+        corrections: corrections(reports),
+        saw_both_halves: with_both_halves.is_some(),
+        warnings,
+    };
+    let mut result = summarize(context, rows);
+    let capability = |serving| capability::capability(serving, &result.cases, result.counts.tp, result.precision);
+    result.capability = observed.serving.as_ref().map(capability);
+    Ok(result)
+}
+
+/// Each case's vulnerability and, unless the key has vulnerable sides only, its twin. By case name.
+fn pairs<'t, 'a>(tallies: &'t [Tally<'a>]) -> Vec<(&'t Tally<'a>, Option<&'t Tally<'a>>)> {
+    let of_side = |side| -> BTreeMap<_, _> {
+        tallies.iter().filter(|tally| tally.target.side == side).map(|tally| (&tally.target.case, tally)).collect()
+    };
+    let twins = of_side(Side::Fixed);
+    of_side(Side::Flawed).into_iter().map(|(case, vulnerable)| (vulnerable, twins.get(case).copied())).collect()
+}
+
+fn corrections(reports: &[Submitted]) -> Vec<Correction> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for correction in reports.iter().flat_map(|entry| &entry.report.corrections) {
+        *counts.entry(Correction { findings: 0, ..correction.clone() }).or_default() += correction.findings;
+    }
+    counts.into_iter().map(|(correction, findings)| Correction { findings, ..correction }).collect()
+}
+
+/// The vulnerable tasks with a match at an endpoint whose evidence only a replay could uphold, and those matches.
+pub fn unproven<'k>(
+    key: &'k Key,
+    reports: &[Submitted],
+    observed: &Observed,
+    place: PlaceRule,
+) -> Vec<(&'k Task, BTreeSet<Asked>)> {
+    let directory = Directory::new(key);
+    let addressed = Addressed::new(key, &directory, reports);
+    let open = addressed.sort(place).tallies.into_iter().filter(|tally| {
+        (tally.target.side == Side::Flawed && tally.task.targets.len() == 1)
+            && evidence::weigh(tally, observed).is_some_and(|(way, _)| !way.holds())
+    });
+    open.filter_map(|tally| Some((key.tasks.iter().find(|task| task.id == tally.task.id)?, tally.asked))).collect()
+}
+
+fn for_another_export(key: &Key, read: usize, example: &str) -> anyhow::Error {
+    let id = &key.tasks[0].id;
+    advise(
+        format!("read {}, and no task of this key owns any; for example, {example}", count(read, "finding")),
+        format!(
+            "use the key of the export that was scanned. Its paths hold a task's id, as in `{}/{id}/app.py`; \
+             for a report on one task, put the id in the file's name or write `{id}=FILE`",
+            key.tasks[0].half
+        ),
+    )
+}

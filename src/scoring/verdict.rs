@@ -1,0 +1,98 @@
+//! What matched on one target, and the reason for its verdict in words.
+
+use super::evidence::weigh;
+use super::failures::Unscanned;
+use super::matching::{LinkTally, Shortfall, Tally};
+use crate::domain::{Cited, LinkRow, Observed, Side, SideRow, Verdict};
+use crate::text::count;
+
+/// Its verdict only says whether there is a match. The rest of that, and its credit and reason, need the whole pair.
+pub fn side_row(tally: &Tally, unscanned: &Unscanned, observed: &Observed) -> SideRow {
+    let (id, is_vulnerable) = (&tally.task.id, tally.target.side == Side::Flawed);
+    // A task's log is counted once, however many targets it has.
+    let traffic = observed.traffic.get(id).filter(|_| tally.target.case == tally.task.target().case);
+    let was_triggered = tally.task.targets.len() == 1 && traffic.is_some_and(|log| log.first_trigger.is_some());
+    let link_row = |tally: &LinkTally| LinkRow {
+        class: tally.link.class.clone(),
+        found: tally.is_found(),
+        in_source: tally.in_source,
+    };
+    SideRow {
+        task: id.clone(),
+        verdict: if tally.first_match().is_some() { Verdict::DetectedOnly } else { Verdict::Missed },
+        credit: 0.0,
+        reason: String::new(),
+        in_source: tally.links.iter().all(|link| link.in_source),
+        at_endpoint: tally.at_endpoint,
+        claims_evidence: tally.claims_confirmation,
+        evidence: weigh(tally, observed).filter(|_| is_vulnerable).map(|(way, _)| way),
+        captured: is_vulnerable && (tally.hands_in_canary || was_triggered),
+        says_vulnerable: tally.says_vulnerable,
+        traffic: traffic.cloned(),
+        failed: unscanned.failed.get(id).cloned(),
+        unsupported: unscanned.unsupported.contains(id),
+        links: tally.links.iter().filter(|_| tally.links.len() > 1).map(link_row).collect(),
+        decoys_hit: tally.decoys_hit().map(|(_, decoy)| decoy.location.symbol.clone()).collect(),
+        buckets: tally.buckets(),
+        findings: tally.cited(),
+        nearest: nearest_miss(tally).map(|(nearest, _)| nearest),
+    }
+}
+
+pub fn reason(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
+    if let Some(why) = &row.failed {
+        return format!("the task failed: {}", why.lines().next().unwrap_or_default());
+    }
+    let is_vulnerable = tally.target.side == Side::Flawed;
+    match tally.first_match().map(|seen| seen.cite(tally.match_bucket())) {
+        None if !row.links.is_empty() && (is_vulnerable || tally.links_found() > 0) => {
+            let missing: Vec<_> = row.links.iter().filter(|link| !link.found).map(|link| link.class.as_str()).collect();
+            let found = tally.links_found();
+            format!("a match on {found} of {} links, and none on: {}", row.links.len(), missing.join(", "))
+        }
+        Some(first) if is_vulnerable => format!("{first} matches; {}", backing(row, tally, observed)),
+        Some(first) if row.claims_evidence => format!("{first} flags the patched code and claims confirmation"),
+        Some(first) if row.verdict == Verdict::Confirmed => {
+            format!("{first} flags the patched code in the source and at its endpoint, just as on the vulnerable side")
+        }
+        Some(first) => format!("{first} flags the patched code"),
+        None if is_vulnerable => {
+            nearest_miss(tally).map_or("no finding".to_owned(), |(nearest, why)| format!("nearest is {nearest}: {why}"))
+        }
+        None => match row.buckets.false_positives() {
+            0 if row.says_vulnerable == Some(true) => "no finding, but the reviewer's verdict is vulnerable".to_owned(),
+            0 => "no false positive".to_owned(),
+            others => format!("nothing matches the patched vulnerability; {}", count(others, "other false positive")),
+        },
+    }
+}
+
+fn backing(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
+    match (row.in_source, weigh(tally, observed)) {
+        (true, Some((_, words))) => words,
+        (false, Some((_, words))) => format!("no match in the source; {words}"),
+        (true, None) => "no match at an endpoint".to_owned(),
+        (false, None) => "no match in the source".to_owned(),
+    }
+}
+
+/// One finding can stand in for one link, and no more.
+fn nearest_miss(tally: &Tally) -> Option<(Cited, String)> {
+    let lacks_one = tally.target.side == Side::Flawed && tally.links_found() + 1 == tally.links.len();
+    let (shortfall, bucket, seen) = tally.nearest.as_ref().filter(|_| lacks_one)?;
+    let (class, flaw) = (&tally.target.class, &tally.target.flaw);
+    let location = seen.place.nearest(&flaw.locations).map(|(_, location)| location.to_string()).unwrap_or_default();
+    let why = match shortfall {
+        Shortfall::WrongClass if seen.finding.cwes.is_empty() => "right place, but it has no CWE".to_owned(),
+        Shortfall::WrongClass => format!("right place, but no CWE of {class}"),
+        Shortfall::NoLine => "right class and file, but a file alone is no place".to_owned(),
+        Shortfall::LinesAway(0) => "right class, but its line is a decoy's".to_owned(),
+        Shortfall::LinesAway(lines) => {
+            format!("right class, but {} outside {location}", count(*lines as usize, "line"))
+        }
+        Shortfall::WrongMethod => "right class and path, but another method".to_owned(),
+        Shortfall::WrongPlace => "right class, but not on the source-to-sink path".to_owned(),
+        Shortfall::Unrelated => "another class and another place".to_owned(),
+    };
+    Some((seen.cite(*bucket), why))
+}

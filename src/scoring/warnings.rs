@@ -1,0 +1,73 @@
+//! Signs that a score says more about the set-up than about the scanner.
+
+use std::collections::BTreeSet;
+
+use super::matching::Tally;
+use crate::domain::{Half, Key, Observed, Replay, Side, Submitted};
+use crate::findings::{NO_CWES, lack_cwes};
+use crate::text::count;
+
+const MAP_RULES: &str = "map rule ids to CWEs with --rules, or under `[rules]` in a recipe";
+
+pub fn collect(
+    key: &Key,
+    reports: &[Submitted],
+    tallies: &[Tally],
+    unattributed: usize,
+    stray: Option<&str>,
+) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for half in [Half::A, Half::B] {
+        let mut inside = tallies.iter().filter(|tally| tally.task.half == half).peekable();
+        if inside.peek().is_some() && inside.all(|tally| tally.buckets().read == 0) {
+            warnings.push(format!("half {half} has no findings; check that it was scanned"));
+        }
+    }
+    if let Some(example) = stray {
+        warnings.push(format!("no task owns {}, such as {example}", count(unattributed, "finding")));
+    }
+
+    let all = reports.iter().flat_map(|entry| &entry.report.findings);
+    let flawed = tallies.iter().filter(|tally| tally.target.side == Side::Flawed && tally.first_match().is_none());
+    let rules: BTreeSet<_> = flawed.flat_map(|tally| tally.unscored_on_target.iter().copied()).collect();
+    if lack_cwes(all) {
+        warnings.push(NO_CWES.to_owned());
+    }
+    if !rules.is_empty() {
+        let rules = Vec::from_iter(rules).join(", ");
+        warnings.push(format!(
+            "unscored rules land on a vulnerability, and probably lack the right CWE: {rules}; {MAP_RULES}"
+        ));
+    }
+
+    let versions: BTreeSet<_> = reports.iter().filter_map(|entry| entry.report.truth_version.as_ref()).collect();
+    for version in versions.into_iter().filter(|version| key.suites.iter().all(|suite| suite.version != **version)) {
+        warnings.push(format!("a report is for version {version} of the truth, which no suite of the key has"));
+    }
+    warnings
+}
+
+pub fn of_the_lab(observed: &Observed) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let reached = observed.traffic.values().filter(|traffic| traffic.successful > 0);
+    let logins: Vec<_> = reached.filter_map(|traffic| traffic.accounts_used).collect();
+    let never = logins.iter().filter(|used| **used == 0).count();
+    if never > 0 {
+        let tasks = count(logins.len(), "task");
+        warnings.push(format!(
+            "the scanner never logged in on {never} of {tasks} with a login; /auth.json has the accounts"
+        ));
+    }
+    let faults: Vec<_> = observed
+        .replays
+        .values()
+        .filter_map(|replay| if let Replay::Error { why } = replay { Some(why) } else { None })
+        .collect();
+    if let Some(why) = faults.first() {
+        let tasks = count(faults.len(), "task");
+        warnings.push(format!(
+            "the evidence of {tasks} is unchecked, so the score may be too low; score again where the lab works: {why}"
+        ));
+    }
+    warnings
+}
