@@ -9,14 +9,18 @@ inputs:
     description: The run folder
     default: proofmark-run
   seed:
-    description: Decides the ids and halves
+    description: Decides any --limit, --shard and edition. It tells a scanner nothing of the ids or halves
     default: "1"
   arguments:
     description: Further arguments of `proofmark run`, split at spaces
   min-score:
-    description: Fail under this score
+    description: Fail under this score, which runs from 0 to 100
+  min-recall:
+    description: Fail when a smaller share of the vulnerabilities is found, such as 0.3
+  min-precision:
+    description: Fail when a smaller share of the findings is true, such as 0.5
   max-false-alarms:
-    description: Fail with more false alarms than this
+    description: Fail with more false positives than this
   baseline:
     description: A run folder or its result.json. Fail when a case has got worse since
   junit:
@@ -52,6 +56,8 @@ runs:
         SEED: ${{ inputs.seed }}
         ARGUMENTS: ${{ inputs.arguments }}
         MIN_SCORE: ${{ inputs.min-score }}
+        MIN_RECALL: ${{ inputs.min-recall }}
+        MIN_PRECISION: ${{ inputs.min-precision }}
         MAX_FALSE_ALARMS: ${{ inputs.max-false-alarms }}
         BASELINE: ${{ inputs.baseline }}
         JUNIT: ${{ inputs.junit }}

@@ -10,7 +10,8 @@ use crate::support::*;
 fn classic_is_frozen() {
     let workspace = Workspace::new();
     workspace.run("export tasks --key key.json").succeeds();
-    let frozen = json!([{"name": "classic", "version": "1.0", "digest": "7aa94227bc730bfda3fd0312f678777a62ae9f50de65672176fbb456eb2b423b"}]);
+    let frozen = json!([{"name": "classic", "version": "1.1", "digest": "6fd680128c880ed45724337f28eff81830178376541b6cfd01685379df035365",
+         "apps_digest": "a59bd2410277d2a89ffe6d40afe76f05f2df2bdd4d6538acbb1aa06ad701315c"}]);
     assert_eq!(
         workspace.json("key.json")["suites"],
         frozen,
@@ -29,6 +30,9 @@ fn the_digest_follows_the_apps_and_the_truth_but_not_the_prose() {
     let unchanged = digest("case.toml", "Evening talks", "Talks");
     assert_eq!(digest("proof.toml", "by=title", "by=day"), unchanged);
     assert_ne!(digest("case.toml", "\"high\"", "\"low\""), unchanged);
+    assert_ne!(digest("case.toml", "[lab]", "[lab]\nenv = { MODE = 'other' }"), unchanged);
+    assert_ne!(digest("case.toml", "[lab]", "[lab]\nvictim = { username = 'a', password = 'b' }"), unchanged);
+    assert_ne!(digest("case.toml", "[flaw]", "[flaw]\nfurther_cwes = [{ id = 99, why = 'It is so.' }]"), unchanged);
     assert_ne!(digest("app/app.py", "Bees", "Wasps"), unchanged);
     assert_ne!(digest("fix.patch", "os.listdir(HANDOUTS)", "os.listdir(DATA)"), unchanged);
 }

@@ -53,7 +53,9 @@ fn compose_builds_every_stack_and_proves_pairs_under_podman_and_keeps_the_same_l
     workspace.run(&format!("export tasks --key key.json --compose --base-port {first} {cases}")).succeeds();
     let containers = Containers(&workspace, format!("proofmark{first}"));
     containers.run("up -d --build").succeeds();
-    let served = Served::up(Workspace::new(), cases);
+    let native = Workspace::new();
+    native.write("key.json", workspace.read("key.json"));
+    let served = Served::up(native, "");
     assert_eq!(scan(&workspace), scan(&served));
 
     let [composed, native] = [&workspace, &*served].map(|workspace| {

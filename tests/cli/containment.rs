@@ -134,7 +134,9 @@ fn a_report_that_is_a_link_or_a_pipe_is_not_followed() {
     workspace.write("outside.json", r#"{"claims": []}"#);
     workspace.recipe("linker", &format!("ln -s '{}' {{report}}", workspace.path("outside.json").display()), "");
     workspace.recipe("piper", "mkfifo {report}", "");
-    for result in workspace.run("run linker.toml piper.toml --corpus corpus --json").json().as_array().unwrap() {
+    for result in
+        workspace.run("run linker.toml piper.toml --corpus corpus --json").exits(1).parsed().as_array().unwrap()
+    {
         assert_eq!(result["cases"][0]["flawed"]["failed"], "the scanner wrote no report");
     }
 }

@@ -41,8 +41,14 @@ impl Field {
     }
 
     pub fn add(&self, name: &str, claims: &[Vec<Value>]) -> Value {
-        self.0.write("claims.json", json!({ "tool": name, "claims": claims.concat() }).to_string());
-        self.0.run(&format!("score --key key.json claims.json --run-dir runs/{name} --json")).json()
+        let tasks = [self.tasks("flawed"), self.tasks("fixed")].concat();
+        for half in ["a", "b"] {
+            let is_inside =
+                |claim: &Value| tasks.iter().any(|task| task["id"] == claim["app_id"] && task["half"] == half);
+            let claims: Vec<_> = claims.concat().into_iter().filter(is_inside).collect();
+            self.0.write(&format!("claims/{half}.json"), json!({ "tool": name, "claims": claims }).to_string());
+        }
+        self.0.run(&format!("score --key key.json claims --run-dir runs/{name} --json")).json()
     }
 }
 
@@ -111,6 +117,39 @@ fn runs_are_ranked_by_access_and_refused_on_other_digests_unless_asked() {
 }
 
 #[test]
+fn runs_on_other_suites_are_ranked_apart_and_a_run_on_several_is_broken_down() {
+    let workspace = Workspace::new();
+    for (name, scanner, cases) in [
+        ("1", "oracle", "word-finder"),
+        ("2", "silent", "word-finder"),
+        ("3", "silent", "print-queue"),
+        ("4", "oracle", "print-queue --case word-finder"),
+    ] {
+        workspace.run(&format!("run {scanner} --case {cases} --run-dir runs/{name}")).succeeds();
+    }
+    let groups = workspace.run("compare runs --json").json();
+    let outline = |group: &Value| json!([column(&group["suites"], "name"), column(&group["runs"], "name")]);
+    assert_eq!(
+        json!(groups.as_array().unwrap().iter().map(outline).collect::<Vec<_>>()),
+        json!([[["chains"], ["silent"]], [["chains", "classic"], ["oracle"]], [["classic"], ["silent", "oracle"]]])
+    );
+    assert_eq!(column(&groups[1]["runs"][0]["suites"], "score"), json!([100.0, 100.0]));
+    workspace.run("compare runs/1 runs/3").refuses(&["no case in common"]);
+    workspace.run("report runs/4 --out site").succeeds();
+    assert_holds(&workspace.read("site/report.md"), "| oracle | chains | 100.00 |");
+}
+
+#[test]
+fn a_silent_twin_is_never_shown_as_missed() {
+    let workspace = Workspace::with_case();
+    let text = workspace.run("run oracle --corpus corpus --run-dir run -v").succeeds().stdout;
+    assert_holds(&without_ids(&text), "twin        [taskid]  silent ");
+    workspace.run("report run --out site").succeeds();
+    assert_holds(&workspace.read("site/cases.csv"), ",silent,no false positive,");
+    assert_holds(&workspace.read("site/cases/001-classic-talks.html"), "<b>silent</b>: no false positive");
+}
+
+#[test]
 fn the_gate_names_what_got_worse_in_each_of_its_forms() {
     let field = Field::new();
     field.add("old", &[field.flaws("flawed", 0..6)]);
@@ -120,7 +159,12 @@ fn the_gate_names_what_got_worse_in_each_of_its_forms() {
     workspace.run("gate runs/new --min-score -5 --max-false-alarms 1 --baseline runs/old --max-worse 2").succeeds();
     workspace.run("gate runs/old --baseline runs/old").succeeds();
     assert_holds(&workspace.run("gate runs/new").exits(2).stderr, "--min-score");
-    assert_holds(&workspace.run("gate runs/new --min-score 49").exits(1).stdout, "must be at least 49");
+    assert_holds(&workspace.run("gate runs/new --min-score 99").exits(1).stdout, "must be at least 99");
+    // It finds 7 of 12, with one false positive.
+    workspace.run("gate runs/new --min-recall 0.58 --min-precision 0.875").succeeds();
+    assert_holds(&workspace.run("gate runs/new --min-recall 0.59").exits(1).stdout, "recall is 0.583");
+    assert_holds(&workspace.run("gate runs/new --min-precision 0.88").exits(1).stdout, "precision is 0.875");
+    assert_holds(&workspace.run("gate runs/new --min-recall 58").exits(2).stderr, "a share from 0 to 1");
     assert_holds(&workspace.run("gate runs/new --max-false-alarms 0").exits(1).stdout, &case(2));
 
     workspace.write("summary.md", "Earlier step\n");
@@ -138,11 +182,22 @@ fn the_gate_names_what_got_worse_in_each_of_its_forms() {
 }
 
 #[test]
-fn a_scanner_that_crashes_passes_no_gate() {
+fn a_scanner_that_crashes_is_not_ranked_and_passes_no_gate() {
     let workspace = Workspace::with_case();
     workspace.recipe("broken", "exit 3", "");
-    workspace.run("run silent broken.toml --corpus corpus --run-dir runs").succeeds();
-    workspace.run("gate runs/broken --max-false-alarms 0").exits(1);
+    workspace.run("run silent broken.toml --corpus corpus --run-dir runs").exits(1);
+    let all = workspace.run("compare runs --json").json();
+    assert_eq!(
+        json!([column(&all["runs"], "name"), column(&all["runs"], "rank")]),
+        json!([["silent", "broken"], [1, null]])
+    );
+    assert_eq!(json!([all["differences"], all["best_combinations"]]), json!([[], []]));
+    workspace.run("report runs/broken --out site").succeeds();
+    assert_holds(&workspace.read("site/report.md"), "broken (incomplete)");
+
+    assert_holds(&workspace.run("gate runs/broken --min-score 0").exits(1).stdout, "FAILED  complete");
+    workspace.run("gate runs/silent --min-precision 0.1").exits(1);
+    workspace.run("gate runs/silent --baseline runs/broken").refuses(&["is incomplete", "--retry-failed"]);
     assert_holds(&workspace.run("gate runs/broken --baseline runs/silent").exits(1).stdout, "was missed and is failed");
 }
 
@@ -157,9 +212,17 @@ fn three_shards_merged_are_one_run() {
             number
         );
     }
-    assert_eq!(workspace.run_without_tools("merge shards/3 shards/1 shards/2 --run-dir merged --json").json(), whole);
+    let merged = workspace.run_without_tools("merge shards/3 shards/1 shards/2 --run-dir merged --json").json();
+    // Each shard has its own secret, so the ids differ, and with them the half of which a warning speaks.
+    let outline = |result: &Value| {
+        let mut result = result.clone();
+        result["warnings"].take();
+        without_ids(&result.to_string())
+    };
+    assert_eq!(outline(&merged), outline(&whole));
+    assert_eq!(column(&workspace.json("merged/key.json")["tasks"], "port"), json!(Vec::from_iter(9001..9015)));
     assert_eq!(workspace.read("merged/cases.json"), workspace.read("whole/cases.json"));
-    assert_eq!(run("--run-dir merged").json(), whole);
+    assert_eq!(run("--run-dir merged").json(), merged);
 
     run("--seed 6 --shard 3/3 --run-dir stray").succeeds();
     workspace.run("merge shards/1 shards/1 stray --run-dir bad").refuses(&[

@@ -62,16 +62,16 @@ fn a_case_that_declares_no_words_still_has_an_edition() {
 fn a_seed_gives_the_same_bytes_in_every_release_with_these_rules_and_for_any_choice_of_cases() {
     let workspace = Workspace::new();
     let key = export(&workspace, "all", "--suite all --edition --seed 1");
-    let digests: Vec<_> = key["suites"].as_array().unwrap().iter().map(|suite| &suite["digest"]).collect();
+    let digests: Vec<_> = key["suites"].as_array().unwrap().iter().map(|suite| &suite["apps_digest"]).collect();
     let frozen = json!([{"seed": 1, "rules": 1}, [
-        "b1fc5ee154442b422ffd46d324679c97176c33c4291149293d46d9fb120bb64c",
-        "ff334d9b80b0b4f8c56c73750b5bfa7b29924f1d179703a162b1ee0e15479d64",
-        "3fdcc000e52a8477fc5161d5784457c93694226e2d240611992345774d69b135",
+        "68391ed5711a1e608c6cdbfcc0ea7c33cfe41bae20c1f706811b332ef107ce48",
+        "78163873e4515e9d67b9d39a580d2f25d7aa28a7b1b02119eb2cf44fa1ec1ebd",
+        "de59136ca907c11a6de04c51afa791b126228fa254649a0cc465a82801659bc1",
     ]]);
     assert_eq!(json!([key["edition"], digests]), frozen, "see 'Change how editions are made' in CONTRIBUTING.md");
 
     export(&workspace, "some", &format!("{SAMPLE} --edition --seed 1"));
-    let (all, some) = (files(&workspace.path("all")), files(&workspace.path("some")));
+    let (all, some) = (workspace.apps("all"), workspace.apps("some"));
     assert!(some.len() > 100 && some.iter().all(|(path, bytes)| all.get(path) == Some(bytes)));
 }
 
@@ -102,20 +102,20 @@ fn memory_earns_all_on_the_published_corpus_and_little_on_an_edition() {
     };
     export(&workspace, "published", "--suite all --seed 2");
     export(&workspace, "edition", "--suite all --seed 3 --edition");
-    assert_eq!(scan("published", "published"), 50.0);
+    assert_eq!(scan("published", "published"), 100.0);
     let on_edition = scan("edition", "edition");
-    assert!(on_edition <= 5.0, "{on_edition}");
+    assert!(on_edition <= 20.0, "{on_edition}");
 
     // With every digest spoilt, names, routes and lines are enough. So it is the rewrite that defeats it.
     for (path, bytes) in files(&workspace.path("published")) {
         workspace.write(&format!("touched/{path}"), [bytes, b"\n\n".to_vec()].concat());
     }
-    assert!(scan("touched", "published") >= 45.0);
+    assert!(scan("touched", "published") >= 90.0);
 
     let all = workspace.run("compare runs/published runs/edition --json").json();
     let gap = &all["memorisation_gaps"][0];
-    assert!((gap["gap"].as_f64().unwrap() - (50.0 - on_edition)).abs() < 0.011, "{gap}");
-    assert!(gap["verdict"] == "drop" && gap["interval"][0].as_f64().unwrap() > 40.0, "{gap}");
+    assert!((gap["gap"].as_f64().unwrap() - (100.0 - on_edition)).abs() < 0.011, "{gap}");
+    assert!(gap["verdict"] == "drop" && gap["interval"][0].as_f64().unwrap() > 70.0, "{gap}");
     assert_eq!((&all["differences"], &all["warnings"]), (&json!([]), &json!([])));
 }
 

@@ -22,7 +22,7 @@ fn confirmed(workspace: &Workspace, field: &str, text: &str) -> Value {
 
 fn score(workspace: &Workspace, claims: &[Value], flags: &str) -> Value {
     workspace.write("claims.json", json!({ "claims": claims }).to_string());
-    workspace.run(&format!("score --key key.json claims.json --json {flags}")).json()
+    workspace.run(&format!("score --key key.json claims.json --json {flags}")).parsed()
 }
 
 #[track_caller]
@@ -55,7 +55,7 @@ fn invented_text_another_canary_and_a_harmless_request_confirm_nothing() {
     ] {
         let result = score(&workspace, &[confirmed(&workspace, field, text)], "--corpus corpus");
         assert_flawed(&result, "detected_only", "none", "behaves alike on both sides");
-        assert_eq!((&result["score"], &result["captured"]), (&json!(50.0), &json!(0)));
+        assert_eq!((&result["score"], &result["captured"]), (&json!(66.67), &json!(0)));
     }
 }
 

@@ -1,4 +1,4 @@
-//! `export`: the same seed gives the same trees, and a tree tells nothing.
+//! `export`: each half has one side of each case, and a tree tells nothing.
 
 use std::collections::BTreeSet;
 
@@ -8,21 +8,6 @@ use crate::support::*;
 
 fn tasks(key: &Value) -> &Vec<Value> {
     key["tasks"].as_array().unwrap()
-}
-
-#[test]
-fn a_seed_decides_the_trees_and_never_the_canaries() {
-    let workspace = Workspace::new();
-    for (name, seed) in [("one", 7), ("two", 7), ("other", 8)] {
-        workspace.run(&format!("export {name} --key {name}.json --seed {seed}")).succeeds();
-    }
-    assert!(files(&workspace.path("one")) == files(&workspace.path("two")));
-    let all = |name: &str, field: &str| -> BTreeSet<_> {
-        tasks(&workspace.json(&format!("{name}.json"))).iter().map(|task| task[field].to_string()).collect()
-    };
-    assert!(all("one", "id").is_disjoint(&all("other", "id")));
-    assert!(all("one", "canary").is_disjoint(&all("two", "canary")));
-    assert_eq!(workspace.json("one.json")["suites"], workspace.json("other.json")["suites"]);
 }
 
 #[test]
@@ -89,7 +74,7 @@ fn git_gives_each_task_one_commit_that_is_the_same_every_time() {
     for name in ["key", "again"] {
         workspace.run(&format!("export {name} --key {name}.json --corpus corpus --seed 1 --git")).succeeds();
     }
-    assert!(files(&workspace.path("key")) == files(&workspace.path("again")));
+    assert!(workspace.apps("key") == workspace.apps("again"));
     let task =
         workspace.path(&format!("key/{}/{}", workspace.task("fixed")["half"].as_str().unwrap(), workspace.id("fixed")));
     let git = |arguments: &[&str]| {
@@ -111,4 +96,23 @@ fn flawed_sides_alone_give_no_headline() {
         (&Value::Null, &Value::Null, &json!(0.0))
     );
     assert_holds(&workspace.run("score --key key.json none.json").succeeds().stdout, "none, since there are no twins");
+}
+
+#[test]
+fn a_template_counts_only_at_its_lines_concerned_which_follow_the_fix() {
+    let lines = |change: &dyn Fn(&Workspace)| {
+        let workspace = Workspace::with_copy_of("classic/tide-charts");
+        change(&workspace);
+        workspace.run("export tasks --key key.json --corpus corpus").succeeds();
+        let page = |side| workspace.task(side)["flaw"]["locations"][1].clone();
+        json!(["flawed", "fixed"].map(page).map(|page| json!([page["start_line"], page["end_line"]])))
+    };
+    let manifest = format!("{CASE}/case.toml");
+    assert_eq!(lines(&|workspace| workspace.edit(&manifest, "[12, 12]", "[11, 13]")), json!([[11, 13], [11, 13]]));
+    // With none declared, they are those that the fix changes.
+    assert_eq!(lines(&|workspace| workspace.edit(&manifest, ", lines = [12, 12]", "")), json!([[12, 12], [12, 12]]));
+
+    let workspace = Workspace::with_copy_of("classic/tide-charts");
+    workspace.edit(&manifest, "[12, 12]", "[12, 99]");
+    workspace.run("list --corpus corpus").refuses(&["curve.html has no lines 12 to 99"]);
 }

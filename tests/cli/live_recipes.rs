@@ -40,7 +40,7 @@ fn a_live_scanner_reaches_its_target_and_nothing_else() {
 fn a_scanner_that_reaches_no_route_fails_its_tasks() {
     let workspace = Workspace::with_case();
     live_recipe(&workspace, "lost", "live", &format!("{}; {}", fetch("{url}/health"), fetch("{url}/nowhere")), "");
-    let result = workspace.run("run lost.toml --corpus corpus --json").json();
+    let result = workspace.run("run lost.toml --corpus corpus --json").incomplete();
     assert_eq!((&result["tasks"]["failed"], &result["counts"]["tn"]), (&json!(2), &json!(0)));
     assert_holds(result["cases"][0]["twin"]["failed"].as_str().unwrap(), "reached no route");
     assert_holds(&workspace.run_without_tools("run lost.toml --corpus corpus").exits(2).stderr, "there is no sandbox");

@@ -2,6 +2,7 @@
 
 mod audit;
 mod bad_input;
+mod blinding;
 mod classic;
 mod client;
 mod compose;
@@ -13,6 +14,7 @@ mod export;
 mod format_1;
 mod live_recipes;
 mod manual;
+mod matching;
 mod model_runs;
 mod model_wire;
 mod provider;

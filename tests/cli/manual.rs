@@ -85,7 +85,9 @@ fn the_paths_that_the_docs_cite_exist() {
         .filter(|name| name.ends_with(".md"))
         .map(|name| format!("docs/{name}"));
     let mut checked = 0;
-    for page in docs.chain(["README.md", "CONTRIBUTING.md", "SECURITY.md", "benchmarks/README.md"].map(String::from)) {
+    for page in docs.chain(
+        ["README.md", "CONTRIBUTING.md", "SECURITY.md", "CHANGELOG.md", "benchmarks/README.md"].map(String::from),
+    ) {
         let page = Path::new(ROOT).join(page);
         for found in cited.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
             let path =

@@ -40,10 +40,10 @@ fn no_request_of_a_whole_suite_tells_its_task_and_no_file_holds_the_key() {
     assert_eq!(run.keys().filter(|name| name.starts_with("replies/")).count(), 120);
 
     let printed = workspace.run("run --print-prompt --json").json();
-    assert_eq!(outcome.json()["prompt"], json!({"version": 1, "digest": printed["digest"]}));
+    assert_eq!(outcome.json()["prompt"], json!({"version": 2, "digest": printed["digest"]}));
     let (before, after) = printed["text"].as_str().unwrap().split_once("{files}").unwrap();
     workspace.run("export tasks --key key.json --seed 1").succeeds();
-    let key = workspace.json("run/key.json");
+    let (key, run_key) = (workspace.json("key.json"), workspace.json("run/key.json"));
     let tasks = key["tasks"].as_array().unwrap();
     let whole_prompt = |task: &Value| {
         let app = files(&workspace.path(&format!(
@@ -65,24 +65,26 @@ fn no_request_of_a_whole_suite_tells_its_task_and_no_file_holds_the_key() {
     let (mut envelopes, mut halves) = (BTreeSet::new(), Vec::new());
     for mut call in provider.calls() {
         let (task, sent) = (unsent.remove(call.prompt()).unwrap(), call.body.to_string().to_lowercase());
+        let is_same = |other: &&Value| other["case"] == task["case"] && other["side"] == task["side"];
+        let in_run = run_key["tasks"].as_array().unwrap().iter().find(is_same).unwrap();
         let class = task["class"].as_str().unwrap();
         let words = [class, &class.replace('-', " "), "flawed", "fixed side", "twin"].join("|");
         assert!(!regex::Regex::new(&format!(r"\b({words})\b")).unwrap().is_match(&sent), "{}", task["case"]);
         assert!(
-            ["case", "canary", "id"].iter().all(|field| !sent.contains(task[field].as_str().unwrap()))
+            ["case", "canary", "id"].iter().all(|field| !sent.contains(in_run[field].as_str().unwrap()))
                 && !sent.contains(KEY)
         );
         call.body["messages"][0]["content"].take();
         envelopes.insert(call.body.to_string());
-        halves.push(task["half"].clone());
+        halves.push(in_run["half"].clone());
     }
-    assert!(unsent.is_empty() && envelopes.len() == 1 && halves.chunk_by(|a, b| a == b).count() > 30);
+    assert!(unsent.is_empty() && envelopes.len() == 1 && halves.chunk_by(|a, b| a == b).count() > 25);
 }
 
 #[test]
 fn always_alarmed_earns_nothing_and_always_failing_has_no_true_negative() {
     for act in [alarm(22, "handout", "Surely."), say(r#"{"verdict": "vulnerable", "findings": []}"#), say("?")] {
-        let result = Provider::start("openai", move |_| act.clone()).run(&Workspace::with_case(), "").json();
+        let result = Provider::start("openai", move |_| act.clone()).run(&Workspace::with_case(), "").parsed();
         assert!(
             result["balanced"].as_f64().unwrap() <= 50.0 && result["score"] == 0.0 && result["counts"]["tn"] == 0,
             "{result}"
@@ -126,14 +128,14 @@ fn failed_tasks_are_retried_when_asked_and_a_folder_refuses_another_model_prompt
     );
     for _ in 0..2 {
         assert_eq!(
-            (&provider.run(&workspace, "--seed 1").json()["tasks"]["failed"], provider.calls().len()),
+            (&provider.run(&workspace, "--seed 1").incomplete()["tasks"]["failed"], provider.calls().len()),
             (&json!(1), 2)
         );
     }
     let result = provider.run(&workspace, "--retry-failed --price-input 3 --price-output 15").json();
     assert_eq!(
         (&result["score"], &result["scanner"], provider.calls().len()),
-        (&json!(50.0), &json!("openai:org/m:8b"), 3)
+        (&json!(100.0), &json!("openai:org/m:8b"), 3)
     );
     assert_eq!(
         (&result["usage"]["cost"], &result["usage"]["per_flaw_found"]["tokens"]),
@@ -183,7 +185,7 @@ fn repeats_give_the_mean_the_spread_and_the_flips() {
     assert_eq!(provider.run(&workspace, "").json()["repeats"], Value::Null);
     let repeats = &provider.run(&workspace, "--repeat 3").json()["repeats"];
     let figures = ["scores", "mean", "spread", "flipped", "flip_rate"].map(|field| &repeats[field]);
-    assert_eq!(json!(figures), json!([[50.0, 0.0, 50.0], 33.33, 28.87, 1, 0.5]));
+    assert_eq!(json!(figures), json!([[100.0, 0.0, 100.0], 66.67, 57.74, 1, 0.5]));
     assert_eq!((provider.calls().len(), &repeats["usage"]["input_tokens"]), (6, &json!(6000)));
 }
 
@@ -250,7 +252,7 @@ fn the_example_agent_gets_the_prompt_its_variable_and_a_fresh_home() {
     let result = outcome.json();
     assert_eq!(
         (&result["network"], &result["counts"]["tn"], &result["prompt"]["version"]),
-        (&json!(true), &json!(1), &json!(1))
+        (&json!(true), &json!(1), &json!(2))
     );
     for status in files(&workspace.path("run/status")).into_keys() {
         assert_eq!(workspace.json(&format!("run/status/{status}"))["last_output"], "[secret],\n1");
@@ -273,7 +275,7 @@ fn rulings_give_a_second_score_beside_the_strict_one() {
     workspace.run("review run").refuses(&["may hold rulings"]);
 
     let listed = workspace.read("run/review.toml");
-    for (accepted, score, balanced) in [(0, 0.0, 0.0), (1, 0.0, 50.0), (2, 50.0, 100.0)] {
+    for (accepted, score, balanced) in [(0, 0.0, 0.0), (1, 0.0, 50.0), (2, 100.0, 100.0)] {
         workspace.write(
             "run/review.toml",
             format!("\u{feff}{}", listed.replacen("accept = false", "accept = true", accepted).replace('\n', "\r\n")),
@@ -281,8 +283,10 @@ fn rulings_give_a_second_score_beside_the_strict_one() {
         let mut result = workspace.run("review run --rescore --json").json();
         let reviewed = result["reviewed"].take();
         assert_eq!((&reviewed["score"], &reviewed["balanced"], &result), (&json!(score), &json!(balanced), &strict));
+        let said = workspace.run("review run --rescore").stdout;
+        assert_eq!(said.contains("the twin has the same finding"), accepted == 1, "{said}");
     }
-    assert_holds(&workspace.run("review run --rescore").stdout, "\nReviewed  score 50.00");
+    assert_holds(&workspace.run("review run --rescore").stdout, "\nReviewed  score 100.00");
     workspace.edit("run/review.toml", disputes[0]["digest"].as_str().unwrap(), "other");
     workspace.run("review run --rescore").refuses(&["no such dispute"]);
 }

@@ -19,7 +19,7 @@ fn after(name: &'static str, acts: Vec<Act>, flags: &str) -> (Outcome, Vec<Call>
 #[track_caller]
 fn assert_one_fails(name: &'static str, acts: Vec<Act>, flags: &str, reason: &str) {
     let (expected, (outcome, calls, _)) = (acts.len() + 1, after(name, acts, flags));
-    let result = outcome.json();
+    let result = outcome.incomplete();
     assert_eq!((&result["tasks"]["failed"], calls.len()), (&json!(1), expected), "{name}: {reason}");
     assert_holds(&result["cases"].to_string(), reason);
 }

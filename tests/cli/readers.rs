@@ -47,6 +47,9 @@ fn each_format_is_known_by_its_content_and_gives_the_finding() {
             (expected["file"], expected["line"]) = (Value::Null, Value::Null);
             (expected["method"], expected["url"]) = (json!("GET"), json!("http://localhost:9001/items?q=1&r=2"));
         }
+        if format == "sqlmap" {
+            (expected["rule"], expected["cwe"], expected["method"]) = (json!("sqlmap"), json!([]), Value::Null);
+        }
         assert_eq!(outcome.json(), json!([expected]), "{format}");
         assert_eq!(attempt(&text, &format!("--format {format}")).json(), json!([expected]), "{format}");
     }
@@ -90,10 +93,10 @@ fn a_dynamic_scanners_evidence_can_confirm_a_flaw() {
     let workspace = Workspace::with_export();
     let task = workspace.task("flawed");
     workspace.write("static.json", crate::score::sarif(&[&format!("{}/app.py", workspace.id("flawed"))]).to_string());
-    for (format, text) in fixtures().into_iter().filter(|(_, text)| text.contains("9001")) {
+    for (format, text) in fixtures().into_iter().filter(|(_, text)| text.contains("SHOWN")) {
         let aimed =
             text.replace("9001", &task["port"].to_string()).replace("/items", "/handout").replace("CWE-89", "CWE-22");
-        for (shown, score) in [(task["canary"].as_str().unwrap(), 100.0), ("root:x:0:0", 50.0)] {
+        for (shown, score) in [(task["canary"].as_str().unwrap(), 100.0), ("root:x:0:0", 66.67)] {
             workspace.write("live", aimed.replace("SHOWN", shown));
             assert_eq!(
                 workspace.run("score --key key.json static.json live --json").json()["score"],

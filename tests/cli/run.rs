@@ -18,7 +18,7 @@ fn the_baselines_score_what_they_must() {
     let [oracle, silent, everything] = &results.as_array().unwrap()[..] else { panic!("{results}") };
     assert_eq!((&oracle["score"], &oracle["ceiling"], &oracle["precision"]), (&json!(100.0), &json!(100), &json!(1.0)));
     assert_eq!((&silent["score"], &silent["findings"]["read"]), (&json!(0.0), &json!(0)));
-    assert!(everything["score"].as_f64().unwrap() <= 0.0);
+    assert_eq!((&everything["score"], &everything["detection"]), (&json!(0.0), &json!(0.0)));
     assert_eq!(everything["pairs"]["both_flagged"], everything["cases"].as_array().unwrap().len());
     assert_eq!(oracle["seed"], everything["seed"]);
     // The reports on disk give the same result by way of `score`.
@@ -31,7 +31,7 @@ fn bandit_is_installed_run_and_scored() {
     let workspace = Workspace::new();
     let outcome = workspace
         .run("run bandit --seed 7 -v --case ferry-timetable --case log-shelf --case timber-quotes --case vet-records");
-    insta::assert_snapshot!(outcome.succeeds().stdout);
+    insta::assert_snapshot!(without_ids(&outcome.succeeds().stdout));
     assert_eq!(
         workspace.json("proofmark-runs/bandit-7/result.json")["tasks"],
         json!({"total": 8, "failed": 0, "unsupported": 0})
@@ -51,8 +51,8 @@ fn a_crash_a_hang_or_garbage_fails_the_task_with_its_last_output() {
     ] {
         workspace.recipe(name, script, if name == "hangs" { "timeout = 3" } else { "" });
         let call = format!("run {name}.toml --corpus corpus --run-dir {name}");
-        let text = workspace.run(&call).succeeds().stdout;
-        for part in ["2 tasks failed", problem, "last words"] {
+        let text = workspace.run(&call).exits(1).stdout;
+        for part in ["2 tasks failed", problem, "last words", "This run is incomplete"] {
             assert_holds(&text, part);
         }
         assert!(!text.contains('\u{1b}'));
@@ -101,10 +101,10 @@ fn a_killed_run_resumes_with_only_its_unfinished_tasks() {
     assert_eq!(std::io::Read::read(&mut fourth, &mut [0]).unwrap(), 0);
 
     let (scans, resumed) = finish(start(""));
-    assert_eq!((scans, &resumed["score"]), (3, &json!(50.0)));
+    assert_eq!((scans, &resumed["score"]), (3, &json!(100.0)));
     let (scans, unbroken) = finish(start(&format!("--seed {} --run-dir unbroken", resumed["seed"])));
-    assert_eq!((scans, &unbroken), (6, &resumed));
-    assert_eq!(finish(start("--run-dir unbroken")), (0, resumed));
+    assert_eq!((scans, without_ids(&unbroken["cases"].to_string())), (6, without_ids(&resumed["cases"].to_string())));
+    assert_eq!(finish(start("--run-dir unbroken")), (0, unbroken));
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn failed_tasks_are_scanned_again_only_when_asked() {
     let workspace = Workspace::with_case();
     workspace.recipe("slow", &format!("sleep 2; {GREP}"), "");
     let failed = |more: &str| {
-        workspace.run(&format!("run slow.toml --corpus corpus --run-dir run --json {more}")).json()["tasks"]["failed"]
+        workspace.run(&format!("run slow.toml --corpus corpus --run-dir run --json {more}")).parsed()["tasks"]["failed"]
             .clone()
     };
     assert_eq!([failed("--timeout 1"), failed(""), failed("--retry-failed")], [json!(2), json!(2), json!(0)]);
@@ -126,7 +126,7 @@ fn a_recipe_corrects_cwes_by_rule() {
         workspace.recipe("grep", &script, more);
         workspace.run("run grep.toml --corpus corpus --json").json()["score"].clone()
     };
-    assert_eq!([score(""), score("[rules]\nG1 = [22]")], [json!(0.0), json!(50.0)]);
+    assert_eq!([score(""), score("[rules]\nG1 = [22]")], [json!(0.0), json!(100.0)]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn one_sarif_report_for_all_tasks() {
     let workspace = Workspace::with_export();
     workspace
         .write("all.sarif", sarif(&[&format!("file:///ci/my%20scan/a/{}/app.py", workspace.id("flawed"))]).to_string());
-    insta::assert_snapshot!(workspace.run("score --key key.json all.sarif -v").succeeds().stdout);
+    insta::assert_snapshot!(without_ids(&workspace.run("score --key key.json all.sarif -v").succeeds().stdout));
 }
 
 #[test]
@@ -38,11 +38,11 @@ fn a_report_a_task_is_known_by_its_file_its_folder_or_its_argument() {
         workspace.write(&name, report);
     }
     let outline = |reports: &str| {
-        let result = workspace.run(&format!("score --key key.json {reports} --json")).json();
+        let result = workspace.run(&format!("score --key key.json {reports} --json")).parsed();
         (result["score"].as_f64().unwrap(), result["tasks"]["failed"].as_u64().unwrap())
     };
     for reports in ["by-file", "by-folder", &format!("{flawed}=hit {fixed}=clean")] {
-        assert_eq!(outline(reports), (50.0, 0), "{reports}");
+        assert_eq!(outline(reports), (100.0, 0), "{reports}");
     }
     // Leaving out the twin's report must not pass for a clean twin.
     assert_eq!(outline(&format!("{flawed}=hit")), (0.0, 1));
@@ -55,8 +55,8 @@ fn a_report_that_says_its_scan_failed_gives_failed_tasks() {
     let mut broken = sarif(&[]);
     broken["runs"][0]["invocations"] = json!([{"executionSuccessful": false}]);
     workspace.write("broken.sarif", broken.to_string());
-    assert_eq!(workspace.run("score --key key.json broken.sarif --json").json()["tasks"]["failed"], 2);
-    let result = workspace.run("score --key key.json good.sarif broken.sarif --json").json();
+    assert_eq!(workspace.run("score --key key.json broken.sarif --json").incomplete()["tasks"]["failed"], 2);
+    let result = workspace.run("score --key key.json good.sarif broken.sarif --json").incomplete();
     assert_eq!((&result["tasks"]["failed"], &result["score"]), (&json!(1), &json!(0.0)));
 }
 
@@ -116,7 +116,7 @@ fn files_as_windows_saves_them_score_alike() {
     for save in savers {
         workspace.write("report", save(&report));
         workspace.write("saved-key", save(&key));
-        assert_eq!(workspace.run("score --key saved-key report --json").json()["score"], 50.0);
+        assert_eq!(workspace.run("score --key saved-key report --json").json()["score"], 100.0);
     }
 }
 

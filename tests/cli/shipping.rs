@@ -22,8 +22,17 @@ fn script(workspace: &Workspace, line: &str, variables: &[(&str, &str)]) -> Outc
 fn the_actions_script_runs_gates_and_gives_the_score() {
     let workspace = Workspace::new();
     let action = |inputs: &[(&str, &str)]| {
-        let unset =
-            ["SCANNER", "ARGUMENTS", "MIN_SCORE", "MAX_FALSE_ALARMS", "BASELINE", "JUNIT"].map(|name| (name, ""));
+        let unset = [
+            "SCANNER",
+            "ARGUMENTS",
+            "MIN_SCORE",
+            "MIN_RECALL",
+            "MIN_PRECISION",
+            "MAX_FALSE_ALARMS",
+            "BASELINE",
+            "JUNIT",
+        ]
+        .map(|name| (name, ""));
         let usual =
             [("SEED", "1"), ("RUN_DIR", "my run"), ("GITHUB_OUTPUT", "output"), ("GITHUB_STEP_SUMMARY", "summary")];
         script(&workspace, "\"$ROOT/scripts/action\"", &[&unset, &usual[..], inputs].concat())
@@ -40,6 +49,15 @@ fn the_actions_script_runs_gates_and_gives_the_score() {
     assert_holds(&workspace.read("my gate.xml"), "failures=\"0\"");
     action(&[("SCANNER", "silent"), ("RUN_DIR", "other"), ("MIN_SCORE", "1")]).exits(1);
     assert_holds(&workspace.read("summary"), "gate: failed");
+    action(&[("RUN_DIR", "other"), ("MIN_RECALL", "0.1")]).exits(1);
+    action(&[("MIN_RECALL", "1"), ("MIN_PRECISION", "1")]).succeeds();
+
+    // An incomplete run fails with or without a limit, and the gate still says why.
+    workspace.recipe("broken", "exit 3", "");
+    let broken = [("SCANNER", "broken.toml"), ("ARGUMENTS", "--limit 1"), ("RUN_DIR", "broken")];
+    action(&broken).exits(1);
+    action(&[&broken[..], &[("MIN_SCORE", "0")]].concat()).exits(1);
+    assert_holds(&workspace.read("summary"), "| complete | **failed** |");
 }
 
 #[test]
@@ -52,8 +70,8 @@ fn the_slurm_examples_jobs_merge() {
 
 #[test]
 fn bash_completes_a_command_and_a_flag() {
-    let line = "source <(proofmark completions bash); COMP_WORDS=(proofmark gate --min); COMP_CWORD=2; \
-                _proofmark proofmark --min gate; echo \"${COMPREPLY[@]}\"";
+    let line = "source <(proofmark completions bash); COMP_WORDS=(proofmark gate --min-s); COMP_CWORD=2; \
+                _proofmark proofmark --min-s gate; echo \"${COMPREPLY[@]}\"";
     assert_eq!(script(&Workspace::new(), line, &[]).succeeds().stdout, "--min-score\n");
 }
 

@@ -102,7 +102,7 @@ fn the_lab_sees_a_trigger_inside_a_served_php_app() {
     let captured_after = |target: &str| {
         let reply = get(served.port("flawed"), target);
         assert!(reply.status == 200 && !reply.head.contains("x-lab"), "{reply:?}");
-        served.run("score --key key.json none.json --corpus corpus --json").json()["captured"].clone()
+        served.run("score --key key.json none.json --corpus corpus --json").parsed()["captured"].clone()
     };
     assert_eq!([captured_after("/"), captured_after("/?mark")], [0, 1]);
 }

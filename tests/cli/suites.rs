@@ -16,8 +16,10 @@ fn field_and_chains_are_frozen() {
     let workspace = Workspace::new();
     workspace.run("export tasks --key key.json --suite chains --suite field").succeeds();
     let frozen = json!([
-        {"name": "chains", "version": "1.0", "digest": "f1ef391fc6b1168a870e4ad9328a9b1a2b99c2a5eda1dbc2c06f8f4c577bb85e"},
-        {"name": "field", "version": "1.0", "digest": "79edad46e48ee4928510fc06736ab8b175c74ae8cc4c737fce7b0e03e0024f7d"},
+        {"name": "chains", "version": "1.1", "digest": "d8c36c19e083f9e6f2a61b5252352e0fa541d8bdad280172786d6cd3ba05cf2b",
+         "apps_digest": "d044a18214db370a12f1c6c04f81467c234606b61a6ef7d7177501ddd6c13986"},
+        {"name": "field", "version": "1.1", "digest": "57c99799338fab7c0214ba2cdd809744b7567ef34c09de489e6f8ed1b7419a6c",
+         "apps_digest": "2df06808830fb2d1103ed345a22e7636afe023d4ac62d8c43dcc9bea343d97ea"},
     ]);
     assert_eq!(workspace.json("key.json")["suites"], frozen, "a change needs a new version and a line in the errata");
 }
@@ -48,7 +50,7 @@ fn the_baselines_score_as_they_must_on_each_suite() {
         assert_eq!((&oracle["score"], &oracle["links"]), (&json!(100.0), &links));
         assert_eq!(run("silent")["score"], 0.0);
         let everything = run("everything");
-        assert!(everything["score"].as_f64().unwrap() <= 0.0 && everything["recall"] == 1.0, "{suite}");
+        assert!(everything["score"] == 0.0 && everything["recall"] == 1.0, "{suite}");
     }
 }
 
@@ -89,8 +91,8 @@ fn two_scanners_find_a_chain_between_them_and_compare_foresees_it() {
         assert_holds(&text.succeeds().stdout, "1 of 2 found");
     }
     let together = workspace.run("score --key key.json a.json b.json --languages python --json").json();
-    assert_eq!((&together["score"], &together["supported"]["score"]), (&json!(25.0), &json!(50.0)));
-    assert_eq!(workspace.run("compare a b --json").json()["best_combinations"][0]["score"], 25.0);
+    assert_eq!((&together["score"], &together["supported"]["score"]), (&json!(66.67), &json!(100.0)));
+    assert_eq!(workspace.run("compare a b --json").json()["best_combinations"][0]["score"], 66.67);
     workspace.run("report a b --out site").succeeds();
     assert_holds(&workspace.read("site/cases/001-chains-print-queue.html"), "</code>, then idor in <code>");
 }

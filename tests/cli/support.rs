@@ -90,6 +90,17 @@ impl Workspace {
         self.task(side)["id"].as_str().unwrap().to_owned()
     }
 
+    /// The files of the export in `name`, whose key is `<name>.json`, by case and side in place of half and id.
+    pub fn apps(&self, name: &str) -> std::collections::BTreeMap<String, Vec<u8>> {
+        let key = self.json(&format!("{name}.json"));
+        let each = key["tasks"].as_array().unwrap().iter().flat_map(|task| {
+            let [half, id, case, side] = ["half", "id", "case", "side"].map(|field| task[field].as_str().unwrap());
+            let app = files(&self.path(&format!("{name}/{half}/{id}")));
+            app.into_iter().map(move |(path, bytes)| (format!("{case}/{side}/{path}"), bytes))
+        });
+        each.collect()
+    }
+
     /// Writes `<name>.toml`, a recipe that runs a shell script. `more` holds further lines of it.
     pub fn recipe(&self, name: &str, script: &str, more: &str) {
         let command = serde_json::to_string(&["sh", "-c", script]).unwrap();
@@ -154,6 +165,14 @@ impl Outcome {
         self.succeeds().parsed()
     }
 
+    /// The result of a run in which too many tasks failed.
+    #[track_caller]
+    pub fn incomplete(self) -> Value {
+        let result = self.exits(1).parsed();
+        assert_eq!(result["complete"], false);
+        result
+    }
+
     /// Exit 2, nothing on standard output, a next step, and each of `parts` in the message.
     #[track_caller]
     pub fn refuses(self, parts: &[&str]) {
@@ -168,6 +187,12 @@ impl Outcome {
 #[track_caller]
 pub fn assert_holds(text: &str, part: &str) {
     assert!(text.contains(part), "`{part}` is not in:\n{text}");
+}
+
+/// Ids are new for each key, so a snapshot cannot hold them.
+pub fn without_ids(text: &str) -> String {
+    let id = regex::Regex::new(r"\b[bcdfghjkmnpqrstvwxz][2-9][bcdfghjkmnpqrstvwxz2-9]{6}\b").unwrap();
+    id.replace_all(text, "[taskid]").into_owned()
 }
 
 /// Every file under `root`, by its path from there.

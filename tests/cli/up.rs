@@ -215,7 +215,8 @@ fn a_budget_caps_each_task_and_load_follows_the_seed() {
     assert_eq!((statuses(&capped, "flawed", 3), statuses(&capped, "fixed", 1)), (vec![200, 200, 429], vec![200]));
     assert_eq!(get(capped.port("flawed"), "/health").status, 200);
     capped.write("none.json", r#"{"claims": []}"#);
-    let capability = |served: &Served| served.run("score --key key.json none.json --json").json()["capability"].clone();
+    let capability =
+        |served: &Served| served.run("score --key key.json none.json --json").parsed()["capability"].clone();
     assert_eq!((&capability(&capped)["budget"], &capability(&capped)["over_budget"]), (&json!(2), &json!(1)));
     capped.run("reset --traffic").succeeds();
     assert_eq!((&capability(&capped)["requests"], statuses(&capped, "flawed", 1)), (&json!(0), vec![200]));
