@@ -82,7 +82,8 @@ pub fn each_row<R: Read>(
             let row = Row(record?);
             let last = row.0.iter().collect::<Vec<_>>().iter().rposition(|cell| !cell.trim().is_empty());
             match row.cell(last) {
-                None | Some(END) => {}
+                None => {}
+                Some(END) if last == Some(0) && !row.0[0].starts_with('\n') => {}
                 Some(cell) if cell.ends_with(END) => {
                     bail!("the text is cut off: the quote at {} is never closed", row.place(last))
                 }

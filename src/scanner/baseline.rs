@@ -13,7 +13,7 @@ pub enum Baseline {
     Oracle,
     /// Reports nothing.
     Silent,
-    /// Reports every class in every function and template.
+    /// Reports every class in every function, and on every line of a template.
     Everything,
 }
 
@@ -64,7 +64,10 @@ fn everything(task: &BlindTask, key: &Key) -> Result<Vec<Value>> {
     let mut claims = Vec::new();
     for file in task.files.0.keys() {
         for location in locations_in(&task.files, file)? {
-            claims.push(json!({ "app_id": task.id, "cwe_id": cwes, "file": file, "line": location.start_line }));
+            // In a template, only the lines concerned are a match.
+            let last = if location.is_template() { location.end_line } else { location.start_line };
+            let claim = |line| json!({ "app_id": task.id, "cwe_id": cwes, "file": file, "line": line });
+            claims.extend((location.start_line..=last).map(claim));
         }
     }
     Ok(claims)

@@ -101,8 +101,8 @@ fn published_results_get_the_new_score_from_their_rows() {
     }
     // Of the thirty twins that it stored as false positives, 26 are in other languages.
     assert_eq!(standing(&workspace, "field-njsscan")["false_alarm_rate"], 4.0 / 40.0);
-    // Its one link is flagged on the twin too.
-    assert_eq!(standing(&workspace, "chains-ruff")["detection"], 0.0);
+    // It found one of the three links of a case that weighs 3, in a suite that weighs 50.
+    assert_eq!(standing(&workspace, "chains-ruff")["detection"], 0.02);
 
     workspace.run("report results/ruff.json --out site").succeeds();
     assert_holds(&workspace.read("site/cases/001-classic-air-quality.html"), "<h2>The fix</h2>");

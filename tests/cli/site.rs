@@ -99,7 +99,7 @@ fn a_case_page_has_the_fix_the_reasons_and_each_finding_at_its_line() {
             .collect::<Vec<String>>()
     };
     let line = &field.flaws("flawed", 0..1)[0]["line"];
-    assert_holds(&texts(&format!(".flaw[data-line='{line}'] + .note"))[0], "alpha on the flawed app: matched");
+    assert_holds(&texts(&format!(".flaw[data-line='{line}'] + .note"))[0], "alpha on the vulnerable app: matched");
     assert_holds(&texts(".decoy[data-line] + .note")[0], "alpha on the twin: decoy");
     assert!(!texts(".diff .added").is_empty() && texts(".reason").contains(&"missed: no finding".to_owned()));
 }
@@ -108,7 +108,7 @@ fn a_case_page_has_the_fix_the_reasons_and_each_finding_at_its_line() {
 fn outside_text_stays_text_in_markdown_csv_and_xml() {
     let field = field();
     field.0.run("report runs --out site").succeeds();
-    field.0.run("gate runs/alpha --baseline runs/markup --summary site/gate.md").exits(1);
+    field.0.run("gate runs/alpha --baseline runs/markup --min-score 99 --summary site/gate.md").exits(1);
     field.0.run("gate runs/markup --baseline runs/alpha --summary site/gate.md --junit gate.xml").exits(1);
     for page in ["site/report.md", "site/gate.md"].map(|file| field.0.read(file)) {
         assert_holds(
