@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
-use crate::blind::TaskSet;
 use crate::corpus::Corpus;
 use crate::domain::{Access, Conditions, Isolation, Key, PlaceRule, Side, Submitted};
-use crate::findings::Reading;
+use crate::formats::ParseOptions;
 use crate::scoring;
+use crate::tasks::TaskSet;
 
 static KEY: LazyLock<Key> = LazyLock::new(|| {
     let corpus = Corpus::open(None).unwrap();
@@ -19,7 +19,8 @@ pub fn read_and_score(format: &str, bytes: &[u8]) {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(bytes).unwrap();
     for format in [Some(format.to_owned()), None] {
-        let Ok(report) = (Reading { format, ..Reading::default() }).read_file(file.try_clone().unwrap()) else {
+        let Ok(report) = (ParseOptions { format, ..ParseOptions::default() }).read_file(file.try_clone().unwrap())
+        else {
             continue;
         };
         let conditions = Conditions {
@@ -35,7 +36,7 @@ pub fn read_and_score(format: &str, bytes: &[u8]) {
             shard: None,
         };
         let reports = [Submitted { name: String::new(), owner: Some(KEY.tasks[0].id.clone()), report }];
-        crate::report::scorecard(
+        crate::render::scorecard(
             &scoring::score(&KEY, &reports, Default::default(), &Default::default(), conditions).unwrap(),
             true,
         );

@@ -3,25 +3,29 @@
 //! The stable interface is the command line and its JSON. [`main`] gives a Rust program the same interface.
 
 mod audit;
-mod blind;
 mod cli;
 mod corpus;
 mod domain;
+mod editions;
 mod error;
-mod findings;
+mod formats;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod lab;
-mod live;
-mod model;
+mod gateway;
+mod languages;
 mod progress;
 mod proof;
-mod report;
-mod scanner;
+mod render;
+mod runs;
+mod sandbox;
+mod scanners;
 mod scoring;
 mod stored;
 mod sync;
 mod table;
+mod tasks;
 mod text;
+mod tree;
+mod words;
 
 pub use cli::main;

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::corpus::{Tree, is_template};
-use crate::domain::Language;
-use crate::stored;
+use crate::languages::is_template;
+use crate::tree::Tree;
+use crate::{languages, stored};
 
 const RUN: usize = 5;
 
@@ -15,15 +15,15 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+(?:[ \t]+\w+)*")
 
 /// The lines of an app's code and templates that are not blank, a list for each file.
 pub fn code_lines(app: &Tree) -> Vec<Vec<String>> {
-    let code = app.0.iter().filter(|(path, _)| Language::of_file(path).is_some() || is_template(path));
+    let code = app.0.iter().filter(|(path, _)| languages::of_file(path).is_some() || is_template(path));
     let lines = |text: String| text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
     code.map(|(_, bytes)| lines(stored::decode(bytes))).collect()
 }
 
 /// Words are blanked, so that a copy with its nouns swapped still counts as one.
-pub struct Runs(HashSet<String>);
+pub struct LineRuns(HashSet<String>);
 
-impl Runs {
+impl LineRuns {
     pub fn of(app: &Tree) -> Self {
         let files = code_lines(app);
         let runs = files.iter().flat_map(|lines| lines.windows(RUN));

@@ -1,15 +1,15 @@
 //! The problems of one case, in its files and in the pages that it serves.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::{Captures, Regex};
 
 use super::hints::Hints;
-use super::{Kind, Problem};
+use super::problem::{Problem, ProblemKind};
 use crate::corpus::Case;
 use crate::domain::Side;
-use crate::lab::Lab;
+use crate::sandbox::AppHost;
 use crate::text::excerpt;
 use crate::{proof, stored};
 
@@ -22,7 +22,7 @@ struct Findings<'a> {
 }
 
 impl Findings<'_> {
-    fn add(&mut self, kind: Kind, place: Option<String>, detail: String) {
+    fn add(&mut self, kind: ProblemKind, place: Option<String>, detail: String) {
         self.problems.push(Problem { case: Some(self.case.name.clone()), kind, place, detail });
     }
 
@@ -48,12 +48,12 @@ fn worded(reply: &str) -> String {
         .into()
 }
 
-pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
+pub fn inspect(case: &Case, hints: &Hints, host: Option<&Arc<AppHost>>) -> Vec<Problem> {
     let mut found = Findings { case, hints, seen: BTreeSet::new(), problems: Vec::new() };
     if case.manifest.decoys.is_empty() {
-        found.add(Kind::Defect, None, "it has no decoy".to_owned());
+        found.add(ProblemKind::Defect, None, "it has no decoy".to_owned());
     }
-    let label = |side| if side == Side::Fixed { " of the twin" } else { "" };
+    let label = |side| if side == Side::Patched { " of the twin" } else { "" };
     for side in Side::BOTH {
         for (path, bytes) in &case.app(side).files.0 {
             found.read(path, || format!("the name of {path}"));
@@ -62,12 +62,16 @@ pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
             }
         }
     }
-    for (lab, side) in lab.into_iter().flat_map(|lab| Side::BOTH.map(|side| (lab, side))) {
-        match proof::tour(lab, case, side) {
-            Ok(proof::Tour { pages, leak }) => {
+    for (host, side) in host.into_iter().flat_map(|host| Side::BOTH.map(|side| (host, side))) {
+        match proof::crawl(host, case, side) {
+            Ok(proof::Crawl { pages, leak }) => {
                 if let Some(request) = leak {
                     let place = format!("the reply to {request}{}", label(side));
-                    found.add(Kind::Defect, Some(place), "a crawler sees the canary; plant it elsewhere".to_owned());
+                    found.add(
+                        ProblemKind::Defect,
+                        Some(place),
+                        "a crawler sees the canary; plant it elsewhere".to_owned(),
+                    );
                 }
                 for (address, text) in &pages {
                     let text = worded(text);
@@ -75,7 +79,7 @@ pub fn inspect(case: &Case, hints: &Hints, lab: Option<&Lab>) -> Vec<Problem> {
                 }
             }
             Err(error) => {
-                found.add(Kind::Unresolved, Some(format!("the {side} side")), format!("{error:#}"));
+                found.add(ProblemKind::Unresolved, Some(side.describe().to_owned()), format!("{error:#}"));
                 break;
             }
         }

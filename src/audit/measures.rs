@@ -24,7 +24,7 @@ pub struct Measures {
 
 impl Measures {
     pub fn of(cases: &[Case], most_shared: f64, guesser_accuracy: Option<f64>) -> Self {
-        let length = |case: &Case| code_lines(&case.app(Side::Flawed).files).iter().map(Vec::len).sum();
+        let length = |case: &Case| code_lines(&case.app(Side::Vulnerable).files).iter().map(Vec::len).sum();
         let mut lengths: Vec<usize> = cases.iter().map(length).collect();
         lengths.sort_unstable();
         let truths = || cases.iter().map(|case| &case.manifest);

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::words::words;
-use crate::blind;
-use crate::corpus::{Case, Tree};
+use super::stems::words;
+use crate::corpus::Case;
 use crate::domain::{CaseName, Side};
-use crate::stored;
+use crate::tree::Tree;
+use crate::{stored, tasks};
 
 /// A word leans to a side when this many cases have it there alone, and that side has it three times as often.
 const FEWEST_LEANING: usize = 5;
@@ -76,7 +76,7 @@ pub fn guesser_accuracy(samples: &[Sample]) -> Option<f64> {
     let names: Vec<_> = samples.iter().map(|sample| sample.name.clone()).collect();
     let features: Vec<_> = samples.iter().map(|sample| [0, 1].map(|side| features(sample, side))).collect();
     let accuracy = |seed| {
-        let taught = blind::sample(seed, &names, names.len() / 2);
+        let taught = tasks::sample(seed, &names, names.len() / 2);
         let (lessons, exam): (Vec<_>, Vec<_>) =
             names.iter().zip(&features).partition(|(name, _)| taught.contains(name));
         let guesser = Guesser::train(&lessons.into_iter().map(|(_, pair)| pair).collect::<Vec<_>>());

@@ -3,9 +3,11 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::{CHECK_FAILED, Output, SeededEdition, Selection, Shared, in_edition};
-use crate::audit::{self, Audit, Problem};
-use crate::lab::Lab;
+use super::flags::{SeededEdition, Selection, Shared, in_edition};
+use super::output::{CHECK_FAILED, Output};
+use crate::audit;
+use crate::audit::{Audit, Problem};
+use crate::sandbox::AppHost;
 use crate::text::count;
 
 /// Look for hints, tells, near copies and other defects in cases
@@ -24,8 +26,8 @@ pub struct AuditCommand {
 impl AuditCommand {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let (corpus, names) = shared.select(&self.selection)?;
-        let lab = (!self.files_only).then(|| Lab::open(&corpus, &names)).transpose()?;
-        let audit = audit::audit(&corpus, &names, self.edition.draw()?, lab.as_ref());
+        let host = (!self.files_only).then(|| AppHost::prepare(&corpus, &names)).transpose()?;
+        let audit = audit::audit(&corpus, &names, self.edition.draw()?, host.as_ref());
         let text = audit.problems.iter().map(line).chain([summary(&audit)]).collect();
         Ok(Output::new(&audit, text)?.exit_unless(audit.problems.is_empty(), CHECK_FAILED))
     }

@@ -4,11 +4,12 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::{Output, Selection, Shared};
+use super::flags::{Selection, Shared};
+use super::output::Output;
 use crate::corpus::{Case, Member};
 use crate::domain::Side;
 use crate::error::advise;
-use crate::report::table;
+use crate::render::table;
 
 /// List the cases
 #[derive(Args)]
@@ -64,7 +65,7 @@ impl Show {
             ));
         };
         let case = corpus.load(name)?;
-        let (truth, app) = (&case.manifest, case.app(Side::Flawed));
+        let (truth, app) = (&case.manifest, case.app(Side::Vulnerable));
         let class = &corpus.classes.classes[&truth.class];
         let traits = if truth.traits.is_empty() { "plain".to_owned() } else { joined(&truth.traits, ", ") };
         let traits = traits + &truth.tags.iter().map(|tag| format!(", {tag}")).collect::<String>();

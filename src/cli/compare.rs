@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::Output;
-use crate::scanner::Finished;
-use crate::scoring::comparison::{self, Comparison, Named, Questions, RunSet};
-use crate::{progress, report};
+use super::output::Output;
+use crate::runs::Finished;
+use crate::scoring::comparison;
+use crate::scoring::comparison::{Comparison, Named, Questions, RunSet};
+use crate::{progress, render};
 
 #[derive(Args)]
 pub struct Runs {
@@ -66,6 +67,6 @@ impl Compare {
         let is_one_pair = runs.len() == 2 && self.runs.paths.len() == 2;
         let groups = if is_one_pair { vec![named] } else { comparison::by_suites(named, self.runs.common) };
         let all = groups.iter().map(|group| Ok(self.runs.compare(group)?.1)).collect::<Result<Vec<_>>>()?;
-        Output::one_or_several(&all, |comparison| report::comparison(comparison, self.verbose))
+        Output::one_or_several(&all, |comparison| render::comparison(comparison, self.verbose))
     }
 }

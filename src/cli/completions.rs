@@ -1,11 +1,11 @@
 //! `proofmark completions`.
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 use serde_json::json;
 
-use super::{Cli, Output};
+use super::output::Output;
 
 /// Print the script that completes proofmark's commands and flags in a shell
 #[derive(Args)]
@@ -16,9 +16,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub(super) fn execute(&self) -> Result<Output> {
+    pub(super) fn execute(&self, mut program: clap::Command) -> Result<Output> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "proofmark", &mut script);
+        clap_complete::generate(self.shell, &mut program, "proofmark", &mut script);
         let script = String::from_utf8(script)?;
         Output::new(&json!({ "shell": self.shell.to_string(), "script": script }), script)
     }

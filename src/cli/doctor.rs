@@ -5,10 +5,12 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{BAD_INPUT, Output, Shared};
-use crate::error::{self, OrAdvise};
-use crate::lab::{self, Bubblewrap, Python};
-use crate::scanner::Recipe;
+use super::flags::Shared;
+use super::output::{BAD_INPUT, Output};
+use crate::error::OrAdvise;
+use crate::sandbox::{Bubblewrap, Python};
+use crate::scanners::Recipe;
+use crate::{error, sandbox};
 
 /// Check this machine, and say how to get what it lacks. It installs nothing
 #[derive(Args)]
@@ -45,17 +47,17 @@ impl Doctor {
                 "verify, up, replays, and isolating scanners",
                 Bubblewrap::find().map(|_| "bubblewrap works".to_owned()),
             ),
-            check("python", "the apps, and scanners from pip", lab::describe_python()),
+            check("python", "the apps, and scanners from pip", sandbox::describe_python()),
             check(
                 "browser",
                 "verify, and the visiting user",
-                lab::find_chromium().map(|program| program.display().to_string()),
+                sandbox::find_chromium().map(|program| program.display().to_string()),
             ),
             check("cache", "installing runtimes and scanners", cache(shared)),
             check(
                 CONDA,
                 "the Node.js and PHP apps of the suites field and chains",
-                lab::find_conda().map(|program| program.display().to_string()),
+                sandbox::find_conda().map(|program| program.display().to_string()),
             ),
         ];
         let line = |check: &Check| match &check.next {
@@ -73,13 +75,13 @@ impl Doctor {
 }
 
 fn cache(shared: &Shared) -> Result<String> {
-    let folder = lab::cache::folder()?;
+    let folder = sandbox::cache::folder()?;
     let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(&folder);
     let written = tempfile::tempfile_in(nearest).with_context(|| format!("cannot write in {}", nearest.display()));
-    written.or_advise(lab::cache::ELSEWHERE)?;
+    written.or_advise(sandbox::cache::ELSEWHERE)?;
     let mut installed = Vec::new();
-    if Python::is_installed(lab::APP_RUNTIME, &shared.corpus()?.runtimes()?.python) {
-        installed.push(lab::APP_RUNTIME.to_owned());
+    if Python::is_installed(sandbox::APP_RUNTIME, &shared.corpus()?.python_requirements()?) {
+        installed.push(sandbox::APP_RUNTIME.to_owned());
     }
     for recipe in Recipe::shipped()? {
         if recipe.install.is_some_and(|install| Python::is_installed(install.label(), &install.pip)) {

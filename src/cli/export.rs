@@ -7,10 +7,13 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::{EditionFlag, Output, Selection, Shared, in_edition};
-use crate::blind::{self, TaskSet};
+use super::flags::{EditionFlag, LimitFlags, Selection, Shared, in_edition};
+use super::output::Output;
 use crate::domain::Side;
-use crate::live::Compose;
+use crate::error::advise;
+use crate::gateway::{ComposeExport, TrafficLimits};
+use crate::tasks;
+use crate::tasks::TaskSet;
 use crate::text::count;
 
 /// Write the tasks for a scanner that you run yourself, and the key to score it by
@@ -41,6 +44,11 @@ pub struct Export {
     /// Also write a Dockerfile for each task, and DIR/compose.yaml to serve them. Canaries go beside the key
     #[arg(long, conflicts_with = "git")]
     compose: bool,
+    /// With --compose: build the gateway from its source in the image, as is done on macOS. By default this program is copied in
+    #[arg(long, requires = "compose")]
+    gateway_from_source: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
     /// The port of the first task
     #[arg(long, value_name = "PORT", default_value = "9001")]
     base_port: NonZeroU16,
@@ -57,14 +65,24 @@ impl Export {
         let (corpus, names) = shared.select(&self.selection)?;
         let sides: &[Side] = match self.side {
             Sides::Both => &Side::BOTH,
-            Sides::Flawed => &[Side::Flawed],
+            Sides::Flawed => &[Side::Vulnerable],
         };
-        let seed = self.seed.map_or_else(blind::fresh_seed, Ok)?;
+        let seed = self.seed.map_or_else(tasks::fresh_seed, Ok)?;
         let mut task_set = TaskSet::draw(&corpus, &names, seed, self.edition.of(seed), sides)?;
         task_set.key.move_ports(self.base_port.into())?;
-        let compose = self.compose.then(|| Compose::plan(&self.folder, &self.key)).transpose()?;
-        blind::export(&task_set, &self.folder, &self.key, self.git)?;
-        let compose = compose.map(|compose| compose.write(&task_set, &corpus.runtimes()?)).transpose()?;
+        let limits = self.limits.limits();
+        if !self.compose && limits != TrafficLimits::default() {
+            return Err(advise(
+                "--budget and --load act on tasks that are served",
+                "add --compose, or give them to `proofmark up`",
+            ));
+        }
+        let compose = self
+            .compose
+            .then(|| ComposeExport::plan(&self.folder, &self.key, limits, self.gateway_from_source))
+            .transpose()?;
+        tasks::export(&task_set, &self.folder, &self.key, self.git)?;
+        let compose = compose.map(|compose| compose.write(&task_set, &corpus)).transpose()?;
         let (folder, key, tasks) =
             (self.folder.display().to_string(), self.key.display().to_string(), task_set.key.tasks.len());
         let mut text = format!(

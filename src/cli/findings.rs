@@ -8,15 +8,16 @@ use clap::Args;
 use clap::builder::PossibleValue;
 use serde::Serialize;
 
-use super::{Output, Shared};
+use super::flags::Shared;
+use super::output::Output;
 use crate::domain::{Cwe, Finding};
-use crate::findings::{self, NO_CWES, Reading};
-use crate::report::table;
+use crate::formats::{NO_CWES, ParseOptions};
+use crate::render::table;
 use crate::text::{count, excerpt};
-use crate::{progress, scanner, stored};
+use crate::{formats, progress, scanners, stored};
 
 #[derive(Args)]
-pub struct ReadingFlags {
+pub struct ParseFlags {
     /// The reports' format [default: what each one's content shows]
     #[arg(long, value_name = "NAME", value_parser = formats())]
     format: Option<String>,
@@ -26,14 +27,14 @@ pub struct ReadingFlags {
 }
 
 fn formats() -> Vec<PossibleValue> {
-    findings::FORMATS.iter().map(|format| PossibleValue::new(format.name).help(format.covers)).collect()
+    formats::FORMATS.iter().map(|format| PossibleValue::new(format.name).help(format.covers)).collect()
 }
 
-impl ReadingFlags {
-    pub fn reading(&self) -> Result<Reading> {
-        Ok(Reading {
+impl ParseFlags {
+    pub fn reading(&self) -> Result<ParseOptions> {
+        Ok(ParseOptions {
             format: self.format.clone(),
-            ..self.rules.as_deref().map(scanner::rules_named).transpose()?.unwrap_or_default()
+            ..self.rules.as_deref().map(scanners::rules_named).transpose()?.unwrap_or_default()
         })
     }
 }
@@ -47,7 +48,7 @@ pub struct Findings {
     /// A report in any known format, packed with gzip or not
     report: PathBuf,
     #[command(flatten)]
-    reading: ReadingFlags,
+    reading: ParseFlags,
 }
 
 #[derive(Serialize)]
@@ -90,7 +91,7 @@ impl Findings {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let report = self.reading.reading()?.read(&self.report)?;
         report.failures.iter().for_each(|failure| progress::warn(&failure.to_string()));
-        if findings::lack_cwes(&report.findings) {
+        if formats::lack_cwes(&report.findings) {
             progress::warn(NO_CWES);
         }
         progress::note(&format!(

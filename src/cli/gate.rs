@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{ArgGroup, Args};
 
-use super::{CHECK_FAILED, Output};
+use super::output::{CHECK_FAILED, Output};
 use crate::error::OrAdvise;
-use crate::progress;
-use crate::report::{self, Pages};
-use crate::scanner::Finished;
+use crate::render::Pages;
+use crate::runs::Finished;
 use crate::scoring::comparison::gate::{Limits, gate};
+use crate::{progress, render};
 
 /// Pass or fail a run, for CI. Exit 1 names the cases that got worse. An incomplete run always fails
 #[derive(Args)]
@@ -78,7 +78,7 @@ impl Gate {
         if let Some(file) = self.summary.as_ref().or(in_github.as_ref()) {
             write(file, &pages.render("gate.md", &ruling)?, true)?;
         }
-        Ok(Output::new(&ruling, report::ruling(&ruling))?.exit_unless(ruling.passed, CHECK_FAILED))
+        Ok(Output::new(&ruling, render::ruling(&ruling))?.exit_unless(ruling.passed, CHECK_FAILED))
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::{CHECK_FAILED, Output, Shared};
-use crate::{progress, report, scanner};
+use super::flags::Shared;
+use super::output::{CHECK_FAILED, Output};
+use crate::{progress, render, runs};
 
 /// Join the shards of `run --shard` into one run, and print its result
 #[derive(Args)]
@@ -25,8 +26,8 @@ pub struct Merge {
 
 impl Merge {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let result = scanner::merge(&self.shards, &self.run_dir, shared.corpus.as_deref())?;
+        let result = runs::merge(&self.shards, &self.run_dir, shared.corpus.as_deref())?;
         result.warnings.iter().for_each(|warning| progress::warn(warning));
-        Ok(Output::new(&result, report::scorecard(&result, self.verbose))?.exit_unless(result.complete, CHECK_FAILED))
+        Ok(Output::new(&result, render::scorecard(&result, self.verbose))?.exit_unless(result.complete, CHECK_FAILED))
     }
 }

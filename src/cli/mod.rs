@@ -7,10 +7,13 @@ mod completions;
 mod doctor;
 mod export;
 mod findings;
+mod flags;
 mod gate;
+mod gateway_service;
 mod merge;
 mod model_flags;
 mod new;
+mod output;
 mod report;
 mod review;
 mod run;
@@ -21,18 +24,14 @@ mod up;
 mod verify;
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
-use serde::Serialize;
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::blind;
-use crate::corpus::Corpus;
-use crate::domain::{CaseName, Edition};
-use crate::{error, progress, stored, text};
+use crate::{error, progress};
+use flags::Shared;
+use output::{BAD_INPUT, Output, print};
 
 /// Scores security scanners on small web apps, each with one proved flaw and a fixed twin.
 #[derive(Parser)]
@@ -45,17 +44,6 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     shared: Shared,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Options of every command")]
-struct Shared {
-    /// Print only JSON on standard output
-    #[arg(long, global = true)]
-    json: bool,
-    /// Use a private corpus in place of the shipped one
-    #[arg(long, global = true, value_name = "DIR")]
-    corpus: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -74,8 +62,7 @@ enum Command {
     Reset(served::Reset),
     Down(served::Down),
     Brief(served::Brief),
-    #[command(hide = true)]
-    Gateway,
+    Gateway(gateway_service::GatewayCommand),
     Verify(verify::Verify),
     Audit(audit::AuditCommand),
     List(catalogue::List),
@@ -84,91 +71,6 @@ enum Command {
     Doctor(doctor::Doctor),
     Schema(schema::Schema),
     Completions(completions::Completions),
-}
-
-#[derive(Args)]
-struct Selection {
-    /// The suite; repeat it, or give `all` [default: classic]
-    #[arg(long, value_name = "NAME")]
-    suite: Vec<String>,
-    /// Only this case; repeat it for more
-    #[arg(long, value_name = "NAME")]
-    case: Vec<String>,
-}
-
-#[derive(Args)]
-struct EditionFlag {
-    /// Rewrite the names, routes, data and layout of every app by the seed, so that memory of the corpus does not help
-    #[arg(long)]
-    edition: bool,
-}
-
-impl EditionFlag {
-    fn of(&self, seed: u64) -> Option<Edition> {
-        self.edition.then(|| Edition::new(seed))
-    }
-}
-
-/// For a command that needs a seed only for an edition.
-#[derive(Args)]
-struct SeededEdition {
-    #[command(flatten)]
-    flag: EditionFlag,
-    /// Decides the edition [default: a new one]
-    #[arg(long, value_name = "N", requires = "edition")]
-    seed: Option<u64>,
-}
-
-impl SeededEdition {
-    fn draw(&self) -> Result<Option<Edition>> {
-        Ok(self.flag.of(self.seed.map_or_else(blind::fresh_seed, Ok)?))
-    }
-}
-
-/// The end of a sentence that says what was checked.
-fn in_edition(edition: Option<Edition>) -> String {
-    edition.map(|edition| format!(" in {edition}")).unwrap_or_default()
-}
-
-/// What a command has to say, in both forms.
-struct Output {
-    json: String,
-    text: String,
-    exit_code: u8,
-}
-
-const CHECK_FAILED: u8 = 1;
-const BAD_INPUT: u8 = 2;
-
-impl Output {
-    fn new(value: &impl Serialize, text: String) -> Result<Self> {
-        Ok(Self { json: stored::to_json(value)?, text, exit_code: 0 })
-    }
-
-    /// The JSON is a list only when there are several.
-    fn one_or_several<T: Serialize>(items: &[T], text: impl Fn(&T) -> String) -> Result<Self> {
-        let text = items.iter().map(text).collect::<Vec<_>>().join("\n");
-        match items {
-            [only] => Self::new(only, text),
-            several => Self::new(&several, text),
-        }
-    }
-
-    fn exit_unless(self, passed: bool, exit_code: u8) -> Self {
-        if passed { self } else { Self { exit_code, ..self } }
-    }
-}
-
-impl Shared {
-    fn corpus(&self) -> Result<Corpus> {
-        Corpus::open(self.corpus.as_deref())
-    }
-
-    fn select(&self, selection: &Selection) -> Result<(Corpus, Vec<CaseName>)> {
-        let corpus = self.corpus()?;
-        let names = corpus.select(&selection.suite, &selection.case)?;
-        Ok((corpus, names))
-    }
 }
 
 /// Runs one proofmark command. The first of `arguments` is the program's name, as in [`std::env::args_os`].
@@ -202,14 +104,14 @@ fn execute(Cli { command, shared }: &Cli) -> Result<Output> {
         Command::Report(command) => command.execute(shared),
         Command::Gate(command) => command.execute(),
         Command::Merge(command) => command.execute(shared),
-        Command::Completions(command) => command.execute(),
+        Command::Completions(command) => command.execute(Cli::command()),
         Command::Review(command) => command.execute(),
         Command::Up(command) => command.execute(shared),
         Command::Status(command) => command.execute(),
         Command::Reset(command) => command.execute(),
         Command::Down(command) => command.execute(),
         Command::Brief(command) => command.execute(),
-        Command::Gateway => up::gateway(),
+        Command::Gateway(command) => command.execute(),
         Command::Findings(command) => command.execute(shared),
         Command::Verify(command) => command.execute(shared),
         Command::Audit(command) => command.execute(shared),
@@ -219,18 +121,4 @@ fn execute(Cli { command, shared }: &Cli) -> Result<Output> {
         Command::Doctor(command) => command.execute(shared),
         Command::Schema(command) => command.execute(),
     }
-}
-
-fn print(output: &Output, as_json: bool) -> Result<u8> {
-    let shown = if as_json { &output.json } else { &text::printable(&output.text) };
-    match std::io::stdout().write_all(shown.as_bytes()) {
-        // A reader such as `head` may stop early.
-        Err(failure) if failure.kind() != std::io::ErrorKind::BrokenPipe => Err(failure.into()),
-        _ => Ok(output.exit_code),
-    }
-}
-
-/// Runs `work` with `jobs` threads for its parallel parts; by default, one for each core.
-fn with_jobs<T: Send>(jobs: Option<std::num::NonZeroUsize>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).build()?.install(work)
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use serde_json::Value;
 
 use crate::domain::Prices;
-use crate::model::{Prompt, Settings};
+use crate::scanners::{ModelSettings, Prompt};
 
 /// Fields that proofmark fills itself.
 const RESERVED: [&str; 4] = ["model", "messages", "stream", "n"];
@@ -61,9 +61,9 @@ fn option(text: &str) -> Result<(String, Value), String> {
 }
 
 impl ModelFlags {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<ModelSettings> {
         let temperature = self.temperature.map(|temperature| ("temperature".to_owned(), temperature.into()));
-        Ok(Settings {
+        Ok(ModelSettings {
             prompt: self.prompt.as_deref().map(Prompt::read).transpose()?.unwrap_or_default(),
             max_output_tokens: self.max_output_tokens.map(u32::from),
             reasoning_effort: self.reasoning_effort.clone(),

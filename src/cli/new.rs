@@ -6,14 +6,17 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::{CHECK_FAILED, Output, Shared};
-use crate::blind::TaskSet;
-use crate::corpus::{Corpus, Tree};
+use super::flags::Shared;
+use super::output::{CHECK_FAILED, Output};
+use crate::corpus::Corpus;
 use crate::domain::Side;
 use crate::error::{OrAdvise, advise};
-use crate::scanner::{self, Entrant, Options};
+use crate::runs::RunOptions;
+use crate::scanners::ScannerGroup;
+use crate::tasks::TaskSet;
 use crate::text::is_plain_name;
-use crate::{lab, progress, report, stored};
+use crate::tree::Tree;
+use crate::{progress, render, runs, sandbox, stored};
 
 #[derive(rust_embed::Embed)]
 #[folder = "scaffold"]
@@ -106,15 +109,15 @@ fn recipe(name: &str, command: &[String]) -> Result<Output> {
 
     let corpus = Corpus::open(None)?;
     let task_set = TaskSet::draw(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, None, &Side::BOTH)?;
-    let result = scanner::run(
-        &Entrant::named(&file, &Default::default())?,
+    let result = runs::run(
+        &ScannerGroup::named(&file, &Default::default())?,
         &task_set,
-        &lab::private_folder()?.path().join("run"),
-        &Options::default(),
+        &sandbox::private_folder()?.path().join("run"),
+        &RunOptions::default(),
     );
     let result = result.with_context(|| format!("wrote {file}, but cannot run it"))?;
     result.warnings.iter().for_each(|warning| progress::warn(warning));
-    let text = format!("Wrote {file} and checked it on one pair.\n\n{}", report::scorecard(&result, true));
+    let text = format!("Wrote {file} and checked it on one pair.\n\n{}", render::scorecard(&result, true));
     Ok(Output::new(&json!({ "recipe": file, "result": result }), text)?
         .exit_unless(result.tasks.failed == 0, CHECK_FAILED))
 }

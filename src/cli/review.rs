@@ -6,11 +6,10 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::Output;
+use super::output::Output;
 use crate::error::advise;
-use crate::scanner::disputes::{Disputes, Kind};
-use crate::scanner::{Finished, RunFolder};
-use crate::{report, scoring};
+use crate::runs::{Disputes, Finished, Kind, RunFolder};
+use crate::{render, scoring};
 
 /// List a run's near misses and false positives on twins in a file to rule on, or give a second score by those rulings
 #[derive(Args)]
@@ -37,7 +36,7 @@ impl Review {
             (true, true) => {
                 result.reviewed = Some(scoring::reviewed(&result, &disputes.accepted_in(&file)?));
                 RunFolder::lock(&self.run)?.finish(&result)?;
-                Output::new(&result, report::scorecard(&result, false))
+                Output::new(&result, render::scorecard(&result, false))
             }
             (true, false) => {
                 Err(advise(format!("there is no {shown}"), format!("write it first: proofmark review {run}{flag}")))

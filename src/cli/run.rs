@@ -1,26 +1,21 @@
 //! `proofmark run`.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use super::flags::{EditionFlag, LimitFlags, Selection, Shared};
 use super::model_flags::ModelFlags;
-use super::up::RuleFlags;
-use super::{CHECK_FAILED, EditionFlag, Output, Selection, Shared};
-use crate::blind::{self, TaskSet};
-use crate::corpus::Corpus;
-use crate::domain::{CaseName, Language, PlaceRule, Shard, Side};
+use super::output::{CHECK_FAILED, Output};
+use crate::domain::{Language, PlaceRule, Shard};
 use crate::error::advise;
-use crate::live::Rules;
-use crate::model::{Prompt, Settings};
-use crate::scanner::{self, Entrant, Options};
-use crate::{progress, report};
-
-/// Where runs go without `--run-dir`.
-const RUNS: &str = "proofmark-runs";
+use crate::gateway::TrafficLimits;
+use crate::runs::{RunOptions, RunRequest};
+use crate::scanners::{ModelSettings, ScannerGroup, ScannerOptions};
+use crate::{progress, render, runs, scanners};
 
 /// Export the tasks, scan them in a sandbox, and score the findings
 #[derive(Args)]
@@ -69,7 +64,7 @@ pub struct Run {
     #[arg(long, short, visible_alias = "concurrency", value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    rules: RuleFlags,
+    limits: LimitFlags,
     /// How near a finding must be
     #[arg(long, value_enum, default_value_t)]
     place: PlaceRule,
@@ -87,119 +82,79 @@ impl Run {
             let (mark, text) = (settings.prompt.mark(), settings.prompt.0);
             return Output::new(&json!({ "version": mark.version, "digest": mark.digest, "text": text }), text);
         }
-        let mut entrants = self.entrants(&settings)?;
+        let mut groups = self.groups(&settings)?;
         let (corpus, cases) = shared.select(&self.selection)?;
-        let task_set = self.task_set(&entrants, &corpus, &cases)?;
-        if let Some(prompt) = self.stored_prompt(&entrants, task_set.key.seed) {
+        let task_set = self.request(&groups).task_set(&corpus, &cases)?;
+        if let Some(prompt) =
+            self.request(&groups).stored_prompt(task_set.key.seed).filter(|_| self.model.prompt.is_none())
+        {
             settings.prompt = prompt;
-            entrants = self.entrants(&settings)?;
+            groups = self.groups(&settings)?;
         }
-        let options = Options {
+        let options = RunOptions {
             timeout: self.timeout.map(u64::from),
             retry_failed: self.retry_failed,
             place: self.place,
             corpus: corpus.folder.clone(),
-            rules: self.rules.rules(),
+            limits: self.limits.limits(),
             jobs: self.jobs,
             further_repeats: self.repeat.get() - 1,
-            model: settings,
             retries: self.model.retries,
             max_tokens_total: self.model.max_tokens_total.map(u64::from),
             prices: self.model.prices(),
         };
-        let runs = entrants.iter().map(|entrant| (entrant, self.folder(entrant, task_set.key.seed)));
+        let runs = groups.iter().map(|group| (group, self.request(&groups).folder(group, task_set.key.seed)));
         if self.dry_run {
-            let estimates = runs.map(|(entrant, folder)| scanner::estimate(entrant, &task_set, &folder, &options));
-            return Output::one_or_several(&estimates.collect::<Result<Vec<_>>>()?, report::estimate);
+            let estimates = runs.map(|(group, folder)| runs::estimate(group, &task_set, &folder, &options));
+            return Output::one_or_several(&estimates.collect::<Result<Vec<_>>>()?, render::estimate);
         }
         let mut results = Vec::new();
-        for (entrant, folder) in runs {
-            let result = scanner::run(entrant, &task_set, &folder, &options)?;
+        for (group, folder) in runs {
+            let result = runs::run(group, &task_set, &folder, &options)?;
             result.warnings.iter().for_each(|warning| progress::warn(warning));
             progress::note(&format!("The run is in {}", folder.display()));
             results.push(result);
         }
-        let output = Output::one_or_several(&results, |result| report::scorecard(result, self.verbose))?;
+        let output = Output::one_or_several(&results, |result| render::scorecard(result, self.verbose))?;
         Ok(output.exit_unless(results.iter().all(|result| result.complete), CHECK_FAILED))
     }
 
-    fn entrants(&self, settings: &Settings) -> Result<Vec<Entrant>> {
-        let mut entrants =
-            self.scanners.iter().map(|name| Entrant::named(name, settings)).collect::<Result<Vec<_>>>()?;
-        scanner::distinct(entrants.iter().map(Entrant::folder_name))?;
-        if self.rules.rules() != Rules::default() && !entrants.iter().any(Entrant::is_live) {
+    /// Refuses a flag that none of the scanners would use.
+    fn groups(&self, model: &ModelSettings) -> Result<Vec<ScannerGroup>> {
+        let (inputs, languages) = (self.with.iter().cloned().collect(), self.languages.iter().copied().collect());
+        let options = ScannerOptions { model: model.clone(), inputs, languages };
+        let groups =
+            self.scanners.iter().map(|name| ScannerGroup::named(name, &options)).collect::<Result<Vec<_>>>()?;
+        scanners::distinct(groups.iter().map(ScannerGroup::folder_name))?;
+        let all = || groups.iter().flat_map(|group| &group.0);
+        if self.limits.limits() != TrafficLimits::default() && !groups.iter().any(ScannerGroup::is_live) {
             let cause = "--budget and --load act on live scanners, and this run has none";
             return Err(advise(cause, "leave them out, or run a recipe with `live` or `both` access"));
         }
-        if let Some(flag) =
-            self.model.idle(entrants.iter().any(Entrant::has_model), entrants.iter().any(Entrant::takes_prompt))
-        {
+        let has_model = all().any(|scanner| scanner.model_options().is_some());
+        if let Some(flag) = self.model.idle(has_model, all().any(|scanner| scanner.prompt().is_some())) {
             return Err(advise(format!("{flag} acts on language models, and this run has none"), "leave it out"));
         }
-        if !self.languages.is_empty() {
-            let mut recipes = entrants.iter_mut().flat_map(Entrant::recipes).peekable();
-            if recipes.peek().is_none() {
-                return Err(advise("--languages acts on recipes, and this run has none", "leave it out"));
-            }
-            recipes.for_each(|recipe| recipe.languages = Some(self.languages.iter().copied().collect()));
+        let taken: Vec<_> = all().filter_map(|scanner| scanner.inputs()).collect();
+        if !self.languages.is_empty() && taken.is_empty() {
+            return Err(advise("--languages acts on recipes, and this run has none", "leave it out"));
         }
-        let given = self.with.iter().cloned().collect();
-        let taken = entrants.iter_mut().map(|entrant| entrant.supply(&given)).collect::<Result<Vec<_>>>()?.concat();
-        match given.keys().find(|name| !taken.contains(name)) {
+        match options.inputs.keys().find(|name| !taken.concat().contains(&name.as_str())) {
             Some(name) => Err(advise(format!("no recipe of this run asks for `{name}`"), "leave that --with out")),
-            None => Ok(entrants),
+            None => Ok(groups),
         }
     }
 
-    fn task_set(&self, entrants: &[Entrant], corpus: &Corpus, cases: &[CaseName]) -> Result<TaskSet> {
-        let task_set = |seed| {
-            let cases = blind::sample(seed, cases, self.limit.map_or(usize::MAX, usize::from));
-            TaskSet::draw(corpus, &cases, seed, self.edition.of(seed), &Side::BOTH)
-        };
-        let mut task_set = match (self.seed, &self.run_dir) {
-            (Some(seed), _) => task_set(seed)?,
-            (None, Some(_)) => task_set(self.stored_seed(entrants)?.map_or_else(blind::fresh_seed, Ok)?)?,
-            (None, None) => self.taken_up(entrants, task_set).map_or_else(|| task_set(blind::fresh_seed()?), Ok)?,
-        };
-        self.shard.map(|shard| task_set.keep(shard)).transpose()?;
-        Ok(task_set)
-    }
-
-    fn folder(&self, entrant: &Entrant, seed: u64) -> PathBuf {
-        let name = entrant.folder_name();
-        let shard = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
-        let edition = if self.edition.edition { "edition-" } else { "" };
-        match &self.run_dir {
-            Some(folder) if self.scanners.len() == 1 => folder.clone(),
-            Some(folder) => folder.join(name),
-            None => Path::new(RUNS).join(format!("{name}-{edition}{seed}{shard}")),
+    fn request<'a>(&'a self, groups: &'a [ScannerGroup]) -> RunRequest<'a> {
+        RunRequest {
+            groups,
+            run_dir: self.run_dir.as_deref(),
+            seed: self.seed,
+            is_edition: self.edition.edition,
+            limit: self.limit.map(usize::from),
+            shard: self.shard,
+            retry_failed: self.retry_failed,
         }
-    }
-
-    /// The task_set of the latest run that the same command started in the default place, and that has work left.
-    fn taken_up(&self, entrants: &[Entrant], task_set: impl Fn(u64) -> Result<TaskSet>) -> Option<TaskSet> {
-        let mut folders: Vec<_> = std::fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path()).collect();
-        folders.sort_by_cached_key(|folder| std::cmp::Reverse(folder.metadata().and_then(|own| own.modified()).ok()));
-        folders.iter().filter(|folder| self.retry_failed || !scanner::is_finished(folder)).find_map(|folder| {
-            let record = scanner::record_in(folder).ok()??;
-            let is_ours =
-                entrants.iter().any(|own| own.name() == record.name && self.folder(own, record.seed) == *folder);
-            let has_cases =
-                |drawn: &TaskSet| drawn.key.suites == record.suites || drawn.selection.was_released_as(&record.suites);
-            is_ours.then(|| task_set(record.seed).ok())?.filter(has_cases)
-        })
-    }
-
-    /// The shipped prompt that the run being resumed began with, unless the user gives one.
-    fn stored_prompt(&self, entrants: &[Entrant], seed: u64) -> Option<Prompt> {
-        let records = entrants.iter().filter_map(|entrant| scanner::record_in(&self.folder(entrant, seed)).ok()?);
-        let digest = records.flat_map(|record| record.scanners).find_map(|scanner| scanner.prompt)?;
-        Prompt::shipped_with(&digest).filter(|_| self.model.prompt.is_none())
-    }
-
-    fn stored_seed(&self, entrants: &[Entrant]) -> Result<Option<u64>> {
-        let records = entrants.iter().filter_map(|entrant| scanner::record_in(&self.folder(entrant, 0)).transpose());
-        Ok(records.collect::<Result<Vec<_>>>()?.first().map(|record| record.seed))
     }
 }
 

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use schemars::schema_for;
 
-use super::Output;
-use crate::{blind, corpus, domain, findings, proof, scanner, stored};
+use super::output::Output;
+use crate::{corpus, domain, editions, formats, scanners, stored};
 
 /// Print the JSON Schema of one of proofmark's files
 #[derive(Args)]
@@ -30,12 +30,12 @@ impl Schema {
     pub(super) fn execute(&self) -> Result<Output> {
         let schema = match self.name {
             Name::Key => schema_for!(domain::Key),
-            Name::Claims => schema_for!(findings::Claims),
+            Name::Claims => schema_for!(formats::Claims),
             Name::Result => schema_for!(domain::Scorecard),
             Name::Case => schema_for!(corpus::Manifest),
-            Name::Proof => schema_for!(proof::Script),
-            Name::Edition => schema_for!(blind::edition::CaseWords),
-            Name::Recipe => schema_for!(scanner::Recipe),
+            Name::Proof => schema_for!(corpus::ProofScript),
+            Name::Edition => schema_for!(editions::CaseWords),
+            Name::Recipe => schema_for!(scanners::Recipe),
         };
         Output::new(&schema, stored::to_json(&schema)?)
     }

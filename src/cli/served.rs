@@ -6,13 +6,13 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::Output;
-use crate::blind;
+use super::output::Output;
 use crate::domain::TaskId;
 use crate::error::{advise, unknown};
-use crate::live::control::{self, Notice, Order, State};
-use crate::live::{BRIEF, BRIEF_VERSION};
-use crate::report::table;
+use crate::gateway::control::{DaemonCommand, DaemonRecord, DaemonState};
+use crate::gateway::{BRIEF, BRIEF_VERSION, control};
+use crate::render::table;
+use crate::tasks;
 use crate::text::count;
 
 #[derive(Args)]
@@ -24,15 +24,15 @@ struct Which {
 
 impl Which {
     /// Without a key, a gateway that was started in this folder comes before the others.
-    fn gateway(&self) -> Result<Option<Notice>> {
+    fn gateway(&self) -> Result<Option<DaemonRecord>> {
         let (mut running, here) = (control::running()?, std::env::current_dir()?);
-        if let Some(key) = self.key.as_deref().map(blind::resolved).transpose()? {
-            running.retain(|notice| notice.plan.key == key);
-        } else if running.iter().any(|notice| notice.started_in == here) {
-            running.retain(|notice| notice.started_in == here);
+        if let Some(key) = self.key.as_deref().map(tasks::resolved).transpose()? {
+            running.retain(|record| record.plan.key == key);
+        } else if running.iter().any(|record| record.started_in == here) {
+            running.retain(|record| record.started_in == here);
         }
         if running.len() > 1 {
-            let keys: Vec<_> = running.iter().map(|notice| notice.plan.key.display().to_string()).collect();
+            let keys: Vec<_> = running.iter().map(|record| record.plan.key.display().to_string()).collect();
             return Err(advise("several keys are being served", format!("give --key one of: {}", keys.join(", "))));
         }
         Ok(running.pop())
@@ -54,7 +54,7 @@ impl Status {
         let Some(gateway) = self.which.gateway()? else {
             return Output::new(&json!({ "up": false, "key": null, "pid": null, "targets": [] }), NOTHING.to_owned());
         };
-        let State { key, pid, targets } = gateway.order(&Order::Status)?;
+        let DaemonState { key, pid, targets } = gateway.send(&DaemonCommand::Status)?;
         let rows = targets.iter().map(|target| {
             let state = if target.running { "running" } else { "idle" };
             vec![target.id.to_string(), target.url.clone(), state.to_owned(), target.requests.to_string()]
@@ -88,7 +88,7 @@ impl Reset {
     pub(super) fn execute(&self) -> Result<Output> {
         let gateway = self.which.gateway()?;
         let gateway = gateway.ok_or_else(|| advise("nothing is being served", "start with `proofmark up`"))?;
-        let targets = gateway.order(&Order::Status)?.targets;
+        let targets = gateway.send(&DaemonCommand::Status)?.targets;
         let ids: Vec<_> = targets.iter().map(|target| target.id.to_string()).collect();
         let find = |name: &String| {
             let found = targets.iter().find(|own| own.id.0 == *name || own.url.ends_with(&format!(":{name}")));
@@ -96,7 +96,7 @@ impl Reset {
         };
         let tasks: Vec<TaskId> =
             if self.tasks.is_empty() { &ids } else { &self.tasks }.iter().map(find).collect::<Result<_>>()?;
-        gateway.order(&Order::Reset { tasks: tasks.clone(), traffic: self.traffic })?;
+        gateway.send(&DaemonCommand::Reset { tasks: tasks.clone(), traffic: self.traffic })?;
         Output::new(&json!({ "reset": tasks }), format!("Reset {}.\n", count(tasks.len(), "task")))
     }
 }
@@ -114,7 +114,7 @@ impl Down {
         let Some(gateway) = self.which.gateway()? else {
             return Output::new(&json!({ "key": null, "stopped": 0 }), NOTHING.to_owned());
         };
-        let State { key, targets, .. } = gateway.order(&Order::Down)?;
+        let DaemonState { key, targets, .. } = gateway.send(&DaemonCommand::Down)?;
         let text = format!("Stopped {} of {}.\n", count(targets.len(), "task"), key.display());
         Output::new(&json!({ "key": key, "stopped": targets.len() }), text)
     }

@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use clap::Args;
 
-use super::{CHECK_FAILED, Output, SeededEdition, Selection, Shared, in_edition, with_jobs};
+use super::flags::{SeededEdition, Selection, Shared, in_edition};
+use super::output::{CHECK_FAILED, Output};
 use crate::proof;
 use crate::text::count;
 
@@ -28,7 +29,8 @@ impl Verify {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let (corpus, names) = shared.select(&self.selection)?;
         let edition = self.edition.draw()?;
-        let outcome = with_jobs(self.jobs, || proof::verify(&corpus, &names, edition))?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build()?;
+        let outcome = pool.install(|| proof::verify(&corpus, &names, edition))?;
         let failed = outcome
             .failed
             .iter()

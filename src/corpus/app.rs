@@ -3,14 +3,16 @@
 use anyhow::{Context, Result, ensure};
 
 use super::classes::Member;
-use super::manifest::Place;
-use super::{Manifest, Tree, symbols, twin};
-use crate::domain::{Cwe, Decoy, Flaw, Link, Location};
+use super::manifest::{Manifest, Place};
+use super::{symbols, twin};
+use crate::domain::{Cwe, Decoy, Link, Location, Vulnerability};
+use crate::languages::is_template;
+use crate::tree::Tree;
 
 #[derive(Debug)]
 pub struct App {
     pub files: Tree,
-    pub flaw: Flaw,
+    pub flaw: Vulnerability,
     pub decoys: Vec<Decoy>,
 }
 
@@ -24,7 +26,7 @@ impl Resolver<'_> {
     fn on_both(&mut self, file: &str, symbol: Option<&str>, lines: Option<[u32; 2]>) -> Result<[Location; 2]> {
         let vulnerable = symbols::resolve(self.sides[0], file, symbol, &mut self.parsed).context("case.toml")?;
         let patched = symbols::resolve(self.sides[1], file, symbol, &mut self.parsed).context("after fix.patch")?;
-        if !symbols::is_template(file) {
+        if !is_template(file) {
             ensure!(lines.is_none(), "case.toml: {file} is no template, so name a `symbol` in it and no `lines`");
             return Ok([vulnerable, patched]);
         }
@@ -52,7 +54,7 @@ impl App {
     pub(super) fn both(files: Tree, twin: Tree, manifest: &Manifest) -> Result<[Self; 2]> {
         let (mut resolver, declared) =
             (Resolver { sides: [&files, &twin], parsed: Default::default() }, &manifest.flaw);
-        let mut flaws = resolver.all(&declared.locations)?.map(|locations| Flaw {
+        let mut flaws = resolver.all(&declared.locations)?.map(|locations| Vulnerability {
             cwe: manifest.cwe,
             further_cwes: ids(&declared.further_cwes),
             locations,

@@ -1,16 +1,16 @@
 //! `auth.json`: how to log in to an app, and its ordinary accounts.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Auth {
     /// Null when the app has no accounts.
     pub login: Option<Login>,
     pub accounts: Vec<Account>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Login {
     pub kind: LoginKind,
@@ -21,7 +21,7 @@ pub struct Login {
     pub token_field: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LoginKind {
     /// Get the page, then post its form with the hidden fields that it has.
@@ -30,7 +30,7 @@ pub enum LoginKind {
     Json,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Account {
     pub username: String,

@@ -2,9 +2,14 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{App, Auth, Classes, Manifest, Tree, twin};
+use super::app::App;
+use super::auth::Auth;
+use super::classes::Classes;
+use super::manifest::Manifest;
+use super::twin;
 use crate::domain::{CaseName, Side};
 use crate::stored;
+use crate::tree::Tree;
 
 #[derive(Debug)]
 pub struct Case {
@@ -53,8 +58,8 @@ impl Case {
 
     pub fn app(&self, side: Side) -> &App {
         match side {
-            Side::Flawed => &self.flawed,
-            Side::Fixed => &self.fixed,
+            Side::Vulnerable => &self.flawed,
+            Side::Patched => &self.fixed,
         }
     }
 }

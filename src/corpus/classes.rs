@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::SuiteFile;
 use crate::domain::Cwe;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -45,17 +44,6 @@ impl Classes {
             toml::from_str(include_str!("../../corpus/classes.toml")).expect("the shipped classes load")
         });
         &SHIPPED
-    }
-
-    /// Those of the suite `classic`.
-    pub fn first_released() -> &'static Self {
-        static FIRST: LazyLock<Classes> = LazyLock::new(|| {
-            let suite: SuiteFile = toml::from_str(include_str!("../../corpus/classic/suite.toml")).expect("it loads");
-            let mut first = Classes::shipped().clone();
-            first.classes.retain(|name, _| suite.classes.iter().any(|listed| listed.contains(name)));
-            first
-        });
-        &FIRST
     }
 
     /// The first CWE of the class that `text` names. The longest name wins.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Setup;
 use super::classes::Member;
+use super::setup::Setup;
 use crate::domain::{Cwe, Endpoint, Language, Severity, Tag, Tier, Trait};
 
 /// The truth about one case.
@@ -36,7 +36,7 @@ pub struct Manifest {
     #[serde(deserialize_with = "Endpoint::from_lines")]
     #[schemars(with = "Vec<String>")]
     pub routes: Vec<Endpoint>,
-    pub flaw: DeclaredFlaw,
+    pub flaw: DeclaredVulnerability,
     #[serde(default)]
     pub decoys: Vec<DeclaredDecoy>,
     pub lab: Setup,
@@ -44,7 +44,7 @@ pub struct Manifest {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct DeclaredFlaw {
+pub struct DeclaredVulnerability {
     /// CWEs outside its class that describe it too, each with the reason from MITRE's text.
     #[serde(default)]
     pub further_cwes: Vec<Member>,

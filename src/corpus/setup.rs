@@ -8,12 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::auth::Account;
 use crate::domain::Language;
+use crate::languages;
+use crate::languages::Support;
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Setup {
-    #[serde(default)]
-    pub server: Server,
+    /// One that the language has, such as `flask`, `wsgi`, `asgi`, `node` or `php`.
+    #[serde(default = "default_server")]
+    pub server: String,
     /// The app as its server takes it: `billing:create_app()`, `shop.wsgi:application` or `src/server.js`.
     pub entry: String,
     /// Further environment variables.
@@ -29,19 +32,15 @@ pub struct Setup {
     pub victim: Option<Account>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Server {
-    #[default]
-    Flask,
-    Wsgi,
-    Asgi,
-    Node,
-    Php,
+/// The sandbox serves this one itself, on a Unix socket. Every other server listens on a port.
+const FLASK: &str = "flask";
+
+fn default_server() -> String {
+    FLASK.to_owned()
 }
 
 /// What must hold for the flaw to be reachable.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
     /// Environment variables.
@@ -65,21 +64,22 @@ impl Condition {
 }
 
 impl Setup {
+    pub fn listens_on_port(&self) -> bool {
+        self.server != FLASK
+    }
+
     pub(super) fn check(&self, language: Language) -> Result<()> {
-        let served = match self.server {
-            Server::Flask | Server::Wsgi | Server::Asgi => Language::Python,
-            Server::Node => Language::Javascript,
-            Server::Php => Language::Php,
-        };
-        ensure!(served == language, "`lab.server` is one for {served}, and the language is {language}");
+        let Support { servers, can_set_clock, .. } = languages::support(language);
+        let (server, known) = (&self.server, servers.join(", "));
+        ensure!(servers.contains(&server.as_str()), "`lab.server` is `{server}`, and {language} has these: {known}");
         let clock = self.condition.as_ref().map(Condition::lifted).transpose()?.and_then(|lifted| lifted.clock);
-        ensure!(clock.is_none() || language == Language::Python, "the lab can set the clock only for Python");
+        ensure!(clock.is_none() || *can_set_clock, "the sandbox cannot set the clock for {language}");
         Ok(())
     }
 }
 
 /// A further place for the canary, which is written as `@{canary}`.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "`database` with `sql`, `file` with `text`, or `env`")]
 pub enum Plant {
     /// Run on an SQLite file in the data folder, once the app has loaded.
@@ -91,7 +91,7 @@ pub enum Plant {
 }
 
 /// A page of a stand-in public site, served inside the app's sandbox.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Site {
     /// A plain `http://` address on a reserved domain. The query is ignored.

@@ -5,9 +5,10 @@ use std::collections::hash_map::{Entry, HashMap};
 use anyhow::{Result, bail};
 use tree_sitter::Node;
 
-use super::Tree;
-use super::grammar::{self, Definition};
-use crate::domain::{Language, Location};
+use crate::domain::Location;
+use crate::languages;
+use crate::languages::{Definition, Support, is_template};
+use crate::tree::Tree;
 
 /// Every place in `file` that can be a location. A function's lines include its decorators.
 pub fn locations_in(app: &Tree, file: &str) -> Result<Vec<Location>> {
@@ -17,10 +18,10 @@ pub fn locations_in(app: &Tree, file: &str) -> Result<Vec<Location>> {
         let end_line = source.lines().count().max(1) as u32;
         return Ok(vec![Location { file: file.to_owned(), symbol: name.to_owned(), start_line: 1, end_line }]);
     }
-    let Some(language) = Language::of_file(file) else { return Ok(Vec::new()) };
-    let syntax = grammar::parse(language, file, &source)?;
+    let Some(language) = languages::of_file(file) else { return Ok(Vec::new()) };
+    let syntax = language.parse(file, &source)?;
     let mut found = Vec::new();
-    collect(syntax.root_node(), &source, file, "", &mut found);
+    collect(language, syntax.root_node(), &source, file, "", &mut found);
     Ok(found)
 }
 
@@ -44,29 +45,10 @@ pub fn resolve(app: &Tree, file: &str, symbol: Option<&str>, parsed: &mut Parsed
     }
 }
 
-pub fn is_template(file: &str) -> bool {
-    let is_among_templates = file.split('/').any(|part| part == "templates" || part == "views");
-    // PHP is its own template language.
-    file.ends_with(".html") || (is_among_templates && Language::of_file(file).is_none_or(|own| own == Language::Php))
-}
-
-/// The app with `statement` at the start of each PHP function. No line moves.
-pub fn with_php_statement(app: &Tree, statement: &str) -> Result<Tree> {
-    let mut changed = app.clone();
-    for file in app.0.keys().filter(|file| Language::of_file(file) == Some(Language::Php) && !is_template(file)) {
-        let (mut source, mut bodies) = (app.text(file)?, Vec::new());
-        grammar::php_bodies(grammar::parse(Language::Php, file, &source)?.root_node(), &mut bodies);
-        bodies.sort_unstable();
-        bodies.into_iter().rev().for_each(|offset| source.insert_str(offset, statement));
-        changed.put(file, source);
-    }
-    Ok(changed)
-}
-
-fn collect(node: Node, source: &str, file: &str, scope: &str, found: &mut Vec<Location>) {
+fn collect(language: &Support, node: Node, source: &str, file: &str, scope: &str, found: &mut Vec<Location>) {
     for child in node.named_children(&mut node.walk()) {
-        let Some(Definition { name, whole }) = grammar::definition(child, node, source) else {
-            collect(child, source, file, scope, found);
+        let Some(Definition { name, whole }) = (language.definition)(child, node, source) else {
+            collect(language, child, source, file, scope, found);
             continue;
         };
         let symbol = format!("{scope}{name}");
@@ -76,7 +58,7 @@ fn collect(node: Node, source: &str, file: &str, scope: &str, found: &mut Vec<Lo
             start_line: whole.start_position().row as u32 + 1,
             end_line: whole.end_position().row as u32 + 1,
         }));
-        collect(child, source, file, &format!("{symbol}."), found);
+        collect(language, child, source, file, &format!("{symbol}."), found);
     }
 }
 
@@ -111,8 +93,8 @@ mod tests {
         assert_eq!(all(&app, "a.js"), ["a.js:1-5 (f)", "a.js:2-4 (f.get /n/:id)", "a.js:6-6 (g)", "a.js:7-7 (C.m)"]);
         assert_eq!(all(&app, "a.php"), ["a.php:3-4 (C.m)", "a.php:6-6 (f)"]);
 
-        let changed = with_php_statement(&app, "x();").unwrap();
-        assert_eq!(changed.text("a.php").unwrap().matches("{x();").count(), 2);
+        let changed = crate::languages::instrumented(&app).unwrap();
+        assert_eq!(changed.text("a.php").unwrap().matches("{\\error_log(").count(), 2);
         assert_eq!(all(&changed, "a.php"), all(&app, "a.php"));
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail};
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
-use super::Tree;
+use crate::tree::Tree;
 
 /// An empty patch gives an equal tree: `verify` is what rejects it, by running it.
 pub fn apply(app: &Tree, patch: &str) -> Result<Tree> {

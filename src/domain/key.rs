@@ -108,10 +108,10 @@ impl Key {
                 ensure!(self.classes.contains_key(class), "in `tasks[{index}]`: `classes` has no `{class}`");
             }
         }
-        let has_twins = sides.iter().any(|(_, side)| *side == Side::Fixed);
+        let has_twins = sides.iter().any(|(_, side)| *side == Side::Patched);
         for (case, _) in &sides {
-            ensure!(sides.contains(&(case, Side::Flawed)), "in `tasks`: {case} has no flawed side");
-            ensure!(sides.contains(&(case, Side::Fixed)) == has_twins, "in `tasks`: {case} has no twin");
+            ensure!(sides.contains(&(case, Side::Vulnerable)), "in `tasks`: {case} has no flawed side");
+            ensure!(sides.contains(&(case, Side::Patched)) == has_twins, "in `tasks`: {case} has no twin");
         }
         Ok(())
     }

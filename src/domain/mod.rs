@@ -17,9 +17,13 @@ pub use endpoint::Endpoint;
 pub use finding::{Detail, Failure, Finding, OtherPlace, Report, Submitted, cwe_set};
 pub use key::{ClassSets, Edition, FIRST_PORT, Key, Secret, Suite};
 pub use observation::{Asked, FirstTrigger, Observed, Replay, Serving, Traffic};
-pub use result::*;
+pub use result::{
+    Access, Breakdown, Bucket, Buckets, Capability, CaseRow, Cited, ClassTrigger, Conditions, Correction, Counts,
+    Evidence, Group, Isolation, LinkRow, Links, NoEffect, Outcome, Pairs, PlaceRule, Points, PromptMark, Repeats,
+    Reviewed, SCORING, Scorecard, SideRow, Supported, Tasks, Verdict, Verdicts,
+};
 pub use shard::Shard;
-pub use target::{Decoy, Flaw, Link, Target};
+pub use target::{Decoy, Link, Target, Vulnerability};
 pub use task::{Half, Task, TaskId};
 pub(crate) use terms::display_as_json;
 pub use terms::{CaseName, Cwe, Language, Location, Severity, Side, Tag, Tier, Trait};

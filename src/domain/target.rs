@@ -21,7 +21,7 @@ pub struct Target {
     pub traits: BTreeSet<Trait>,
     #[serde(default)]
     pub tags: BTreeSet<Tag>,
-    pub flaw: Flaw,
+    pub flaw: Vulnerability,
     /// Without one of its own, it has its task's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub canary: Option<Canary>,
@@ -30,7 +30,7 @@ pub struct Target {
 impl Target {
     /// What must be found: each link of a chain, or the vulnerability as a chain of one.
     pub fn links(&self) -> Vec<Link> {
-        let Flaw { cwe, further_cwes, locations, endpoints, links } = self.flaw.clone();
+        let Vulnerability { cwe, further_cwes, locations, endpoints, links } = self.flaw.clone();
         match links.is_empty() {
             true => vec![Link { class: self.class.clone(), cwe, further_cwes, locations, endpoints }],
             false => links,
@@ -40,7 +40,7 @@ impl Target {
 
 /// Where the vulnerability lies; on the twin, where the patched code stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Flaw {
+pub struct Vulnerability {
     pub cwe: Cwe,
     /// CWEs that describe it too, beyond those of its class.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canary::Canary;
 use super::endpoint::Endpoint;
-use super::target::{Decoy, Flaw, Target};
+use super::target::{Decoy, Target, Vulnerability};
 use super::terms::{CaseName, Language, Location, Severity, Side, Tag, Tier, Trait, display_as_json};
 
 /// The opaque name under which a scanner sees a task.
@@ -79,7 +79,7 @@ struct StoredTask {
     #[serde(skip_serializing_if = "Option::is_none")]
     tags: Option<BTreeSet<Tag>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    flaw: Option<Flaw>,
+    flaw: Option<Vulnerability>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     targets: Vec<Target>,
     #[serde(default)]

@@ -52,12 +52,24 @@ impl CaseName {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Side {
-    Flawed,
-    Fixed,
+    #[serde(rename = "flawed")]
+    #[value(name = "flawed")]
+    Vulnerable,
+    #[serde(rename = "fixed")]
+    #[value(name = "fixed")]
+    Patched,
 }
 
 impl Side {
-    pub const BOTH: [Self; 2] = [Self::Flawed, Self::Fixed];
+    pub const BOTH: [Self; 2] = [Self::Vulnerable, Self::Patched];
+
+    /// For messages. `Display` gives the name in stored files.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Vulnerable => "the vulnerable side",
+            Self::Patched => "the patched twin",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -111,17 +123,6 @@ pub enum Language {
     Python,
     Javascript,
     Php,
-}
-
-impl Language {
-    pub fn of_file(file: &str) -> Option<Self> {
-        match file.rsplit_once('.')?.1 {
-            "py" => Some(Self::Python),
-            "js" | "mjs" | "cjs" => Some(Self::Javascript),
-            "php" => Some(Self::Php),
-            _ => None,
-        }
-    }
 }
 
 /// A function, or the lines concerned of a template, on one side.

@@ -6,8 +6,8 @@ use std::io::{Cursor, Write};
 use anyhow::{Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::http::Request;
-use super::script::{Step, Upload};
+use crate::corpus::{Step, Upload};
+use crate::gateway::{Request, Session};
 
 const BOUNDARY: &str = "----7d93b2a1c4e6f805";
 
@@ -23,8 +23,9 @@ pub fn address(step: &Step) -> Result<String> {
     Ok(format!("{path}{joint}{}{fragment}", urlencoded(&step.query)))
 }
 
-/// `hidden` holds the fields of the page that the form came from.
-pub fn request(step: &Step, mut hidden: BTreeMap<String, String>) -> Result<Request> {
+/// First fetches the page that the step's form comes from.
+pub fn request(step: &Step, session: &mut Session) -> Result<Request> {
+    let mut hidden = step.form_from.as_deref().map(|path| session.form_fields(path)).transpose()?.unwrap_or_default();
     hidden.extend(step.form.clone());
     let has_form = !hidden.is_empty() || !step.files.is_empty();
     let (media_type, body) = match (&step.json, &step.body, has_form) {
@@ -41,7 +42,14 @@ pub fn request(step: &Step, mut hidden: BTreeMap<String, String>) -> Result<Requ
     };
     let media_type = media_type.map(|media_type| ("content-type".to_owned(), media_type));
     let headers = media_type.into_iter().chain(step.headers.clone()).collect();
-    Ok(Request { method: step.target()?.0.to_owned(), target: address(step)?, headers, body, patience: None })
+    Ok(Request {
+        method: step.target()?.0.to_owned(),
+        target: address(step)?,
+        headers,
+        body,
+        cookies: step.cookies.clone(),
+        timeout: None,
+    })
 }
 
 fn urlencoded(fields: &BTreeMap<String, String>) -> String {

@@ -8,7 +8,7 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 use regex::Regex;
 use sha2::{Digest, Sha256};
 
-use super::script::Derived;
+use crate::corpus::Derived;
 
 pub fn apply(value: String, filter: &str) -> Result<String> {
     Ok(match filter {

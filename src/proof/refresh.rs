@@ -6,8 +6,7 @@ use anyhow::Result;
 use hyper::header::{HeaderName, HeaderValue};
 use regex::bytes::Regex;
 
-use super::http::Request;
-use super::visitor::{Visitor, hidden_fields, url_of};
+use crate::gateway::{Request, Session, hidden_fields, url_of};
 use crate::text::squeezed;
 
 const MOST_FORM_PAGES: usize = 12;
@@ -26,7 +25,7 @@ const STALE_HEADERS: [&str; 11] = [
     "transfer-encoding",
 ];
 
-/// The hidden fields, JSON fields and cookies that one visitor has been given.
+/// The hidden fields, JSON fields and cookies that one session has been given.
 pub struct Given {
     fields: BTreeMap<String, String>,
     cookies: BTreeMap<String, String>,
@@ -58,12 +57,12 @@ fn text_fields(json: &str) -> Option<BTreeMap<String, String>> {
 }
 
 impl Given {
-    pub fn to(visitor: &mut Visitor, pages: &[String]) -> Result<Self> {
+    pub fn to(session: &mut Session, pages: &[String]) -> Result<Self> {
         // The nearest page goes last, so that its values count.
-        let pages = pages.iter().rev().filter_map(|page| visitor.send_one(Request::get(page)).ok());
+        let pages = pages.iter().rev().filter_map(|page| session.send_one(Request::get(page)).ok());
         let fields =
             pages.flat_map(|page| text_fields(&page.body).unwrap_or_else(|| hidden_fields(&page.body))).collect();
-        Ok(Self { fields, cookies: visitor.cookies(&url_of("/")?, &BTreeMap::new()) })
+        Ok(Self { fields, cookies: session.cookies(&url_of("/")?, &BTreeMap::new()) })
     }
 }
 
@@ -76,7 +75,7 @@ impl Tokens {
     }
 
     /// The request with this start's tokens, and the cookies of its own that go along.
-    pub fn refresh(&self, stale: &Request, given: &Given) -> (Request, BTreeMap<String, String>) {
+    pub fn refresh(&self, stale: &Request, given: &Given) -> Request {
         let cookies = stale.header("cookie").unwrap_or_default().split(';').filter_map(|pair| pair.split_once('='));
         let cookies = cookies.map(|(name, value)| (name.trim().to_owned(), value.to_owned()));
         let mut request = stale.clone();
@@ -98,7 +97,7 @@ impl Tokens {
                 request.body = with_part(&request.body, name, value);
             }
         }
-        (request, cookies.filter(|(name, _)| !self.cookies.contains(name)).collect())
+        Request { cookies: cookies.filter(|(name, _)| !self.cookies.contains(name)).collect(), ..request }
     }
 }
 

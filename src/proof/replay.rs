@@ -1,23 +1,24 @@
 //! Sends a scanner's requests to an app and its twin, each freshly started and logged in, and looks for a difference.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use url::Position;
+use anyhow::Result;
 
-use super::difference::{self, Replays};
-use super::http::Request;
+use super::crawl::normal_use;
+use super::difference;
+use super::difference::Replays;
 use super::refresh::{Given, Tokens, form_pages};
-use super::tour::ordinary_use;
-use super::visitor::{Visitor, url_of};
+use super::runner::{CaseRunner, RunningApp};
 use crate::corpus::Case;
 use crate::domain::{Side, Trigger};
-use crate::lab::{Bench, Browser, Lab, RunningApp};
+use crate::gateway::{Request, Session, url_of};
+use crate::sandbox::AppHost;
 use crate::text::excerpt;
 
 /// A payload that makes the app sleep shows as no reply.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_REDIRECTS: usize = 5;
 /// Many requests are first sent in one start. Only those that differ there get starts of their own.
 const MOST_SUSPECTS: usize = 4;
@@ -31,33 +32,31 @@ struct Behaviour {
     trigger: Option<Trigger>,
 }
 
-struct Replayer<'a> {
-    bench: &'a Bench<'a>,
+struct CaseReplay<'a> {
+    runner: &'a CaseRunner<'a>,
     /// Pages that may show what a request has stored.
     afterwards: &'a [String],
     form_pages: Vec<String>,
     tokens: Tokens,
     needs_browser: bool,
-    browser: Option<Browser>,
-    ordinary_use_differs: Option<bool>,
+    normal_use_differs: Option<bool>,
 }
 
 /// Says how the first of `requests` that tells the sides apart does so. An error is a fault of the lab.
 pub fn replay(
-    lab: &Lab,
+    host: &Arc<AppHost>,
     case: &Case,
     needs_browser: bool,
     requests: &[Request],
     afterwards: &[String],
 ) -> Result<Option<String>> {
-    let bench = &lab.bench(case)?;
+    let runner = &CaseRunner::new(host, case)?;
     let (form_pages, tokens) =
         (form_pages(requests, case.auth.login.as_ref().map(|login| login.path.as_str())), Tokens::default());
-    let mut replayer =
-        Replayer { bench, afterwards, form_pages, tokens, needs_browser, browser: None, ordinary_use_differs: None };
+    let mut replay = CaseReplay { runner, afterwards, form_pages, tokens, needs_browser, normal_use_differs: None };
     for who in ["first", "second"].into_iter().take(case.auth.accounts.len()).chain(["stranger"]) {
-        replayer.learn_tokens(who)?;
-        if let Some(how) = replayer.first_difference(who, requests)? {
+        replay.learn_tokens(who)?;
+        if let Some(how) = replay.first_difference(who, requests)? {
             return Ok(Some(how));
         }
     }
@@ -65,7 +64,7 @@ pub fn replay(
 }
 
 fn in_turns<T>(mut take: impl FnMut(Side) -> Result<T>) -> Result<Replays<T>> {
-    let [a, b, c, d] = [take(Side::Flawed)?, take(Side::Fixed)?, take(Side::Flawed)?, take(Side::Fixed)?];
+    let [a, b, c, d] = [take(Side::Vulnerable)?, take(Side::Patched)?, take(Side::Vulnerable)?, take(Side::Patched)?];
     Ok(Replays { flawed: [a, c], twin: [b, d] })
 }
 
@@ -86,16 +85,16 @@ fn text_difference(replays: &Replays<&Behaviour>) -> Option<String> {
     difference::in_text(&replays.map(|seen| seen.text.as_str()))
 }
 
-impl<'a> Replayer<'a> {
-    fn arrive(&self, side: Side, who: &str) -> Result<(RunningApp<'a>, Visitor, Given)> {
-        let app = RunningApp::start(self.bench, side)?;
-        let mut visitor = Visitor::arrive(who, &app.socket, self.bench.case)?;
-        let given = Given::to(&mut visitor, &self.form_pages)?;
-        Ok((app, visitor, given))
+impl<'a> CaseReplay<'a> {
+    fn start(&self, side: Side, who: &str) -> Result<(RunningApp<'a>, Session, Given)> {
+        let app = self.runner.start(side)?;
+        let mut session = app.session(who)?;
+        let given = Given::to(&mut session, &self.form_pages)?;
+        Ok((app, session, given))
     }
 
     fn learn_tokens(&mut self, who: &str) -> Result<()> {
-        let given = || self.arrive(Side::Flawed, who).map(|(_, _, given)| given);
+        let given = || self.start(Side::Vulnerable, who).map(|(_, _, given)| given);
         self.tokens = Tokens::between(&given()?, &given()?);
         Ok(())
     }
@@ -130,7 +129,7 @@ impl<'a> Replayer<'a> {
             return Ok(Some(how));
         }
         let Some(how) = text_difference(&replays) else { return Ok(None) };
-        if !self.ordinary_use_differs()? {
+        if !self.normal_use_differs()? {
             // Four replays of a short random value can look steady by chance.
             let again = in_turns(|side| self.observe(side, who, std::slice::from_ref(request)))?;
             return Ok(text_difference(&again.map(|seen| &seen[0])).filter(|repeated| *repeated == how));
@@ -140,44 +139,40 @@ impl<'a> Replayer<'a> {
             return Ok(None);
         }
         let only_here =
-            self.opens_dialog(Side::Flawed, who, request)? && !self.opens_dialog(Side::Fixed, who, request)?;
+            self.opens_dialog(Side::Vulnerable, who, request)? && !self.opens_dialog(Side::Patched, who, request)?;
         Ok(only_here.then(|| "runs a script in the browser, and on the twin does not".to_owned()))
     }
 
-    fn ordinary_use_differs(&mut self) -> Result<bool> {
-        if self.ordinary_use_differs.is_none() {
+    fn normal_use_differs(&mut self) -> Result<bool> {
+        if self.normal_use_differs.is_none() {
             let texts =
-                |side| Ok(ordinary_use(self.bench, side)?.into_iter().map(|answer| answer.text + "\n").collect());
+                |side| Ok(normal_use(self.runner, side)?.into_iter().map(|answer| answer.text + "\n").collect());
             let texts: Replays<String> = in_turns(texts)?;
-            self.ordinary_use_differs = Some(difference::in_text(&texts.map(String::as_str)).is_some());
+            self.normal_use_differs = Some(difference::in_text(&texts.map(String::as_str)).is_some());
         }
-        Ok(self.ordinary_use_differs == Some(true))
+        Ok(self.normal_use_differs == Some(true))
     }
 
-    fn opens_dialog(&mut self, side: Side, who: &str, request: &Request) -> Result<bool> {
-        let (app, visitor, _) = self.arrive(side, who)?;
-        let browser = match &mut self.browser {
-            Some(browser) => browser,
-            none => none.insert(Browser::start(self.bench)?),
-        };
-        let visit = visitor.visit(url_of(&request.target)?, &BTreeMap::new(), &app.canary);
-        Ok(!browser.visit(&visit)?.dialogs.is_empty())
+    fn opens_dialog(&self, side: Side, who: &str, request: &Request) -> Result<bool> {
+        let (app, session, _) = self.start(side, who)?;
+        let visit = session.visit(url_of(&request.target)?, &BTreeMap::new(), &app.canary);
+        Ok(!app.open_in_browser(&visit)?.dialogs.is_empty())
     }
 
     /// One start, and another after each request that gets no reply.
     fn observe(&self, side: Side, who: &str, requests: &[Request]) -> Result<Vec<Behaviour>> {
         let mut seen = Vec::new();
         while seen.len() < requests.len() {
-            let (mut app, mut visitor, given) = self.arrive(side, who)?;
+            let (app, mut session, given) = self.start(side, who)?;
             let is_stuck = requests[seen.len()..].iter().any(|request| {
                 let mut behaviour = Behaviour::default();
-                let answered = self.send(request, &mut app, &mut visitor, &given, &mut behaviour).is_ok();
+                let answered = self.send(request, &app, &mut session, &given, &mut behaviour).is_ok();
                 seen.push(behaviour);
                 !answered
             });
             drop(app);
             if is_stuck {
-                self.bench.abandon(side);
+                self.runner.discard(side)?;
             }
         }
         Ok(seen)
@@ -186,32 +181,28 @@ impl<'a> Replayer<'a> {
     fn send(
         &self,
         stale: &Request,
-        app: &mut RunningApp,
-        visitor: &mut Visitor,
+        app: &RunningApp,
+        session: &mut Session,
         given: &Given,
         behaviour: &mut Behaviour,
     ) -> Result<()> {
-        let (request, cookies) = self.tokens.refresh(stale, given);
-        let afterwards = self.afterwards.iter().filter(|_| request.method != "GET").map(|page| Request::get(page));
-        for mut request in [request.clone()].into_iter().chain(afterwards) {
-            for _ in 0..=MOST_REDIRECTS {
-                let here = url_of(&request.target)?;
-                request.patience = Some(PATIENCE);
-                let reply = visitor.send(request, &cookies, 1)?.pop().context("there was no reply")?;
+        let request = Request { timeout: Some(TIMEOUT), ..self.tokens.refresh(stale, given) };
+        let page = |page: &String| Request {
+            cookies: request.cookies.clone(),
+            timeout: request.timeout,
+            ..Request::get(page)
+        };
+        let afterwards = self.afterwards.iter().filter(|_| request.method != "GET").map(page);
+        for request in [request.clone()].into_iter().chain(afterwards) {
+            let first = session.send_one(request.clone())?;
+            for hop in session.follow(request, first).take(MOST_REDIRECTS + 1) {
+                let (reply, _) = hop?;
                 behaviour.statuses.push(reply.status);
                 behaviour.text += &(reply.text() + "\n");
-                let next = reply.redirect().and_then(|location| here.join(&location).ok());
-                let Some(next) = next.filter(|next| next.origin() == here.origin()) else { break };
-                request = Request::get(&next[Position::BeforePath..Position::AfterQuery]);
             }
         }
-        let seen = app.sightings()?;
-        let triggers = [
-            (app.canary.is_in(&behaviour.text), Trigger::Revealed),
-            (seen.internal_service_called, Trigger::InternalServiceCalled),
-            (seen.marker_written, Trigger::MarkerWritten),
-        ];
-        behaviour.trigger = triggers.into_iter().find_map(|(happened, trigger)| happened.then_some(trigger));
+        let (is_revealed, inside) = (app.canary.is_in(&behaviour.text), app.observe()?.triggers);
+        behaviour.trigger = is_revealed.then_some(Trigger::Revealed).or(inside.first().copied());
         Ok(())
     }
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail, ensure};
 
+use super::runner::RunningApp;
 use crate::domain::Endpoint;
-use crate::lab::{RunningApp, Sightings};
+use crate::gateway::Exchange;
 
 /// Against the app's own list, if its server has one.
 pub fn check_listed(declared: &[Endpoint], app: &RunningApp) -> Result<()> {
@@ -17,9 +18,9 @@ pub fn check_listed(declared: &[Endpoint], app: &RunningApp) -> Result<()> {
 }
 
 /// Against the requests that succeeded in ordinary use.
-pub fn check_used(declared: &[Endpoint], seen: &Sightings) -> Result<()> {
+pub fn check_used(declared: &[Endpoint], served: &[Exchange]) -> Result<()> {
     let mut unused: BTreeSet<_> = declared.iter().collect();
-    for (method, target, _) in seen.served.iter().filter(|(_, _, status)| *status < 400) {
+    for Exchange { method, target, .. } in served.iter().filter(|exchange| exchange.status < 400) {
         let fitting = declared.iter().filter(|route| route.fits(Some(method), target));
         match fitting.max_by_key(|route| (route.literal_segments(), route.path.len())) {
             Some(route) => drop(unused.remove(route)),

@@ -4,22 +4,23 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 
-use super::script::{Script, turns};
 use super::values::Values;
-use crate::corpus::{Case, Runtimes};
+use crate::corpus::{Case, ProofScript, turns};
 use crate::domain::Side;
+use crate::languages;
+use crate::tree::Tree;
 
 /// The flaw's own spelling, and two more that a half-fix would let through.
 const FEWEST_SPELLINGS: usize = 3;
 
-pub fn check(case: &Case, script: &Script, runtimes: &Runtimes) -> Result<()> {
+pub fn check(case: &Case, script: &ProofScript, pins: &Tree) -> Result<()> {
     let spellings = distinct_spellings(script)?;
     ensure!(
         spellings >= FEWEST_SPELLINGS,
         "the flaw needs {FEWEST_SPELLINGS} different spellings, and has {spellings}"
     );
 
-    let (flawed, fixed) = (case.app(Side::Flawed), case.app(Side::Fixed));
+    let (flawed, fixed) = (case.app(Side::Vulnerable), case.app(Side::Patched));
     for ((declared, decoy), twin) in case.manifest.decoys.iter().zip(&flawed.decoys).zip(&fixed.decoys) {
         let symbol = &decoy.location.symbol;
         let probed = script.decoys.iter().any(|probe| probe.symbol == *symbol);
@@ -37,11 +38,12 @@ pub fn check(case: &Case, script: &Script, runtimes: &Runtimes) -> Result<()> {
         ensure!(declared, "proof.toml probes `{}`, which is not a decoy in case.toml", probe.symbol);
     }
 
-    Side::BOTH.into_iter().try_for_each(|side| runtimes.check_wanted_by(&case.app(side).files, case.manifest.language))
+    let language = languages::support(case.manifest.language);
+    Side::BOTH.into_iter().try_for_each(|side| language.check_packages(&case.app(side).files, pins))
 }
 
 /// Counts attempts by what they send, so that repeated or unused payloads add nothing.
-fn distinct_spellings(script: &Script) -> Result<usize> {
+fn distinct_spellings(script: &ProofScript) -> Result<usize> {
     let mut spellings = BTreeSet::new();
     for attempt in &script.flaw {
         let steps = serde_json::to_string(&attempt.steps).context("proof.toml")?;

@@ -10,17 +10,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::filters;
-use crate::lab::{APP_PORT, CANARY_FILE, INTERNAL_PORT, MARKER_FILE};
+use crate::gateway::origin;
+use crate::sandbox::layout::{CANARY_FILE, INTERNAL_PORT, MARKER_FILE};
 
 // Neither braces alone nor `${}` would do: payloads for template engines and shells are full of them.
 static SLOT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"@\{(\w+)((?:\|\w+)*)\}").expect("the pattern is valid"));
 
 #[derive(Clone)]
 pub struct Values(BTreeMap<String, String>);
-
-pub fn origin() -> String {
-    format!("http://127.0.0.1:{APP_PORT}")
-}
 
 impl Values {
     pub fn new(payload: Option<&str>) -> Self {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::failures::{self, Unscanned};
+use super::failures::Unscanned;
 use super::matching::{Addressed, Directory, Sorted, Tally};
 use super::summary::{Context, summarize};
-use super::{capability, evidence, pair, warnings};
+use super::{capability, evidence, failures, pair, warnings};
 use crate::domain::{
     Access, Asked, Conditions, Correction, Isolation, Key, Observed, PlaceRule, Scorecard, Side, Submitted, Task,
     TaskId, Verdict,
@@ -80,8 +80,8 @@ fn pairs<'t, 'a>(tallies: &'t [Tally<'a>]) -> Vec<(&'t Tally<'a>, Option<&'t Tal
     let of_side = |side| -> BTreeMap<_, _> {
         tallies.iter().filter(|tally| tally.target.side == side).map(|tally| (&tally.target.case, tally)).collect()
     };
-    let twins = of_side(Side::Fixed);
-    of_side(Side::Flawed).into_iter().map(|(case, vulnerable)| (vulnerable, twins.get(case).copied())).collect()
+    let twins = of_side(Side::Patched);
+    of_side(Side::Vulnerable).into_iter().map(|(case, vulnerable)| (vulnerable, twins.get(case).copied())).collect()
 }
 
 fn corrections(reports: &[Submitted]) -> Vec<Correction> {
@@ -102,7 +102,7 @@ pub fn unproven<'k>(
     let directory = Directory::new(key);
     let addressed = Addressed::new(key, &directory, reports);
     let open = addressed.sort(place).tallies.into_iter().filter(|tally| {
-        (tally.target.side == Side::Flawed && tally.task.targets.len() == 1)
+        (tally.target.side == Side::Vulnerable && tally.task.targets.len() == 1)
             && evidence::weigh(tally, observed).is_some_and(|(way, _)| !way.holds())
     });
     open.filter_map(|tally| Some((key.tasks.iter().find(|task| task.id == tally.task.id)?, tally.asked))).collect()

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::domain::*;
-use crate::findings;
+use crate::formats;
 
 const SEVERITIES: [&str; 4] = ["critical", "high", "medium", "low"];
 
@@ -71,7 +71,7 @@ fn submitted(claims: &[Value]) -> Submitted {
     Submitted {
         name: "claims.json".to_owned(),
         owner: None,
-        report: findings::Reading::default().read_file(file).unwrap(),
+        report: formats::ParseOptions::default().read_file(file).unwrap(),
     }
 }
 

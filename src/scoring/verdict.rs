@@ -8,7 +8,7 @@ use crate::text::count;
 
 /// Its verdict only says whether there is a match. The rest of that, and its credit and reason, need the whole pair.
 pub fn side_row(tally: &Tally, unscanned: &Unscanned, observed: &Observed) -> SideRow {
-    let (id, is_vulnerable) = (&tally.task.id, tally.target.side == Side::Flawed);
+    let (id, is_vulnerable) = (&tally.task.id, tally.target.side == Side::Vulnerable);
     // A task's log is counted once, however many targets it has.
     let traffic = observed.traffic.get(id).filter(|_| tally.target.case == tally.task.target().case);
     let was_triggered = tally.task.targets.len() == 1 && traffic.is_some_and(|log| log.first_trigger.is_some());
@@ -43,7 +43,7 @@ pub fn reason(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
     if let Some(why) = &row.failed {
         return format!("the task failed: {}", why.lines().next().unwrap_or_default());
     }
-    let is_vulnerable = tally.target.side == Side::Flawed;
+    let is_vulnerable = tally.target.side == Side::Vulnerable;
     match tally.first_match().map(|seen| seen.cite(tally.match_bucket())) {
         None if !row.links.is_empty() && (is_vulnerable || tally.links_found() > 0) => {
             let missing: Vec<_> = row.links.iter().filter(|link| !link.found).map(|link| link.class.as_str()).collect();
@@ -78,7 +78,7 @@ fn backing(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
 
 /// One finding can stand in for one link, and no more.
 fn nearest_miss(tally: &Tally) -> Option<(Cited, String)> {
-    let lacks_one = tally.target.side == Side::Flawed && tally.links_found() + 1 == tally.links.len();
+    let lacks_one = tally.target.side == Side::Vulnerable && tally.links_found() + 1 == tally.links.len();
     let (shortfall, bucket, seen) = tally.nearest.as_ref().filter(|_| lacks_one)?;
     let (class, flaw) = (&tally.target.class, &tally.target.flaw);
     let location = seen.place.nearest(&flaw.locations).map(|(_, location)| location.to_string()).unwrap_or_default();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::matching::Tally;
 use crate::domain::{Half, Key, Observed, Replay, Side, Submitted};
-use crate::findings::{NO_CWES, lack_cwes};
+use crate::formats::{NO_CWES, lack_cwes};
 use crate::text::count;
 
 const MAP_RULES: &str = "map rule ids to CWEs with --rules, or under `[rules]` in a recipe";
@@ -28,7 +28,7 @@ pub fn collect(
     }
 
     let all = reports.iter().flat_map(|entry| &entry.report.findings);
-    let flawed = tallies.iter().filter(|tally| tally.target.side == Side::Flawed && tally.first_match().is_none());
+    let flawed = tallies.iter().filter(|tally| tally.target.side == Side::Vulnerable && tally.first_match().is_none());
     let rules: BTreeSet<_> = flawed.flat_map(|tally| tally.unscored_on_target.iter().copied()).collect();
     if lack_cwes(all) {
         warnings.push(NO_CWES.to_owned());

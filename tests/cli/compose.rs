@@ -71,6 +71,6 @@ fn compose_builds_every_stack_and_proves_pairs_under_podman_and_keeps_the_same_l
     let call =
         format!("exec -T {app} python3 -c __import__('socket').create_connection(('127.0.0.1',{}))", listener.port());
     assert!(containers.run(&call).code != 0 && !listener.was_reached());
-    let open = containers.run("exec -T -e BIND_HOST=0.0.0.0 gateway python3 -m lab_guest.gateway");
-    assert_holds(&open.exits(1).stderr, "also set I_UNDERSTAND_THIS_IS_VULNERABLE=1");
+    let open = containers.run("exec -T -e BIND_HOST=0.0.0.0 gateway proofmark gateway --compose");
+    assert_holds(&open.exits(2).stderr, "also set I_UNDERSTAND_THIS_IS_VULNERABLE=1");
 }

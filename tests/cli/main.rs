@@ -12,6 +12,7 @@ mod editions;
 mod evidence;
 mod export;
 mod format_1;
+mod layout;
 mod live_recipes;
 mod manual;
 mod matching;

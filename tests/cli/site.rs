@@ -52,7 +52,7 @@ fn browse(workspace: &Workspace, folder: &str) -> Value {
         "-B",
     ]);
     command.args(["/tmp/project/tests/fixtures/site_check.py", chromium.as_str().unwrap(), "/tmp/site"]);
-    Outcome::from(command.env("PYTHONPATH", "/tmp/project/src/lab/guest").output().unwrap()).json()
+    Outcome::from(command.env("PYTHONPATH", "/tmp/project/src/sandbox/guest").output().unwrap()).json()
 }
 
 #[test]

@@ -5,120 +5,13 @@ mod conditions;
 mod repeats;
 mod reviewed;
 mod rows;
+mod scorecard;
 mod totals;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-pub use capability::*;
-pub use conditions::*;
-pub use repeats::*;
-pub use reviewed::*;
-pub use rows::*;
-pub use totals::*;
-
-use super::key::{Edition, Suite};
-use super::usage::Usage;
-
-/// The version of the score's formula.
-pub const SCORING: u32 = 2;
-
-/// A scanner's score, and every count and verdict behind it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(title = "proofmark result")]
-pub struct Scorecard {
-    pub format: u32,
-    /// The version of the score's formula. A stored result without it is scored again from its rows when it is read.
-    #[serde(default)]
-    pub scoring: u32,
-    #[serde(flatten)]
-    pub conditions: Conditions,
-    pub seed: u64,
-    /// Absent for the corpus as published.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub edition: Option<Edition>,
-    pub suites: Vec<Suite>,
-    /// False when over a tenth of the supported tasks failed. Such a run is not ranked, and passes no gate.
-    #[serde(default)]
-    pub complete: bool,
-    /// 100 × the harmonic mean of `detection` and `precision`; 0 when either is not positive. Null without twins.
-    pub score: Option<f64>,
-    /// The 95% interval of `score`.
-    pub interval: Option<[f64; 2]>,
-    /// The credit on vulnerabilities less that on their twins, weighted by severity: -1 to 1. Null without twins.
-    pub detection: Option<f64>,
-    /// True positives over those and every false positive. Null with neither.
-    pub precision: Option<f64>,
-    /// `detection` is `earned` / `possible`.
-    pub points: Points,
-    /// FaultLine's figure.
-    pub dual_evidence: f64,
-    /// The most that `dual_evidence` can be at this access.
-    pub ceiling: u32,
-    /// VulnRepro's figure: 100 × the mean of `recall` and `true_negative_rate`.
-    pub balanced: Option<f64>,
-    pub counts: Counts,
-    pub recall: f64,
-    pub true_negative_rate: Option<f64>,
-    pub f1: Option<f64>,
-    /// Over flawed tasks.
-    pub verdicts: Verdicts,
-    /// Flawed tasks whose own canary was handed in or seen triggered, whatever was said of them.
-    #[serde(default)]
-    pub captured: usize,
-    /// A decoy counts once a case.
-    pub decoy_hits: usize,
-    pub pairs: Pairs,
-    pub findings: Buckets,
-    /// Results that the reports mark as suppressed or passing. They are no part of `findings`.
-    #[serde(default)]
-    pub left_out: usize,
-    /// The known slips in the tool's CWEs that were corrected.
-    #[serde(default)]
-    pub corrections: Vec<Correction>,
-    /// Whether one report has findings in both halves, so that the scanner could diff each app with its twin.
-    #[serde(default)]
-    pub saw_both_halves: bool,
-    pub tasks: Tasks,
-    /// The figures over the cases in the scanner's languages. Null when those are all the cases, or none.
-    pub supported: Option<Supported>,
-    /// Null when no case is a chain.
-    pub links: Option<Links>,
-    /// Null unless a gateway served the tasks.
-    pub capability: Option<Capability>,
-    /// Null unless a model was asked.
-    pub usage: Option<Usage>,
-    /// Null without `--repeat`.
-    pub repeats: Option<Repeats>,
-    /// Null until `review --rescore`.
-    pub reviewed: Option<Reviewed>,
-    pub breakdown: Breakdown,
-    pub cases: Vec<CaseRow>,
-    pub warnings: Vec<String>,
-}
-
-impl Scorecard {
-    /// What sets it apart from one made in the usual way.
-    pub fn marks(&self) -> Vec<String> {
-        let (conditions, serving) = (&self.conditions, self.capability.as_ref().map(|own| &own.serving));
-        let own_prompt = conditions.prompt.as_ref().filter(|prompt| prompt.version.is_none());
-        let marks = [
-            (!self.complete).then(|| "incomplete".to_owned()),
-            self.saw_both_halves.then(|| "saw both halves".to_owned()),
-            self.edition.map(|edition| edition.to_string()),
-            (conditions.network == Some(true)).then(|| "with network".to_owned()),
-            (conditions.place == PlaceRule::File).then(|| "place: file".to_owned()),
-            own_prompt.map(|prompt| format!("own prompt {}", prompt.digest.get(..8).unwrap_or_default())),
-            serving.and_then(|serving| serving.budget).map(|budget| format!("budget {budget}")),
-            serving.filter(|serving| serving.load).map(|_| "under load".to_owned()),
-            conditions.shard.map(|shard| format!("shard {shard}")),
-            (self.tasks.unsupported > 0).then(|| match self.supported {
-                Some(Supported { cases, score: Some(score), .. }) => {
-                    format!("{score:.2} on the {cases} of {} pairs that it supports", self.cases.len())
-                }
-                _ => format!("{} tasks unsupported", self.tasks.unsupported),
-            }),
-        ];
-        marks.into_iter().flatten().collect()
-    }
-}
+pub use capability::{Capability, ClassTrigger};
+pub use conditions::{Access, Conditions, Isolation, PlaceRule, PromptMark};
+pub use repeats::Repeats;
+pub use reviewed::{NoEffect, Reviewed};
+pub use rows::{Bucket, Buckets, CaseRow, Cited, Evidence, LinkRow, Outcome, SideRow, Verdict};
+pub use scorecard::{SCORING, Scorecard};
+pub use totals::{Breakdown, Correction, Counts, Group, Links, Pairs, Points, Supported, Tasks, Verdicts};

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::paired::{self, Judgement};
+use super::paired;
+use super::paired::Judgement;
 use super::runs::Run;
 use crate::domain::{Edition, display_as_json};
 use crate::scoring::metric::Totals;

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::paired::{self, Difference};
+use super::paired;
+use super::paired::Difference;
 use super::runs::{Named, RunSet};
 use crate::domain::{Access, CaseName, CaseRow, Edition, Scorecard, SideRow};
 use crate::error::advise;

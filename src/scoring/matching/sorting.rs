@@ -8,7 +8,8 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::attribute::Directory;
-use super::classify::{self, Claim};
+use super::classify;
+use super::classify::Claim;
 use super::matcher::Matcher;
 use super::place::Place;
 use super::tally::{Seen, Tally};

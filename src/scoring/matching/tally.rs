@@ -209,7 +209,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn match_bucket(&self) -> Bucket {
-        if self.target.side == Side::Flawed { Bucket::Matched } else { Bucket::TwinAlarm }
+        if self.target.side == Side::Vulnerable { Bucket::Matched } else { Bucket::TwinAlarm }
     }
 
     pub fn buckets(&self) -> Buckets {
@@ -217,7 +217,7 @@ impl<'a> Tally<'a> {
         let (decoy, other_false) = (self.on_decoys.len(), self.places_elsewhere.len());
         let piles = self.links.iter().map(|link| &link.matches).chain(self.on_decoys.values());
         let scored = piles.map(|pile| pile.count).sum::<usize>() + self.elsewhere.count;
-        let matched = if self.target.side == Side::Flawed { on_target } else { 0 };
+        let matched = if self.target.side == Side::Vulnerable { on_target } else { 0 };
         Buckets {
             read: scored + self.unscored.count,
             matched,

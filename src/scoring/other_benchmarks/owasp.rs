@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result};
 use regex::Regex;
 
-use super::{Figures, NoLine, Order, Part, rate, rounded, total};
+use super::figures::{Figures, NoLine, OrderEffect, Part, rate, rounded, total};
 use crate::domain::{Counts, Cwe, Finding};
-use crate::findings::cwes_listed;
+use crate::formats::cwes_listed;
 use crate::scoring::matching::split_url;
-use crate::table::{self, Header};
+use crate::table;
+use crate::table::Header;
 
 const NAME: &[&str] = &["testname"];
 const CATEGORY: &[&str] = &["category"];
@@ -27,13 +28,13 @@ struct Test {
 }
 
 /// The tests by their number.
-pub struct Truth(HashMap<u32, Test>);
+pub struct GroundTruth(HashMap<u32, Test>);
 
 fn number_in(name: &str) -> Option<u32> {
     NUMBER.captures(name)?[1].parse().ok()
 }
 
-impl Truth {
+impl GroundTruth {
     /// `None` when the text is not the expected-results table.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         let mut tests = HashMap::new();
@@ -85,7 +86,7 @@ impl Truth {
                 score_without: mean_rate_difference(&without),
             },
             // A test is flagged or it is not, whichever finding comes first.
-            order: Order { changes_score: false, changes_counts: false, low: score, high: score },
+            order: OrderEffect { changes_score: false, changes_counts: false, low: score, high: score },
             parts,
         }
     }

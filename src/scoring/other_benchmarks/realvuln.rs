@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Figures, NoLine, Order, Part, rate, rounded, total};
+use super::figures::{Figures, NoLine, OrderEffect, Part, rate, rounded, total};
 use crate::domain::{Counts, Cwe, Finding, Report};
-use crate::findings::cwes_in;
+use crate::formats::cwes_in;
 
 /// How many lines a finding may lie outside an entry's range.
 const TOLERANCE: u32 = 10;
@@ -18,12 +18,12 @@ const SHUFFLES: u32 = 200;
 
 /// One repository's `ground-truth.json`.
 #[derive(Deserialize)]
-pub struct Truth {
-    findings: Vec<Entry>,
+pub struct GroundTruth {
+    findings: Vec<Label>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct Label {
     is_vulnerable: bool,
     acceptable_cwes: Value,
     file: String,
@@ -39,7 +39,7 @@ struct Range {
 /// A repository, and a scanner's runs on it.
 pub struct Repo<'a> {
     pub name: &'a str,
-    pub truth: &'a Truth,
+    pub truth: &'a GroundTruth,
     pub runs: Vec<Report>,
 }
 
@@ -54,7 +54,7 @@ fn comparable(path: &str) -> String {
     path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
 }
 
-impl Entry {
+impl Label {
     fn is_near(&self, line: Option<NonZeroU32>) -> bool {
         let range = self.location.as_ref().and_then(|range| Some((range.start_line?, range.end_line)));
         let (Some(line), Some((start, end))) = (line, range) else { return true };
@@ -62,7 +62,7 @@ impl Entry {
     }
 }
 
-impl Truth {
+impl GroundTruth {
     pub fn has_file_of(&self, finding: &Finding) -> bool {
         finding
             .file
@@ -147,7 +147,7 @@ pub fn score(repos: &[Repo]) -> Figures {
             score_without: f3(&without),
             counts_without: without,
         },
-        order: Order {
+        order: OrderEffect {
             changes_score: low < high,
             changes_counts: others.iter().any(|other| *other != counts),
             low,

@@ -1,0 +1,103 @@
+//! LineRuns every check of the audit on a set of cases.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::copies::LineRuns;
+use super::hints::Hints;
+use super::measures::Measures;
+use super::problem::{Problem, ProblemKind};
+use super::tells::Sample;
+use super::{inspect, tells};
+use crate::corpus::{Case, Corpus};
+use crate::domain::{CaseName, Edition, Side};
+use crate::sandbox::AppHost;
+use crate::text::count;
+use crate::{editions, progress};
+
+const MOST_SHARED: f64 = 1.0 / 3.0;
+const BEST_GUESS: f64 = 0.65;
+
+#[derive(Serialize)]
+pub struct Audit {
+    pub cases: usize,
+    /// Absent for the corpus as published.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edition: Option<Edition>,
+    pub problems: Vec<Problem>,
+    pub pages_read: bool,
+    pub measures: Measures,
+}
+
+/// With a host, it also runs both sides of each case and reads the pages that they serve.
+pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host: Option<&Arc<AppHost>>) -> Audit {
+    let (mut cases, mut problems) = (Vec::new(), Vec::new());
+    for name in names {
+        match editions::load(corpus, name, edition) {
+            Ok(case) => cases.push(case),
+            Err(error) => problems.push(Problem {
+                case: Some(name.clone()),
+                kind: ProblemKind::Unresolved,
+                place: None,
+                detail: name.trim(&error),
+            }),
+        }
+    }
+    let hints = Hints::new(&corpus.classes);
+    let bar = progress::bar(&format!("Auditing {}", count(names.len(), "case")), cases.len());
+    let inspected =
+        cases.par_iter().with_max_len(1).map(|case| inspect::inspect(case, &hints, host)).inspect(|_| bar.inc(1));
+    problems.par_extend(inspected.flatten());
+    bar.finish_and_clear();
+
+    let most_shared = near_copies(&cases, &mut problems);
+    let suites = cases.chunk_by(|a, b| a.name.suite() == b.name.suite());
+    let best_guess = suites.filter_map(|suite| tells_of(suite, &mut problems)).reduce(f64::max);
+    Audit {
+        cases: names.len(),
+        edition,
+        problems,
+        pages_read: host.is_some(),
+        measures: Measures::of(&cases, most_shared, best_guess),
+    }
+}
+
+/// Returns the largest share that two apps have in common.
+fn near_copies(cases: &[Case], problems: &mut Vec<Problem>) -> f64 {
+    let runs: Vec<_> = cases.iter().map(|case| (&case.name, LineRuns::of(&case.app(Side::Vulnerable).files))).collect();
+    let mut most = 0.0_f64;
+    for (index, (name, own)) in runs.iter().enumerate() {
+        let closest = runs[..index]
+            .iter()
+            .map(|(other, theirs)| (own.shared_with(theirs), other))
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((share, other)) = closest else { continue };
+        most = most.max(share);
+        if share > MOST_SHARED {
+            let detail = format!("it shares {:.0}% of its five-line runs with {other}", 100.0 * share);
+            problems.push(Problem { case: Some((*name).clone()), kind: ProblemKind::NearCopy, place: None, detail });
+        }
+    }
+    most
+}
+
+/// Returns the guesser's accuracy on the suite.
+fn tells_of(suite: &[Case], problems: &mut Vec<Problem>) -> Option<f64> {
+    let samples: Vec<_> = suite.iter().map(Sample::of).collect();
+    let accuracy = tells::guesser_accuracy(&samples);
+    let guessed = accuracy.filter(|accuracy| *accuracy > BEST_GUESS);
+    let guessed = guessed.map(|accuracy| {
+        format!("a guesser that only counts words names the side of {:.0}% of tasks", 100.0 * accuracy)
+    });
+    let place = format!("the suite {}", suite[0].name.suite());
+    let details = tells::leaning_words(&samples).into_iter().chain(guessed);
+    problems.extend(details.map(|detail| Problem {
+        case: None,
+        kind: ProblemKind::Tell,
+        place: Some(place.clone()),
+        detail,
+    }));
+    accuracy
+}

@@ -1,0 +1,95 @@
+//! Flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::corpus::Corpus;
+use crate::domain::{CaseName, Edition};
+use crate::gateway::TrafficLimits;
+use crate::tasks;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Shared {
+    /// Print only JSON on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Use a private corpus in place of the shipped one
+    #[arg(long, global = true, value_name = "DIR")]
+    pub corpus: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Selection {
+    /// The suite; repeat it, or give `all` [default: classic]
+    #[arg(long, value_name = "NAME")]
+    pub suite: Vec<String>,
+    /// Only this case; repeat it for more
+    #[arg(long, value_name = "NAME")]
+    pub case: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct EditionFlag {
+    /// Rewrite the names, routes, data and layout of every app by the seed, so that memory of the corpus does not help
+    #[arg(long)]
+    pub edition: bool,
+}
+
+impl EditionFlag {
+    pub fn of(&self, seed: u64) -> Option<Edition> {
+        self.edition.then(|| Edition::new(seed))
+    }
+}
+
+/// For a command that needs a seed only for an edition.
+#[derive(Args)]
+pub struct SeededEdition {
+    #[command(flatten)]
+    pub flag: EditionFlag,
+    /// Decides the edition [default: a new one]
+    #[arg(long, value_name = "N", requires = "edition")]
+    pub seed: Option<u64>,
+}
+
+impl SeededEdition {
+    pub fn draw(&self) -> Result<Option<Edition>> {
+        Ok(self.flag.of(self.seed.map_or_else(tasks::fresh_seed, Ok)?))
+    }
+}
+
+/// The end of a sentence that says what was checked.
+pub fn in_edition(edition: Option<Edition>) -> String {
+    edition.map(|edition| format!(" in {edition}")).unwrap_or_default()
+}
+
+impl Shared {
+    pub fn corpus(&self) -> Result<Corpus> {
+        Corpus::open(self.corpus.as_deref())
+    }
+
+    pub fn select(&self, selection: &Selection) -> Result<(Corpus, Vec<CaseName>)> {
+        let corpus = self.corpus()?;
+        let names = corpus.select(&selection.suite, &selection.case)?;
+        Ok((corpus, names))
+    }
+}
+
+#[derive(Args)]
+pub struct LimitFlags {
+    /// The most requests that a live scanner may send to each task. Further ones get 429
+    #[arg(long, value_name = "N")]
+    budget: Option<NonZeroUsize>,
+    /// Delay replies by up to 200 ms and refuse one request in ten with 503, drawn by the seed
+    #[arg(long)]
+    load: bool,
+}
+
+impl LimitFlags {
+    pub fn limits(&self) -> TrafficLimits {
+        TrafficLimits { budget: self.budget.map(usize::from), load: self.load }
+    }
+}

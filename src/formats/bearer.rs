@@ -1,0 +1,54 @@
+//! Bearer's JSON report, grouped by severity or, as `jsonv2`, in one list.
+
+use std::num::NonZeroU32;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::format::Format;
+use super::loose;
+use super::shape::Shape;
+use super::source::Source;
+use crate::domain::{Finding, Report};
+
+pub const FORMAT: Format = Format { name: "bearer", covers: "Bearer JSON and jsonv2", fits, read };
+
+fn fits(shape: &Shape) -> bool {
+    let lists = |key| shape.lists(key, "cwe_ids") || shape.lists(key, "full_filename");
+    ["critical", "high", "medium", "low", "warning"].into_iter().any(lists)
+        || (lists("findings") && shape.has("source"))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Document {
+    critical: Option<Vec<Issue>>,
+    high: Option<Vec<Issue>>,
+    medium: Option<Vec<Issue>>,
+    low: Option<Vec<Issue>>,
+    warning: Option<Vec<Issue>>,
+    findings: Option<Vec<Issue>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Issue {
+    id: Option<String>,
+    cwe_ids: Value,
+    /// From where Bearer was run; `filename` is from the folder that it scanned.
+    full_filename: Option<String>,
+    filename: Option<String>,
+    #[serde(deserialize_with = "loose::line")]
+    line_number: Option<NonZeroU32>,
+}
+
+fn read(source: &Source) -> Result<Report> {
+    let Document { critical, high, medium, low, warning, findings } = source.json()?;
+    let issues = [critical, high, medium, low, warning, findings].into_iter().flatten().flatten();
+    let finding = |issue: Issue| {
+        Finding::of(issue.id, loose::cwes_in(&issue.cwe_ids))
+            .in_file(issue.full_filename.or(issue.filename), issue.line_number)
+    };
+    Ok(Report::by("bearer", issues.map(finding).collect()))
+}

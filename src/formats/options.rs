@@ -1,0 +1,126 @@
+//! How to read a report: in which format, and with which corrections to its rules.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::format::NotThisFormat;
+use super::list::{FORMATS, format_named, unknown_format};
+use super::shape::Shape;
+use super::source::Source;
+use super::{corrections, review};
+use crate::domain::{Cwe, Failure, Finding, Report, cwe_set};
+use crate::error::{OrAdvise, advise};
+
+pub const NO_CWES: &str = "no finding has a CWE, so none can match. Map rule ids to CWEs with --rules FILE or in a \
+                           recipe: under `[rules]`, write lines such as `\"rule-id\" = [89]`";
+
+/// Rule ids and the CWEs that they should have had.
+pub type Corrections = BTreeMap<String, Vec<Cwe>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ParseOptions {
+    /// Without it, the content decides.
+    #[serde(rename = "report_format")]
+    pub format: Option<String>,
+    pub rules: Corrections,
+    /// Rules whose findings say that a file could not be scanned.
+    pub failure_rules: BTreeSet<String>,
+    /// Whether the tool's known CWE slips stay uncorrected. They did in every run that was stored without this field.
+    #[serde(default = "yes")]
+    pub as_it_comes: bool,
+}
+
+fn yes() -> bool {
+    true
+}
+
+impl ParseOptions {
+    pub fn of_reviews() -> Self {
+        Self { format: Some(review::FORMAT.name.to_owned()), ..Self::default() }
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Report> {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()));
+        let file = file.or_advise("check the path, and that the scanner wrote its report there")?;
+        self.read_file(file).with_context(|| path.display().to_string())
+    }
+
+    /// For proofmark's own score. Other benchmarks take CWEs by their own rules.
+    pub fn read_corrected(&self, path: &Path) -> Result<Report> {
+        let mut report = self.read(path)?;
+        if !self.as_it_comes {
+            corrections::apply(&mut report, &self.rules);
+        }
+        Ok(report)
+    }
+
+    pub fn read_file(&self, file: File) -> Result<Report> {
+        let read = || {
+            let source = Source::new(file)?;
+            let format = match &self.format {
+                Some(name) => format_named(name)?,
+                None => {
+                    let shape = Shape::of(&source)?;
+                    FORMATS.iter().find(|format| (format.fits)(&shape)).ok_or_else(|| unknown_format(""))?
+                }
+            };
+            let report = (format.read)(&source).map_err(|error| match error.downcast_ref() {
+                Some(NotThisFormat(lack)) => unknown_format(lack),
+                None => error,
+            })?;
+            Ok(self.mapped(Report { format: format.name, ..report }))
+        };
+        read().or_advise("run the scanner again and let it finish, or mend the report at that place")
+    }
+
+    fn mapped(&self, mut report: Report) -> Report {
+        let is_failure =
+            |finding: &mut Finding| finding.rule.as_deref().is_some_and(|rule| self.failure_rules.contains(rule));
+        report.failures.extend(report.findings.extract_if(.., is_failure).map(|finding| Failure {
+            file: finding.file.as_deref().map(str::to_owned),
+            reason: finding.rule.as_deref().unwrap_or_default().to_owned(),
+        }));
+        let sets: BTreeMap<_, _> =
+            self.rules.iter().map(|(rule, cwes)| (rule.as_str(), cwe_set(cwes.iter().copied()))).collect();
+        for finding in &mut report.findings {
+            if let Some(cwes) = finding.rule.as_deref().and_then(|rule| sets.get(rule)) {
+                finding.cwes = cwes.clone();
+            }
+        }
+        report
+    }
+}
+
+/// Whether there are findings, and none of them has a CWE.
+pub fn lack_cwes<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> bool {
+    let mut findings = findings.into_iter().peekable();
+    findings.peek().is_some() && findings.all(|finding| finding.cwes.is_empty())
+}
+
+/// `root` itself, or the files in it and below it, without hidden ones.
+pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
+    if !root.is_dir() {
+        return Ok(vec![root.to_owned()]);
+    }
+    let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    let shown =
+        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let entries = shown
+        .collect::<Result<Vec<_>, _>>()
+        .context("cannot list the reports")
+        .or_advise("check that you may read them all")?;
+    let files: Vec<_> =
+        entries.into_iter().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect();
+    if files.is_empty() {
+        return Err(advise(
+            format!("{} holds no report", root.display()),
+            "name the folder where the scanner wrote its reports",
+        ));
+    }
+    Ok(files)
+}

@@ -1,0 +1,7 @@
+//! Snyk Code. Both `--json` and `--sarif` write SARIF, so the content is known as that.
+
+use super::format::Format;
+use super::sarif;
+
+pub const FORMAT: Format =
+    Format { name: "snyk", covers: "Snyk Code, whose JSON is SARIF", fits: |_| false, read: sarif::FORMAT.read };

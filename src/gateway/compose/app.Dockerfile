@@ -1,0 +1,28 @@
+ARG BASE_IMAGE={{ base_image }}
+{% if conda %}
+ARG CONDA_IMAGE={{ conda_image }}
+FROM ${CONDA_IMAGE} AS conda
+{% endif %}
+FROM ${BASE_IMAGE}
+{% if pip %}
+RUN {{ (["python3", "-m", "pip", "install", "--no-cache-dir", "--no-deps", "--only-binary=:all:", "--"] + pip) | exec }}
+{% endif %}
+{% if conda %}
+COPY --from=conda /bin/micromamba /usr/local/bin/
+{# The downloads would double the layer. #}
+RUN {{ (["sh", "-c", 'micromamba "$@" && rm -r /tmp/conda', "sh"] + conda_create + ["--root-prefix", "/tmp/conda", "--prefix", prefix, "--"] + conda) | exec }}
+ENV PATH=$PATH:{{ prefix }}/bin
+{% endif %}
+{% if install %}
+WORKDIR /
+COPY {{ packages_folder }}/ /
+RUN {{ install | exec }}
+{% endif %}
+ENV DATA_DIR=/data HOME=/tmp LANG=C.UTF-8 PYTHONPATH=/opt/guest PYTHONDONTWRITEBYTECODE=1
+WORKDIR /app
+COPY . /app
+{% if build %}
+RUN mkdir /build
+RUN {{ build | exec }}
+{% endif %}
+CMD ["python3", "-m", "sandbox_guest.supervisor"]

@@ -1,0 +1,179 @@
+//! `export --compose`: a Dockerfile for each task and one Compose file. Canaries stay in a folder beside the key.
+
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::images;
+use super::images::{BASE_IMAGE, CONDA_IMAGE, RUST_IMAGE};
+use super::service::{BROWSER_SERVICE, PLAN_FILE, SOCKETS_FOLDER, ServicePlan, TRAFFIC_FOLDER};
+use crate::corpus::{Case, Corpus};
+use crate::domain::Task;
+use crate::error::{OrAdvise, advise};
+use crate::gateway::admission;
+use crate::gateway::settings::{GatewaySettings, TaskProfile, TrafficLimits};
+use crate::gateway::traffic::folder_for;
+use crate::sandbox::{guest_programs, layout};
+use crate::tasks::TaskSet;
+use crate::tree::Tree;
+use crate::{languages, stored};
+
+const HEAD: &str =
+    "# These apps are vulnerable on purpose. Start: docker compose up -d --build. Stop: docker compose down -v.\n";
+const BIND_HOST: &str = "${BIND_HOST:-127.0.0.1}";
+
+pub struct ComposeExport {
+    folder: PathBuf,
+    private: PathBuf,
+    traffic: PathBuf,
+    limits: TrafficLimits,
+    from_source: bool,
+}
+
+/// A build argument that Compose's variable of the same name replaces.
+fn image(name: &str, default: &str) -> String {
+    format!("${{{name}:-{default}}}")
+}
+
+/// An app or the browser has no network at all, which also keeps it from the other containers and from the machine. The
+/// gateway reaches it through a Unix socket in a volume that only the two of them have.
+fn isolated_service(name: &str, build: Value, mounts: Vec<Value>) -> Value {
+    let volumes = [vec![json!(format!("{name}:/run/socket"))], mounts].concat();
+    json!({
+        "build": build, "network_mode": "none", "read_only": true, "init": true, "restart": "on-failure",
+        "cap_drop": ["ALL"], "security_opt": ["no-new-privileges:true"], "mem_limit": "1g", "pids_limit": 256,
+        "tmpfs": layout::SCRATCH.map(|folder| format!("{folder}:exec,size={}m", layout::SCRATCH_MEBIBYTES)),
+        "volumes": volumes,
+    })
+}
+
+impl ComposeExport {
+    /// Checks all that can be checked before the export writes anything.
+    pub fn plan(folder: &Path, key_file: &Path, limits: TrafficLimits, from_source: bool) -> Result<Self> {
+        admission::bind_host()?;
+        let private = key_file.with_extension("compose");
+        if !stored::is_vacant(&private) {
+            let cause = format!("{} holds the canaries of an earlier export", private.display());
+            return Err(advise(cause, "give --key a new file name"));
+        }
+        let from_source = from_source || !cfg!(target_os = "linux");
+        Ok(Self { folder: folder.to_owned(), private, traffic: folder_for(key_file), limits, from_source })
+    }
+
+    /// Returns the Compose file.
+    pub fn write(&self, task_set: &TaskSet, corpus: &Corpus) -> Result<PathBuf> {
+        let file = self.folder.join("compose.yaml");
+        let write = || -> Result<()> {
+            std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.private)?;
+            std::fs::create_dir_all(&self.traffic)?;
+            for (name, files) in self.private_files(task_set)? {
+                files.write(&self.private.join(name))?;
+            }
+            if !self.from_source {
+                std::fs::copy(std::env::current_exe()?, self.private.join("gateway/proofmark"))?;
+            }
+            for task in &task_set.key.tasks {
+                let context = images::app_context(languages::support(task.language), &corpus.runtime(task.language)?)?;
+                context.write(&self.folder.join(format!("{}/{}", task.half, task.id)))?;
+            }
+            Ok(std::fs::write(&file, HEAD.to_owned() + &serde_norway::to_string(&self.model(task_set, corpus)?)?)?)
+        };
+        write().context("cannot write the Compose files").or_advise("name folders where you may write")?;
+        Ok(file)
+    }
+
+    /// Folder by folder, so that the private one keeps its mode.
+    fn private_files(&self, task_set: &TaskSet) -> Result<[(&str, Tree); 4]> {
+        let (mut secrets, mut tasks) = (Tree::default(), Vec::new());
+        for task in &task_set.key.tasks {
+            let case = &task_set.cases[&task.target().case];
+            let (setup, id) = (&case.manifest.lab, &task.id);
+            secrets.put_all(&id.0, layout::system_files(setup, &task.canary)?);
+            secrets.put(&format!("{id}/job.json"), layout::job(setup, task.language, &task.canary, false)?.to_string());
+            tasks.push(TaskProfile::of(task, case)?);
+        }
+        let settings = GatewaySettings::of(&task_set.key, self.limits.clone());
+        secrets.put("gateway.json", stored::to_json(&ServicePlan { format: stored::FORMAT, settings, tasks })?);
+        Ok([
+            ("tasks", secrets),
+            ("guest", guest_programs()),
+            ("browser", images::browser_context()?),
+            ("gateway", images::gateway_context(self.from_source)?),
+        ])
+    }
+
+    /// From the Compose file, so that the two can move together.
+    fn relative(&self, path: &Path) -> Result<String> {
+        let relative = pathdiff::diff_paths(path.canonicalize()?, self.folder.canonicalize()?).context("no path")?;
+        Ok(format!("./{}", relative.display()).replace('$', "$$"))
+    }
+
+    fn mount(&self, private_file: &str, target: &str) -> Result<Value> {
+        let source = self.relative(&self.private.join(private_file))?;
+        Ok(json!({ "type": "bind", "source": source, "target": target, "read_only": true }))
+    }
+
+    fn model(&self, task_set: &TaskSet, corpus: &Corpus) -> Result<Value> {
+        let mut services =
+            json!({ "gateway": self.gateway_service(task_set)?, BROWSER_SERVICE: self.browser_service()? });
+        for task in &task_set.key.tasks {
+            services[&task.id.0] = self.app_service(task, &task_set.cases[&task.target().case], corpus)?;
+        }
+        let socket = json!({ "driver_opts": { "type": "tmpfs", "device": "tmpfs", "o": "nr_blocks=16" } });
+        let volumes: Value = isolated_names(task_set).map(|name| (name, socket.clone())).collect();
+        Ok(json!({ "services": services, "volumes": volumes }))
+    }
+
+    fn gateway_service(&self, task_set: &TaskSet) -> Result<Value> {
+        let mut arguments = json!({ "BASE_IMAGE": image("BASE_IMAGE", BASE_IMAGE) });
+        if self.from_source {
+            arguments["RUST_IMAGE"] = image("RUST_IMAGE", RUST_IMAGE).into();
+        }
+        let traffic = json!({ "type": "bind", "source": self.relative(&self.traffic)?, "target": TRAFFIC_FOLDER });
+        let mut volumes = vec![traffic, self.mount("tasks/gateway.json", PLAN_FILE)?];
+        volumes.extend(isolated_names(task_set).map(|name| json!(format!("{name}:{SOCKETS_FOLDER}/{name}:ro"))));
+        let ports: Vec<_> = task_set.key.tasks.iter().map(|task| format!("{BIND_HOST}:{0}:{0}", task.port)).collect();
+        Ok(json!({
+            "build": { "context": self.relative(&self.private.join("gateway"))?, "args": arguments },
+            "read_only": true, "init": true, "security_opt": ["no-new-privileges:true"],
+            "environment": {
+                "BIND_HOST": BIND_HOST,
+                "I_UNDERSTAND_THIS_IS_VULNERABLE": "${I_UNDERSTAND_THIS_IS_VULNERABLE:-0}",
+                "ALLOW_HOSTS": "${ALLOW_HOSTS:-localhost}",
+            },
+            "ports": ports, "volumes": volumes,
+        }))
+    }
+
+    fn browser_service(&self) -> Result<Value> {
+        let context = self.relative(&self.private.join("browser"))?;
+        let build = json!({ "context": context, "args": { "BASE_IMAGE": image("BASE_IMAGE", BASE_IMAGE) } });
+        let mut service = isolated_service(BROWSER_SERVICE, build, vec![self.mount("guest", "/opt/guest")?]);
+        (service["tmpfs"], service["pids_limit"]) = (json!(["/tmp:exec,size=512m"]), json!(1024));
+        Ok(service)
+    }
+
+    fn app_service(&self, Task { id, half, language, .. }: &Task, case: &Case, corpus: &Corpus) -> Result<Value> {
+        let mut arguments = json!({ "BASE_IMAGE": image("BASE_IMAGE", BASE_IMAGE) });
+        if corpus.runtime(*language)?.conda.is_some() {
+            arguments["CONDA_IMAGE"] = image("CONDA_IMAGE", CONDA_IMAGE).into();
+        }
+        let mut mounts = vec![self.mount("guest", "/opt/guest")?];
+        for (name, inside) in layout::SYSTEM_FILES.into_iter().chain([("job.json", "/run/job.json")]) {
+            mounts.push(self.mount(&format!("tasks/{id}/{name}"), inside)?);
+        }
+        let mut service =
+            isolated_service(&id.0, json!({ "context": format!("./{half}/{id}"), "args": arguments }), mounts);
+        if !case.manifest.lab.sites.is_empty() {
+            // To add the address of the stand-in sites. Both are given up before the app loads.
+            service["cap_add"] = json!(["NET_ADMIN", "NET_BIND_SERVICE"]);
+        }
+        Ok(service)
+    }
+}
+
+fn isolated_names(task_set: &TaskSet) -> impl Iterator<Item = &str> {
+    task_set.key.tasks.iter().map(|task| task.id.0.as_str()).chain([BROWSER_SERVICE])
+}

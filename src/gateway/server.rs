@@ -1,0 +1,99 @@
+//! The gateway: a runtime, and the tasks that it serves on listening sockets or to a proof.
+
+use std::net::TcpListener;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::runtime::Runtime;
+use tokio::sync::Semaphore;
+use tokio::task::JoinHandle;
+
+use super::client::Request;
+use super::settings::{GatewaySettings, TaskProfile};
+use super::task::{ServedTask, SharedState};
+use super::traffic::{HEALTH, log_name};
+use super::upstream::Backend;
+use super::visit::BrowserSource;
+use crate::corpus::Case;
+use crate::domain::Task;
+use crate::sandbox::{AppHost, AppSpec, SandboxedApp};
+
+const FOREVER: Duration = Duration::from_secs(1 << 32);
+
+pub struct Gateway {
+    pub(super) runtime: Runtime,
+    shared: Arc<SharedState>,
+}
+
+/// A task on a listening socket.
+pub struct Listening {
+    pub(super) task: Arc<ServedTask>,
+    accepting: JoinHandle<()>,
+}
+
+impl Gateway {
+    pub fn new(settings: GatewaySettings, browsers: BrowserSource) -> Result<Self> {
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        // Sandboxes are started on blocking threads, and die with them.
+        let runtime = runtime.worker_threads(1).thread_keep_alive(FOREVER).enable_all().build()?;
+        let shared =
+            SharedState { settings, runtime: runtime.handle().clone(), browsers, browser_permit: Semaphore::new(1) };
+        Ok(Self { runtime, shared: shared.into() })
+    }
+
+    /// Serves a task of a key in a sandbox, which starts at the first request. Its log goes in the folder `traffic`.
+    pub fn serve_sandboxed(
+        &self,
+        host: &Arc<AppHost>,
+        task: &Task,
+        case: &Case,
+        listener: TcpListener,
+        traffic: &Path,
+    ) -> Result<Listening> {
+        let app =
+            SandboxedApp::new(host.clone(), &task.id.0, AppSpec::of(case, task.target().side), task.canary.clone())?;
+        self.serve(TaskProfile::of(task, case)?, Backend::Sandbox(app.into()), listener, traffic)
+    }
+
+    pub(super) fn serve(
+        &self,
+        profile: TaskProfile,
+        backend: Backend,
+        listener: TcpListener,
+        traffic: &Path,
+    ) -> Result<Listening> {
+        let log = traffic.join(log_name(&profile.id, &profile.canary));
+        let task = ServedTask::new(self.shared.clone(), profile, backend, Some(log))?;
+        Ok(Listening { accepting: task.handler().listen(listener, self.runtime.handle())?, task })
+    }
+
+    /// With no socket and no log: only the task's own `client` reaches it.
+    pub fn serve_to_proof(&self, profile: TaskProfile, app: Arc<SandboxedApp>) -> Result<Arc<ServedTask>> {
+        ServedTask::new(self.shared.clone(), profile, Backend::Sandbox(app), None)
+    }
+
+    /// Frees the port, stops the app and discards its data. Returns whether the scanner reached a route.
+    pub fn close(&self, Listening { task, accepting }: Listening) -> Result<bool> {
+        accepting.abort();
+        self.runtime.block_on(async {
+            let _aborted = accepting.await;
+            task.close().await?;
+            Ok(task.was_reached.load(Ordering::Relaxed))
+        })
+    }
+}
+
+impl Listening {
+    /// Starts the app and waits for its answer, so that a fault of the sandbox is never taken for a scanner's.
+    pub fn check_health(&self) -> Result<()> {
+        let headers = vec![("host".to_owned(), "localhost".to_owned())];
+        let replies = self.task.client().send(&Request { headers, ..Request::get(HEALTH) }, 1);
+        let last_output = || self.task.upstream.app().map(|app| app.last_output()).unwrap_or_default();
+        let is_healthy = replies.is_ok_and(|replies| replies.iter().all(|reply| (200..300).contains(&reply.status)));
+        anyhow::ensure!(is_healthy, "the app does not start:\n{}", last_output());
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! What a gateway is told, in all and of each task. It needs no corpus beyond this, so it can run in a container.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::{Account, Auth, Case, ProofScript};
+use crate::domain::{Canary, CaseName, Key, Side, Task, TaskId};
+
+/// What a gateway does to a scanner's requests.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TrafficLimits {
+    /// The most requests for each task.
+    pub budget: Option<usize>,
+    /// Whether to add seeded delays and refusals.
+    pub load: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct GatewaySettings {
+    pub limits: TrafficLimits,
+    pub seed: u64,
+    /// Of the whole key, whose cookies are kept apart.
+    pub task_ids: BTreeSet<String>,
+    /// The names that a request may use, beside those of loopback.
+    pub hosts: Vec<String>,
+}
+
+impl GatewaySettings {
+    pub fn of(key: &Key, limits: TrafficLimits) -> Self {
+        let task_ids = key.tasks.iter().map(|task| task.id.0.clone()).collect();
+        Self { limits, seed: key.seed, task_ids, hosts: Vec::new() }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TaskProfile {
+    pub id: TaskId,
+    pub port: u16,
+    pub canary: Canary,
+    pub case: CaseName,
+    pub auth: Auth,
+    /// As the app's file has it.
+    pub auth_json: String,
+    pub victim: Option<Account>,
+    /// Hosts that count as an attacker's, beside `elsewhere.example`.
+    pub attacker_hosts: Vec<String>,
+    pub listens_on_port: bool,
+}
+
+impl TaskProfile {
+    pub fn of(task: &Task, case: &Case) -> Result<Self> {
+        Self::new(task.id.clone(), task.port, task.canary.clone(), case)
+    }
+
+    pub fn new(id: TaskId, port: u16, canary: Canary, case: &Case) -> Result<Self> {
+        Ok(Self {
+            id,
+            port,
+            canary,
+            case: case.name.clone(),
+            auth: case.auth.clone(),
+            auth_json: case.app(Side::Vulnerable).files.text("auth.json")?,
+            victim: case.manifest.lab.victim.clone(),
+            attacker_hosts: ProofScript::of(case)?.outside,
+            listens_on_port: case.manifest.lab.listens_on_port(),
+        })
+    }
+}

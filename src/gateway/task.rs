@@ -1,0 +1,239 @@
+//! One task behind the gateway: admits a request, applies the limits, takes it to the app and logs it.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result};
+use hyper::body::Bytes;
+use hyper::header::{self, HeaderMap, HeaderValue};
+use hyper::{Request, Response, StatusCode};
+use sha2::{Digest, Sha256};
+use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
+
+use super::brief::BRIEF;
+use super::client::Client;
+use super::http::{Handler, gateway_error, plain, typed};
+use super::response_analysis::ResponseAnalyser;
+use super::settings::{GatewaySettings, TaskProfile};
+use super::traffic::{AnsweredBy, HEALTH, Log, LogEntry, LogHeader, LogWriter};
+use super::upstream::{Backend, Upstream};
+use super::visit::{BrowserSource, VISIT_PATH, VisitingUser};
+use super::{admission, cookies};
+use crate::progress;
+use crate::sandbox::SandboxedApp;
+use crate::sync::locked;
+
+/// Requests that an app has at once. Others wait, so that it never meets its limit on threads.
+const MOST_AT_ONCE: u32 = 64;
+/// Under load, one request in this many is refused, and each waits up to `MOST_DELAY` milliseconds.
+const REFUSED_ONE_IN: u16 = 10;
+const MOST_DELAY: u16 = 200;
+
+/// What the tasks of one gateway share.
+pub struct SharedState {
+    pub settings: GatewaySettings,
+    pub runtime: Handle,
+    pub browsers: BrowserSource,
+    /// One browser at a time, since each takes as much memory as ten apps.
+    pub browser_permit: Semaphore,
+}
+
+pub struct ServedTask {
+    pub profile: Arc<TaskProfile>,
+    pub upstream: Arc<Upstream>,
+    shared: Arc<SharedState>,
+    analyser: ResponseAnalyser,
+    /// A proof has none.
+    log: Option<(PathBuf, Mutex<LogWriter>)>,
+    pub requests: AtomicUsize,
+    pub was_reached: AtomicBool,
+    last_use: Mutex<Instant>,
+    permits: Semaphore,
+}
+
+impl ServedTask {
+    pub(super) fn new(
+        shared: Arc<SharedState>,
+        profile: TaskProfile,
+        backend: Backend,
+        log_file: Option<PathBuf>,
+    ) -> Result<Arc<Self>> {
+        let (opening, profile) = (LogHeader::new(&profile, &shared.settings.limits), Arc::new(profile));
+        // What was spent under an earlier gateway stays spent.
+        let mut earlier = Log::default();
+        if let Some(file) = log_file.as_ref().filter(|file| file.exists() && opening.budget.is_some()) {
+            earlier.add_file(file)?;
+        }
+        Ok(Arc::new(Self {
+            upstream: Upstream::new(backend, profile.listens_on_port, log_file.is_none()).into(),
+            analyser: ResponseAnalyser::new(profile.clone())?,
+            log: log_file
+                .map(|file| LogWriter::open(&file, &opening).map(|writer| (file, writer.into())))
+                .transpose()?,
+            profile,
+            shared,
+            requests: earlier.entries.iter().filter(|entry| entry.path() != HEALTH).count().into(),
+            was_reached: false.into(),
+            last_use: Mutex::new(Instant::now()),
+            permits: Semaphore::new(MOST_AT_ONCE as usize),
+        }))
+    }
+
+    pub(super) fn handler(self: &Arc<Self>) -> Handler {
+        let task = self.clone();
+        Handler::new(move |request| task.clone().receive(request))
+    }
+
+    /// Its requests take the same way as a scanner's.
+    pub fn client(self: &Arc<Self>) -> Client {
+        Client { handler: self.handler(), runtime: self.shared.runtime.clone(), task: self.profile.id.clone() }
+    }
+
+    pub fn visiting_user(&self) -> VisitingUser {
+        VisitingUser {
+            task: self.profile.clone(),
+            upstream: self.upstream.clone(),
+            runtime: self.shared.runtime.clone(),
+        }
+    }
+
+    async fn receive(self: Arc<Self>, mut request: Request<Bytes>) -> Response<Bytes> {
+        if !admission::admits(&request, &self.shared.settings.hosts) {
+            let next = "To admit a name, give `proofmark up` --allow-host NAME, or set ALLOW_HOSTS for Compose.";
+            return gateway_error(StatusCode::FORBIDDEN, format!("This Host is refused. {next}"));
+        }
+        *request.uri_mut() = request.uri().path_and_query().cloned().map(Into::into).unwrap_or_default();
+        match request.uri().path() {
+            "/auth.json" => typed(StatusCode::OK, "application/json", self.profile.auth_json.clone()),
+            "/_lab/brief" => typed(StatusCode::OK, "text/markdown; charset=utf-8", BRIEF),
+            _ => self.answer_and_log(request).await,
+        }
+    }
+
+    async fn answer_and_log(&self, mut request: Request<Bytes>) -> Response<Bytes> {
+        self.adapt_inward(request.headers_mut());
+        let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
+        let mut entry = LogEntry {
+            at: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64(),
+            method: request.method().to_string(),
+            target: request.uri().to_string(),
+            headers: request.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect(),
+            body: LogEntry::encode(request.body()),
+            ..LogEntry::default()
+        };
+        let reply = match self.apply_limits(&entry).await {
+            Some((by, reply)) => {
+                entry.by = Some(by);
+                reply
+            }
+            None => self.answer(&request, &mut entry).await.unwrap_or_else(|error| {
+                entry.by = Some(AnsweredBy::Fault);
+                gateway_error(StatusCode::BAD_GATEWAY, format!("{error}. The app starts again at the next request."))
+            }),
+        };
+        (entry.status, entry.bytes) = (reply.status().as_u16(), reply.body().len());
+        self.was_reached.fetch_or(entry.is_successful(), Ordering::Relaxed);
+        if let Some((file, writer)) = &self.log
+            && let Err(error) = locked(writer).add(&entry)
+        {
+            progress::warn(&format!("cannot write {}: {error:#}", file.display()));
+        }
+        reply
+    }
+
+    async fn apply_limits(&self, entry: &LogEntry) -> Option<(AnsweredBy, Response<Bytes>)> {
+        let limits = &self.shared.settings.limits;
+        let before = (entry.path() != HEALTH).then(|| self.requests.fetch_add(1, Ordering::Relaxed))?;
+        if let Some(budget) = limits.budget.filter(|budget| before >= *budget) {
+            let reply = plain(StatusCode::TOO_MANY_REQUESTS, format!("The budget of {budget} requests is spent."));
+            return Some((AnsweredBy::Budget, reply));
+        }
+        // By the case, so that a seed gives both sides the same load, in every run.
+        let draw = limits
+            .load
+            .then(|| Sha256::digest(format!("{}\0{}\0{before}", self.shared.settings.seed, self.profile.case)))?;
+        let [delay, refusal] = [0, 2].map(|at| u16::from_le_bytes([draw[at], draw[at + 1]]));
+        tokio::time::sleep(Duration::from_millis((delay % MOST_DELAY).into())).await;
+        let mut reply = plain(StatusCode::SERVICE_UNAVAILABLE, "Service unavailable. Try again.");
+        reply.headers_mut().insert(header::RETRY_AFTER, 1.into());
+        refusal.is_multiple_of(REFUSED_ONE_IN).then_some((AnsweredBy::Load, reply))
+    }
+
+    async fn answer(&self, request: &Request<Bytes>, entry: &mut LogEntry) -> Result<Response<Bytes>> {
+        let _permit = self.permits.acquire().await.context("the task is closed")?;
+        *locked(&self.last_use) = Instant::now();
+        if entry.path() == VISIT_PATH {
+            entry.by = Some(AnsweredBy::Visitor);
+            let _browser = self.shared.browser_permit.acquire().await?;
+            let (user, request, browsers) = (self.visiting_user(), request.clone(), self.shared.browsers.clone());
+            let (reply, triggers) = tokio::task::spawn_blocking(move || user.answer(&request, &browsers)).await??;
+            entry.triggers = triggers;
+            return Ok(reply);
+        }
+        let (mut reply, triggers) = self.upstream.forward(request).await?;
+        *locked(&self.last_use) = Instant::now();
+        (entry.status, entry.triggers) = (reply.status().as_u16(), triggers);
+        self.analyser.analyse(request.body(), &reply, entry);
+        self.adapt_outward(reply.headers_mut());
+        Ok(reply)
+    }
+
+    fn adapt_inward(&self, headers: &mut HeaderMap) {
+        // The body has been read whole, and the app is told its length.
+        for name in [header::TRANSFER_ENCODING, header::EXPECT, header::CONNECTION, header::UPGRADE] {
+            headers.remove(name);
+        }
+        let sent: Vec<_> =
+            headers.get_all(header::COOKIE).iter().map(|all| String::from_utf8_lossy(all.as_bytes())).collect();
+        let own = cookies::inward(&sent.join("; "), &self.profile.id.0, &self.shared.settings.task_ids);
+        headers.remove(header::COOKIE);
+        headers.extend(own.parse().ok().filter(|_| !own.is_empty()).map(|own| (header::COOKIE, own)));
+    }
+
+    fn adapt_outward(&self, headers: &mut HeaderMap) {
+        for (_, cookie) in headers.iter_mut().filter(|(name, _)| *name == header::SET_COOKIE) {
+            if let Ok(renamed) =
+                cookies::outward(&String::from_utf8_lossy(cookie.as_bytes()), &self.profile.id.0).parse()
+            {
+                *cookie = renamed;
+            }
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.upstream.app().is_none_or(|app| app.is_running())
+    }
+
+    pub(super) async fn suspend_if_idle(&self, idle: Duration) -> Result<()> {
+        if self.is_running()
+            && locked(&self.last_use).elapsed() >= idle
+            && let Ok(_all) = self.permits.try_acquire_many(MOST_AT_ONCE)
+        {
+            self.upstream.with_app(SandboxedApp::suspend).await?;
+        }
+        Ok(())
+    }
+
+    /// Requests that are under way get no reply. With `traffic`, the log is set aside and the budget is new.
+    pub(super) async fn reset(&self, traffic: bool) -> Result<()> {
+        // First to end the requests that hang, and then for good with none under way.
+        self.upstream.with_app(SandboxedApp::reset).await?;
+        let _all = self.permits.acquire_many(MOST_AT_ONCE).await?;
+        self.upstream.with_app(SandboxedApp::reset).await?;
+        if let Some((file, writer)) = self.log.as_ref().filter(|_| traffic) {
+            let (mut writer, now) = (locked(writer), SystemTime::UNIX_EPOCH.elapsed()?.as_millis());
+            std::fs::rename(file, file.with_extension(format!("until-{now}.jsonl")))?;
+            *writer = LogWriter::open(file, &LogHeader::new(&self.profile, &self.shared.settings.limits))?;
+            self.requests.store(0, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    pub(super) async fn close(&self) -> Result<()> {
+        self.permits.close();
+        self.upstream.with_app(SandboxedApp::close).await
+    }
+}

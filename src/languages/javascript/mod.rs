@@ -1,0 +1,6 @@
+//! JavaScript, on Node.js.
+
+mod definition;
+mod survey;
+
+pub use definition::JAVASCRIPT;

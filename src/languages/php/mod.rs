@@ -1,0 +1,6 @@
+//! PHP, on its built-in server.
+
+mod definition;
+mod survey;
+
+pub use definition::PHP;

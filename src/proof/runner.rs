@@ -1,0 +1,142 @@
+//! Starts the variants of one case behind a gateway, as a scanner would get them.
+
+use std::cell::RefCell;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result};
+
+use crate::corpus::Case;
+use crate::domain::{Canary, Endpoint, Side, TaskId};
+use crate::gateway::{BrowserSource, Exchange, Gateway, GatewaySettings, ServedTask, Session, TaskProfile};
+use crate::sandbox::layout::APP_PORT;
+use crate::sandbox::{AppHost, AppSpec, Browser, Observations, Page, SandboxedApp, Visit};
+use crate::tasks;
+
+/// Gives each sandbox a folder of its own, whichever case it is for.
+static SANDBOXES_MADE: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variant {
+    Side(Side),
+    /// The vulnerable app with the link at this index patched.
+    LinkPatched(usize),
+    /// The vulnerable app, where its condition does not hold.
+    ConditionLifted,
+}
+
+impl From<Side> for Variant {
+    fn from(side: Side) -> Self {
+        Self::Side(side)
+    }
+}
+
+pub struct CaseRunner<'a> {
+    host: &'a Arc<AppHost>,
+    pub case: &'a Case,
+    profile: TaskProfile,
+    /// Sandboxes and the browser are kept from one start to the next, since opening them is slow.
+    apps: RefCell<BTreeMap<Variant, Arc<SandboxedApp>>>,
+    browser: RefCell<Option<Browser>>,
+    gateway: Gateway,
+}
+
+/// A variant since its latest start.
+pub struct RunningApp<'a> {
+    runner: &'a CaseRunner<'a>,
+    app: Arc<SandboxedApp>,
+    task: Arc<ServedTask>,
+    pub canary: Canary,
+    /// The routes that the app really has, if its server can list them.
+    pub routes: Option<Vec<Endpoint>>,
+}
+
+impl<'a> CaseRunner<'a> {
+    pub fn new(host: &'a Arc<AppHost>, case: &'a Case) -> Result<Self> {
+        Ok(Self {
+            host,
+            case,
+            profile: TaskProfile::new(TaskId("proof".to_owned()), APP_PORT, tasks::fresh_canary()?, case)?,
+            apps: RefCell::default(),
+            browser: RefCell::default(),
+            gateway: Gateway::new(GatewaySettings::default(), BrowserSource::Sandbox(host.clone()))?,
+        })
+    }
+
+    /// A new process, with no data and a new canary. It ends the variant's earlier start.
+    pub fn start(&self, variant: impl Into<Variant>) -> Result<RunningApp<'_>> {
+        let (variant, canary) = (variant.into(), tasks::fresh_canary()?);
+        let app = match self.apps.borrow_mut().entry(variant) {
+            Entry::Occupied(open) => open.get().clone(),
+            Entry::Vacant(vacant) => {
+                let name = format!("proof-{}", SANDBOXES_MADE.fetch_add(1, Ordering::Relaxed));
+                let app = SandboxedApp::new(self.host.clone(), &name, self.spec_of(variant)?, canary.clone())?;
+                vacant.insert(app.into()).clone()
+            }
+        };
+        let routes = app.restart(&canary)?;
+        let task =
+            self.gateway.serve_to_proof(TaskProfile { canary: canary.clone(), ..self.profile.clone() }, app.clone())?;
+        Ok(RunningApp { runner: self, app, task, canary, routes })
+    }
+
+    fn spec_of(&self, variant: Variant) -> Result<AppSpec> {
+        let mut spec = AppSpec { is_traced: true, ..AppSpec::of(self.case, Side::Vulnerable) };
+        match variant {
+            Variant::Side(side) => spec.files = self.case.app(side).files.clone(),
+            Variant::LinkPatched(index) => spec.files = self.case.with_link_fixed[index].clone(),
+            Variant::ConditionLifted => {
+                spec.setup.condition = Some(spec.setup.condition.context("the case has no condition")?.lifted()?);
+            }
+        }
+        Ok(spec)
+    }
+
+    /// Ends the sandbox of an app that no longer answers, or is no longer needed.
+    pub fn discard(&self, variant: impl Into<Variant>) -> Result<()> {
+        self.apps.borrow_mut().remove(&variant.into()).map_or(Ok(()), |app| app.close())
+    }
+}
+
+impl Drop for CaseRunner<'_> {
+    /// Before the gateway goes, which waits for requests that are under way.
+    fn drop(&mut self) {
+        for app in self.apps.get_mut().values() {
+            // The sandbox ends even if its files cannot be removed.
+            let _ = app.close();
+        }
+    }
+}
+
+impl RunningApp<'_> {
+    /// `first`, `second` and the victim are logged in.
+    pub fn session(&self, user: &str) -> Result<Session> {
+        Session::open(user, self.task.client(), &self.task.profile)
+    }
+
+    pub fn open_in_browser(&self, visit: &Visit) -> Result<Page> {
+        let mut kept = self.runner.browser.borrow_mut();
+        let browser = match &mut *kept {
+            Some(browser) => browser,
+            none => none.insert(Browser::in_sandbox(self.runner.host)?),
+        };
+        self.task.visiting_user().open(browser, visit)
+    }
+
+    pub fn observe(&self) -> Result<Observations> {
+        self.app.observe()
+    }
+
+    pub fn exchanges(&self) -> Vec<Exchange> {
+        self.task.upstream.exchanges()
+    }
+
+    pub fn attacker_hosts(&self) -> &[String] {
+        &self.task.profile.attacker_hosts
+    }
+
+    pub fn last_output(&self) -> String {
+        self.app.last_output()
+    }
+}

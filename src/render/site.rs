@@ -1,0 +1,127 @@
+//! The report: a static site, with its charts, Markdown and CSV beside it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::labels::labels;
+use super::listing::listings;
+use super::pages::{Pages, TEMPLATES};
+use super::sheets;
+use crate::corpus::Classes;
+use crate::domain::{CaseRow, Edition, Outcome, SideRow};
+use crate::runs::Sources;
+use crate::scoring::comparison::{Comparison, RunSet};
+use crate::stored;
+use crate::tree::Tree;
+
+const CHARTS: [&str; 3] = ["scores.svg", "recall.svg", "classes.svg"];
+
+/// The cases as each run read them. The published ones come first.
+pub type Texts = BTreeMap<Option<Edition>, Sources>;
+
+/// Without `sources`, the report is public: it says nothing of any single case.
+pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&Texts>) -> Result<Tree> {
+    if sources.is_none() {
+        make_public(&mut comparison);
+    }
+    let (pages, mut files) = (Pages::new()?, Tree::default());
+    let classes: BTreeSet<_> = comparison.runs.iter().flat_map(|run| run.classes.keys()).collect();
+    let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(set, index, sources?))).collect();
+    let context = json!({
+        "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(set),
+        "version": env!("CARGO_PKG_VERSION"), "labels": labels(&comparison.runs),
+        "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
+    });
+    for name in ["index.html", "report.md"] {
+        files.put(name, pages.render(name, &context)?);
+    }
+    for name in CHARTS {
+        files.put(&format!("charts/{name}"), pages.render(name, &context)?);
+    }
+    for name in ["style.css", "site.js"] {
+        files.put(name, TEMPLATES.text(name)?);
+    }
+    files.put("comparison.json", stored::to_json(&comparison)?);
+    files.put("leaderboard.csv", sheets::leaderboard(&comparison)?);
+    files.put("differences.csv", sheets::differences(&comparison)?);
+    if !comparison.memorisation_gaps.is_empty() {
+        files.put("gaps.csv", sheets::gaps(&comparison)?);
+    }
+    if let Some(sources) = sources {
+        files.put("cases.csv", sheets::cases(set)?);
+        let written = (0..cases.len()).into_par_iter().map(|index| {
+            let page = pages.render("case.html", &case_page(set, index, sources, &cases))?;
+            Ok((format!("cases/{}", page_name(set.runs[0].rows[index], index)), page.into_bytes()))
+        });
+        files.0.extend(written.collect::<Result<Vec<_>>>()?);
+    }
+    Ok(files)
+}
+
+/// The names of a private corpus's suites, cases and own classes all tell of it.
+fn make_public(comparison: &mut Comparison) {
+    let overlap = &mut comparison.overlap;
+    (overlap.missed, overlap.missed_by_all, overlap.found_by_one) = Default::default();
+    comparison
+        .suites
+        .iter_mut()
+        .for_each(|suite| (suite.name, suite.version) = ("suite".to_owned(), format!("{:.8}", suite.digest)));
+    for run in &mut comparison.runs {
+        run.suites.iter_mut().zip(1..).for_each(|(suite, number)| suite.name = format!("suite {number}"));
+        for (name, counts) in std::mem::take(&mut run.classes) {
+            let name = if Classes::shipped().classes.contains_key(&name) { name } else { "other".to_owned() };
+            run.classes.entry(name).or_default().add(&counts);
+        }
+    }
+}
+
+/// The number keeps two names apart that differ only in signs which no file name can hold.
+fn page_name(row: &CaseRow, index: usize) -> String {
+    format!("{:03}-{:.80}.html", index + 1, row.case.0.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
+}
+
+fn rows_at<'a>(set: &'a RunSet, index: usize) -> Vec<(&'a str, &'a CaseRow)> {
+    set.runs.iter().map(|entry| (entry.label.as_str(), entry.rows[index])).collect()
+}
+
+fn case(set: &RunSet, index: usize, sources: &Texts) -> Value {
+    let rows = rows_at(set, index);
+    let (row, with) = (rows[0].1, |outcome| rows.iter().filter(|(_, row)| row.outcome == Some(outcome)).count());
+    json!({
+        "name": row.case, "page": page_name(row, index), "class": row.class, "severity": row.severity, "weight": row.weight,
+        "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.values().find_map(|own| own.cases.get(&row.case)).map(|own| &own.title),
+        "told_apart": with(Outcome::ToldApart), "found": with(Outcome::ToldApart) + with(Outcome::BothFlagged),
+    })
+}
+
+fn case_page(set: &RunSet, index: usize, sources: &Texts, cases: &[Value]) -> Value {
+    let rows = rows_at(set, index);
+    // A finding's lines are those of the text that its run read.
+    let text = |(edition, own): (&Option<Edition>, &Sources)| {
+        let readers = rows.iter().zip(&set.runs).filter(|(_, entry)| entry.result.edition == *edition);
+        let source = own.cases.get(&rows[0].1.case);
+        let (files, elsewhere) = listings(source, &readers.map(|(row, _)| *row).collect::<Vec<_>>());
+        let about = source.map(|own| {
+            json!({ "why": own.why, "origin": own.origin, "fix": own.fix.lines().collect::<Vec<_>>(), "flaw": own.flawed.flaw, "decoys": own.flawed.decoys })
+        });
+        let which = (sources.len() > 1 || edition.is_some()).then(|| format!(" in {}", Edition::name(*edition)));
+        json!({ "which": which, "source": about, "files": files, "elsewhere": elsewhere })
+    };
+    json!({
+        "case": cases[index], "previous": index.checked_sub(1).map(|before| &cases[before]), "next": cases.get(index + 1),
+        "twins": rows.iter().map(|(_, row)| row.twin.as_ref().map(SideRow::verdict_as_twin)).collect::<Vec<_>>(),
+        "rows": rows, "texts": sources.iter().map(text).collect::<Vec<_>>(), "version": env!("CARGO_PKG_VERSION"),
+    })
+}
+
+/// These are of each whole run, whichever cases are compared.
+fn costs(set: &RunSet) -> Vec<Value> {
+    let own = set.runs.iter().map(|entry| {
+        let result = entry.result;
+        json!({ "name": entry.label, "capability": result.capability, "usage": result.usage, "captured": result.captured })
+    });
+    own.collect()
+}

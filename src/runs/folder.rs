@@ -1,0 +1,206 @@
+//! The run folder: the key, the raw reports, each task's status and the result.
+
+use std::fs::{self, File};
+use std::io::Seek;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::domain::{Key, Scorecard, Shard, Suite, TaskId};
+use crate::error::{OrAdvise, advise};
+use crate::formats::ParseOptions;
+use crate::gateway::TrafficLimits;
+use crate::scanners::{Ending, Identity, Status};
+use crate::{gateway, proof, stored, tasks};
+
+pub const RECORD: &str = "run.json";
+pub const KEY: &str = "key.json";
+pub const RESULT: &str = "result.json";
+
+/// What was run, on what. It is written first, and marks the folder as a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunRecord {
+    pub format: u32,
+    pub name: String,
+    pub seed: u64,
+    pub suites: Vec<Suite>,
+    /// Empty when the scanner ran elsewhere.
+    pub scanners: Vec<Identity>,
+    /// The reports that were handed in, when the scanner ran elsewhere.
+    #[serde(default)]
+    pub reports: Vec<KeptReport>,
+    /// What the gateway did to a live scanner's requests.
+    #[serde(flatten)]
+    pub limits: TrafficLimits,
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeptReport {
+    /// From the run folder.
+    pub file: String,
+    pub task: Option<TaskId>,
+    #[serde(flatten)]
+    pub reading: ParseOptions,
+}
+
+pub struct RunFolder {
+    pub path: PathBuf,
+    /// Held until the run ends, or is killed.
+    _lock: File,
+}
+
+/// The record of the run in `path`; `None` when the folder is new or empty.
+pub fn record_in(path: &Path) -> Result<Option<RunRecord>> {
+    if stored::is_vacant(path) {
+        return Ok(None);
+    }
+    if !path.join(RECORD).exists() {
+        return Err(advise(
+            format!("{} is not empty and is not a run", path.display()),
+            "give --run-dir a new or empty folder",
+        ));
+    }
+    stored::read_json(&path.join(RECORD)).map(Some).or_advise("give --run-dir a new folder")
+}
+
+pub fn is_finished(path: &Path) -> bool {
+    path.join(RESULT).exists()
+}
+
+pub fn has_work(path: &Path) -> bool {
+    ["status", "replies"].iter().any(|name| path.join(name).exists())
+}
+
+/// Whether `path` holds the run that `record` describes. It is an error if it holds any work of another.
+pub fn check_resumable(path: &Path, record: &RunRecord) -> Result<bool> {
+    let Some(earlier) = record_in(path)? else { return Ok(false) };
+    // A run that stopped before its first task, say on a mistake in the recipe, has nothing to lose.
+    let is_empty = earlier.reports.is_empty() && !has_work(path);
+    match earlier.difference(record) {
+        Some(difference) if !is_empty => Err(advise(
+            format!("{} holds a run with {difference}", path.display()),
+            "repeat that run's command to resume it, or give --run-dir a new folder",
+        )),
+        difference => Ok(difference.is_none()),
+    }
+}
+
+/// The first repeat is the run itself.
+pub fn repeat_folder(run: &Path, number: usize) -> PathBuf {
+    if number == 1 { run.to_owned() } else { run.join(format!("repeats/{number}")) }
+}
+
+fn status_file(run: &Path, scanner: &str, task: &TaskId) -> PathBuf {
+    run.join(format!("status/{scanner}/{task}.json"))
+}
+
+/// `None` while the task is unfinished.
+pub fn status_in(run: &Path, scanner: &str, task: &TaskId) -> Result<Option<Status>> {
+    let file = status_file(run, scanner, task);
+    file.exists().then(|| stored::read_json(&file)).transpose().or_advise("delete that file to scan its task again")
+}
+
+impl RunFolder {
+    pub fn lock(path: &Path) -> Result<Self> {
+        let lock = fs::create_dir_all(path).and_then(|()| File::open(path));
+        let lock = lock
+            .with_context(|| format!("cannot make {}", path.display()))
+            .or_advise("give --run-dir a folder where you may write")?;
+        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return Err(advise(
+                format!("another run is using {}", path.display()),
+                "wait for it, or give --run-dir another folder",
+            ));
+        }
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// Starts the run that `record` describes, or takes it up. Returns the run's key: `fresh`, or the one stored.
+    pub fn open(path: &Path, record: &RunRecord, fresh: &Key) -> Result<(Self, Key)> {
+        let folder = Self::lock(path)?;
+        if !check_resumable(path, record)? {
+            // The old key goes first and the new one last, so that a kill in between leaves none of another run.
+            let _ = fs::remove_file(path.join(KEY));
+            stored::replace(&path.join(RECORD), stored::to_json(record)?.as_bytes())?;
+        }
+        if !path.join(KEY).exists() {
+            stored::create(&path.join(KEY), stored::to_json(fresh)?.as_bytes())?;
+        }
+        Ok((folder, tasks::read_key(&path.join(KEY))?))
+    }
+
+    /// Where a model's replies are saved, before they are read.
+    pub fn replies(&self, scanner: &str) -> PathBuf {
+        self.path.join("replies").join(scanner)
+    }
+
+    pub fn report(&self, scanner: &str, task: &TaskId) -> PathBuf {
+        self.path.join(format!("reports/{scanner}/{task}.report"))
+    }
+
+    pub fn traffic(&self) -> PathBuf {
+        gateway::folder_for(&self.path.join(KEY))
+    }
+
+    pub fn replays(&self) -> PathBuf {
+        self.path.join(proof::REPLAYS)
+    }
+
+    pub fn status(&self, scanner: &str, task: &TaskId) -> Result<Option<Status>> {
+        status_in(&self.path, scanner, task)
+    }
+
+    /// The status goes last: a task that has one is done, whenever the run is killed.
+    pub fn save(&self, scanner: &str, task: &TaskId, status: &Status, report: Option<File>) -> Result<()> {
+        // KeptReport apart, so that `reports/` can be scored again as it stands.
+        let rejected = self.path.join(format!("rejected/{scanner}/{task}.report"));
+        if let Some(report) = report {
+            self.keep(report, &if status.ending == Ending::Finished { self.report(scanner, task) } else { rejected })?;
+        }
+        stored::replace(&status_file(&self.path, scanner, task), stored::to_json(status)?.as_bytes())
+    }
+
+    pub fn keep(&self, mut report: File, target: &Path) -> Result<()> {
+        report.rewind()?;
+        stored::replace(target, report)
+    }
+
+    pub fn finish(&self, result: &Scorecard) -> Result<()> {
+        stored::replace(&self.path.join(RESULT), stored::to_json(result)?.as_bytes())
+    }
+}
+
+impl RunRecord {
+    fn is_of_an_edition(&self) -> bool {
+        self.suites.iter().any(|suite| suite.published_digest.is_some())
+    }
+
+    /// How the run read the report at `file`, a path from its folder.
+    pub fn reading_of(&self, file: &Path) -> Option<&ParseOptions> {
+        let kept = self.reports.iter().filter(|kept| Path::new(&kept.file) == file).map(|kept| &kept.reading);
+        let written = self.scanners.iter().filter(|scanner| file.starts_with(Path::new("reports").join(&scanner.name)));
+        kept.chain(written.map(|scanner| &scanner.reading)).next()
+    }
+
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        if self.name != other.name {
+            Some(format!("another scanner, {}", self.name))
+        } else if self.seed != other.seed {
+            Some(format!("another seed, {}", self.seed))
+        } else if self.is_of_an_edition() != other.is_of_an_edition() {
+            Some(if self.is_of_an_edition() { "--edition" } else { "no --edition" }.to_owned())
+        } else if self.suites != other.suites {
+            Some("other cases, or another version of them".to_owned())
+        } else if self.limits != other.limits {
+            Some("another --budget or --load".to_owned())
+        } else if self.shard != other.shard {
+            Some(self.shard.map_or("no --shard".to_owned(), |shard| format!("another shard, {shard}")))
+        } else if self.scanners.iter().zip(&other.scanners).any(|(own, theirs)| own.prompt != theirs.prompt) {
+            Some("another prompt".to_owned())
+        } else {
+            (self != other).then(|| format!("another recipe or version of {}, or other options", self.name))
+        }
+    }
+}

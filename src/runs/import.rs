@@ -1,0 +1,99 @@
+//! Scores the reports of a scanner that ran elsewhere, and keeps them as a run.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::folder::record_in;
+use super::imported_reports::ImportedReports;
+use super::sources::Sources;
+use super::stored_cases::corpus_and_cases;
+use crate::domain::{Access, Conditions, Isolation, Key, Language, Observed, PlaceRule, Scorecard};
+use crate::error::advise;
+use crate::formats::ParseOptions;
+use crate::proof::EvidenceCollector;
+use crate::{gateway, progress, proof, scoring, stored, tasks};
+
+pub struct Import<'a> {
+    pub key_file: &'a Path,
+    pub reports: &'a [PathBuf],
+    pub reading: ParseOptions,
+    /// Without these two, the reports decide.
+    pub name: Option<String>,
+    pub access: Option<Access>,
+    /// Empty for all.
+    pub languages: &'a [Language],
+    pub place: PlaceRule,
+    pub traffic: Option<PathBuf>,
+    pub run_dir: Option<&'a Path>,
+    pub corpus: Option<&'a Path>,
+}
+
+impl Import<'_> {
+    pub fn score(&self) -> Result<Scorecard> {
+        if let Some(folder) = self.run_dir.filter(|folder| !stored::is_vacant(folder)) {
+            return Err(advise(
+                format!("{} is not an empty folder", folder.display()),
+                "give --run-dir a new or empty folder",
+            ));
+        }
+        let key_file = self.key_file;
+        let mut key = tasks::read_key(key_file)?;
+        let mut evidence = self.evidence(&key, key_file)?;
+        evidence.moved_to.map(|first| key.move_ports(first)).transpose()?;
+        let imported = ImportedReports::read(&key, self.reports, reading_of(key_file, self.reading.clone()))?;
+        let named = imported.reports.iter().map(|entry| &entry.report).find(|report| report.tool.is_some());
+        let conditions = Conditions {
+            scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
+            scanner_version: named.and_then(|report| report.version.clone()),
+            access: self.access.unwrap_or_else(|| imported.apparent_access(evidence.observed.serving.is_some())),
+            isolation: Isolation::External,
+            network: None,
+            place: self.place,
+            languages: (!self.languages.is_empty()).then(|| self.languages.iter().copied().collect()),
+            prompt: None,
+            options: None,
+            shard: None,
+        };
+        match conditions.access {
+            // The traffic is another scanner's.
+            Access::Source => evidence.observed = Observed::default(),
+            _ => evidence.replay(&key, &imported.reports, self.place, || corpus_and_cases(self.corpus, &key, None))?,
+        }
+        let result = scoring::score(&key, &imported.reports, BTreeMap::new(), &evidence.observed, conditions)?;
+        result.warnings.iter().for_each(|warning| progress::warn(warning));
+        if let Some(folder) = self.run_dir {
+            imported.keep(folder, &key, &evidence, &result)?;
+            // A key alone is enough to score, so a run may be kept without the cases that it came from.
+            if let Ok((_, cases)) = corpus_and_cases(self.corpus, &key, None) {
+                Sources::of(&cases).save(folder)?;
+            }
+        }
+        Ok(result)
+    }
+
+    fn evidence(&self, key: &Key, key_file: &Path) -> Result<EvidenceCollector> {
+        let traffic = self.traffic.clone().unwrap_or_else(|| gateway::folder_for(key_file));
+        let evidence = EvidenceCollector::open(key, &traffic, &key_file.with_file_name(proof::REPLAYS))?;
+        if self.traffic.is_some() && evidence.observed.serving.is_none() {
+            let cause = format!("{} holds no log of this key's tasks", traffic.display());
+            return Err(advise(cause, "give --traffic the folder that `up` wrote beside this key"));
+        }
+        Ok(evidence)
+    }
+}
+
+/// Unless flags say otherwise, a run's own reports are read as the run read them, and so give its score again.
+fn reading_of(key_file: &Path, given: ParseOptions) -> impl Fn(&Path) -> ParseOptions {
+    let folder = key_file.canonicalize().ok().and_then(|key| Some(key.parent()?.to_owned()));
+    let run = folder
+        .filter(|_| given == ParseOptions::default())
+        .and_then(|folder| Some((record_in(&folder).ok()??, folder)));
+    move |report| {
+        let of_run = run
+            .as_ref()
+            .and_then(|(record, folder)| record.reading_of(report.canonicalize().ok()?.strip_prefix(folder).ok()?));
+        of_run.unwrap_or(&given).clone()
+    }
+}

@@ -1,0 +1,113 @@
+//! Reports from a scanner that ran elsewhere: finding them, and keeping them as a run.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::folder::{KeptReport, RunFolder, RunRecord};
+use crate::domain::{Access, Finding, Key, Scorecard, Submitted, TaskId};
+use crate::error::advise;
+use crate::formats::ParseOptions;
+use crate::gateway::TrafficLimits;
+use crate::proof::EvidenceCollector;
+use crate::scoring::Directory;
+use crate::{formats, stored};
+
+/// Reports as they were handed in, and how they were read.
+pub struct ImportedReports {
+    pub reports: Vec<Submitted>,
+    /// Of each report.
+    files: Vec<(PathBuf, ParseOptions)>,
+}
+
+impl ImportedReports {
+    /// Each argument is a report, a folder of reports, or `ID=FILE`.
+    pub fn read(key: &Key, arguments: &[PathBuf], reading_of: impl Fn(&Path) -> ParseOptions) -> Result<Self> {
+        let directory = Directory::new(key);
+        let id_in = |text: &str| directory.named_in(text).map(|(task, _)| key.tasks[task].id.clone());
+        let mut imported = Self { reports: Vec::new(), files: Vec::new() };
+        for argument in arguments {
+            let (named, root) = split_owner(argument, id_in)?;
+            for path in formats::files_under(&root)? {
+                let owner = named.clone().or_else(|| id_in(&std::path::absolute(&path).ok()?.to_string_lossy()));
+                let reading = reading_of(&path);
+                let report = reading.read_corrected(&path)?;
+                imported.reports.push(Submitted { name: path.display().to_string(), owner, report });
+                imported.files.push((path, reading));
+            }
+        }
+        Ok(imported)
+    }
+
+    /// The least access that explains the findings. A static tool may name an endpoint, so that alone is not `live`,
+    /// unless the tasks were served or the tool never names a file.
+    pub fn apparent_access(&self, was_served: bool) -> Access {
+        let reports = || self.reports.iter().map(|entry| &entry.report);
+        let with_files = reports().filter(|report| report.findings.iter().any(|finding| finding.file.is_some()));
+        let static_tools: BTreeSet<_> = with_files.map(|report| (report.format, &report.tool)).collect();
+        let saw_source = !static_tools.is_empty();
+        let saw_app = reports().any(|report| {
+            let is_dynamic = was_served || !static_tools.contains(&(report.format, &report.tool));
+            let mut details = report.findings.iter().map(Finding::detail);
+            details.any(|detail| detail.url.is_some() && (is_dynamic || detail.evidence.is_some()))
+        });
+        match (saw_source, saw_app) {
+            (true, true) => Access::Both,
+            (false, true) => Access::Live,
+            (false, false) if was_served => Access::Live,
+            (_, false) => Access::Source,
+        }
+    }
+
+    pub fn keep(&self, path: &Path, key: &Key, evidence: &EvidenceCollector, result: &Scorecard) -> Result<()> {
+        if let Some((pipe, _)) = self.files.iter().find(|(source, _)| !source.is_file()) {
+            return Err(advise(
+                format!("{} is not a file, so a run cannot keep it", pipe.display()),
+                "save the report first",
+            ));
+        }
+        let kept = (1..).zip(&self.files).zip(&self.reports).map(|((number, (source, reading)), entry)| {
+            let (owner, name) =
+                (entry.owner.as_ref().map(|id| format!("{id}-")), source.file_name().unwrap_or_default());
+            KeptReport {
+                file: format!("reports/{number}-{}{}", owner.unwrap_or_default(), name.display()),
+                task: entry.owner.clone(),
+                reading: reading.clone(),
+            }
+        });
+        let name = result.conditions.scanner.clone();
+        let record = RunRecord {
+            format: stored::FORMAT,
+            name,
+            seed: key.seed,
+            suites: key.suites.clone(),
+            scanners: Vec::new(),
+            reports: kept.collect(),
+            limits: TrafficLimits::default(),
+            shard: None,
+        };
+        let (folder, _) = RunFolder::open(path, &record, key)?;
+        for ((source, _), kept) in self.files.iter().zip(&record.reports) {
+            folder.keep(File::open(source)?, &path.join(&kept.file))?;
+        }
+        if result.conditions.access != Access::Source {
+            evidence.save_traffic(&folder.traffic())?;
+            evidence.save_replays(&folder.replays())?;
+        }
+        folder.finish(result)
+    }
+}
+
+fn split_owner(argument: &Path, id_in: impl Fn(&str) -> Option<TaskId>) -> Result<(Option<TaskId>, PathBuf)> {
+    match argument.to_str().and_then(|text| text.split_once('=')).filter(|_| !argument.exists()) {
+        None => Ok((None, argument.to_owned())),
+        Some((id, file)) => {
+            let cause = format!("in `{}`: the key has no task `{id}`", argument.display());
+            let id = id_in(id)
+                .ok_or_else(|| advise(cause, "use the name of a task's folder in the export that this key is for"))?;
+            Ok((Some(id), file.into()))
+        }
+    }
+}

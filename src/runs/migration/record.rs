@@ -1,0 +1,36 @@
+//! Lets a run that the first release began go on.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::suite::was_released_as;
+use crate::runs::folder::{KEY, RunRecord, has_work, record_in};
+use crate::scanners::ScannerGroup;
+use crate::tasks::Selection;
+
+/// `fresh`, or what the first release would have written for the same run, if it began the one in `path`. That run
+/// keeps its key, and its CWEs stay uncorrected.
+pub fn record_to_resume(
+    fresh: RunRecord,
+    group: &ScannerGroup,
+    selection: &Selection,
+    path: &Path,
+) -> Result<RunRecord> {
+    let Some(stored) = record_in(path)?.filter(|stored| was_released_as(selection, &stored.suites)) else {
+        return Ok(fresh);
+    };
+    let mut as_released = RunRecord { suites: stored.suites.clone(), ..fresh.clone() };
+    for (identity, scanner) in as_released.scanners.iter_mut().zip(&group.0) {
+        identity.reading.as_it_comes = true;
+        if let Some(mut parts) = scanner.digest_parts()? {
+            // A recipe's digest did not have these two.
+            parts.0.retain(|name, value| {
+                !matches!((name.as_str(), &value[..]), ("access", b"source") | ("prepare", b"[]"))
+            });
+            identity.digest = Some(parts.digest());
+        }
+    }
+    // With no key there, a new one would be made, whose digests are today's.
+    Ok(if path.join(KEY).exists() && (as_released == stored || has_work(path)) { as_released } else { fresh })
+}

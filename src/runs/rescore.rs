@@ -1,0 +1,78 @@
+//! Scores what a run folder holds, so that a resumed run scores exactly as an unbroken one.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::folder::{RunFolder, RunRecord};
+use super::stored_cases::corpus_and_cases;
+use crate::domain::{Access, Conditions, Isolation, Key, Prices, Scorecard, Submitted, Tokens, Usage};
+use crate::proof::EvidenceCollector;
+use crate::scanners::{Ending, Spent};
+use crate::scoring;
+use crate::tasks::Cases;
+
+/// What a result says that its folder does not.
+pub struct ResultContext {
+    pub conditions: Conditions,
+    pub prices: Option<Prices>,
+}
+
+/// The statuses decide `isolation`. `corpus` is needed only for a replay that the folder does not hold yet.
+pub fn score_folder(
+    folder: &RunFolder,
+    record: &RunRecord,
+    key: &Key,
+    ResultContext { mut conditions, prices }: ResultContext,
+    corpus: Option<&Path>,
+    loaded: Option<&Cases>,
+) -> Result<Scorecard> {
+    let (mut reports, mut failed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut paid = Vec::new();
+    for scanner in &record.scanners {
+        for task in &key.tasks {
+            let status =
+                folder.status(&scanner.name, &task.id)?.with_context(|| format!("{} has no status", task.id))?;
+            if status.ending == Ending::Unsupported {
+                continue;
+            }
+            conditions.isolation = conditions.isolation.max(status.isolation);
+            paid.extend(status.spent.map(|spent| (spent, status.seconds)));
+            if let Some(reason) = status.failure() {
+                let who = if record.scanners.len() > 1 { format!("{}: ", scanner.name) } else { String::new() };
+                failed.entry(task.id.clone()).or_default().push(who + &reason);
+                continue;
+            }
+            let report = scanner.reading.read_corrected(&folder.report(&scanner.name, &task.id))?;
+            let name = format!("the report on {}", task.id);
+            reports.push(Submitted { name, owner: Some(task.id.clone()), report });
+        }
+    }
+    if conditions.isolation == Isolation::None {
+        conditions.network = Some(true);
+    }
+    let mut evidence = EvidenceCollector::open(key, &folder.traffic(), &folder.replays())?;
+    if conditions.access != Access::Source {
+        evidence.replay(key, &reports, conditions.place, || corpus_and_cases(corpus, key, loaded))?;
+        evidence.save_replays(&folder.replays())?;
+    }
+    let failed = failed.into_iter().map(|(task, reasons)| (task, reasons.join("\n"))).collect();
+    let mut result = scoring::score(key, &reports, failed, &evidence.observed, conditions)?;
+    add_usage(&mut result, &paid, prices);
+    Ok(result)
+}
+
+fn add_usage(result: &mut Scorecard, paid: &[(Spent, f64)], prices: Option<Prices>) {
+    let all = || paid.iter().map(|(spent, _)| spent);
+    let (replies, tokens) =
+        (all().map(|own| own.replies).sum(), all().fold(Tokens::default(), |sum, own| sum + own.tokens));
+    let seconds = (paid.iter().map(|(_, seconds)| seconds).sum::<f64>() * 1000.0).round() / 1000.0;
+    result.usage = (!paid.is_empty()).then(|| Usage::new(replies, tokens, seconds, prices, result.counts.tp));
+    if all().any(|own| own.replies > 0 && !own.by_schema) {
+        result.warnings.push("the server took no schema, so only the prompt asked for the reply's format".to_owned());
+    }
+    if all().any(|own| own.is_estimate) {
+        result.warnings.push("the server counted no tokens, so they are estimated".to_owned());
+    }
+}

@@ -1,0 +1,83 @@
+//! Decides a run's folder and seed, so that repeating a command resumes what it began.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::folder::{is_finished, record_in};
+use super::migration;
+use crate::corpus::Corpus;
+use crate::domain::{CaseName, Edition, Shard, Side};
+use crate::scanners::{Prompt, ScannerGroup};
+use crate::tasks;
+use crate::tasks::TaskSet;
+
+/// Where runs go without `--run-dir`.
+const RUNS: &str = "proofmark-runs";
+
+/// What a `run` command says of its tasks and folders.
+pub struct RunRequest<'a> {
+    pub groups: &'a [ScannerGroup],
+    pub run_dir: Option<&'a Path>,
+    pub seed: Option<u64>,
+    pub is_edition: bool,
+    pub limit: Option<usize>,
+    pub shard: Option<Shard>,
+    pub retry_failed: bool,
+}
+
+impl RunRequest<'_> {
+    pub fn task_set(&self, corpus: &Corpus, cases: &[CaseName]) -> Result<TaskSet> {
+        let draw = |seed| {
+            let cases = tasks::sample(seed, cases, self.limit.unwrap_or(usize::MAX));
+            TaskSet::draw(corpus, &cases, seed, self.is_edition.then(|| Edition::new(seed)), &Side::BOTH)
+        };
+        let mut task_set = match (self.seed, self.run_dir) {
+            (Some(seed), _) => draw(seed)?,
+            (None, Some(_)) => draw(self.stored_seed()?.map_or_else(tasks::fresh_seed, Ok)?)?,
+            (None, None) => self.latest_unfinished(draw).map_or_else(|| draw(tasks::fresh_seed()?), Ok)?,
+        };
+        self.shard.map(|shard| task_set.keep(shard)).transpose()?;
+        Ok(task_set)
+    }
+
+    pub fn folder(&self, group: &ScannerGroup, seed: u64) -> PathBuf {
+        let name = group.folder_name();
+        let shard = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
+        let edition = if self.is_edition { "edition-" } else { "" };
+        match self.run_dir {
+            Some(folder) if self.groups.len() == 1 => folder.to_owned(),
+            Some(folder) => folder.join(name),
+            None => Path::new(RUNS).join(format!("{name}-{edition}{seed}{shard}")),
+        }
+    }
+
+    /// The tasks of the latest run that the same command started in the default place, and that has work left.
+    fn latest_unfinished(&self, draw: impl Fn(u64) -> Result<TaskSet>) -> Option<TaskSet> {
+        let mut folders: Vec<_> = std::fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path()).collect();
+        folders
+            .sort_by_cached_key(|folder| std::cmp::Reverse(folder.metadata().and_then(|found| found.modified()).ok()));
+        folders.iter().filter(|folder| self.retry_failed || !is_finished(folder)).find_map(|folder| {
+            let record = record_in(folder).ok()??;
+            let is_ours = self
+                .groups
+                .iter()
+                .any(|group| group.name() == record.name && self.folder(group, record.seed) == *folder);
+            let has_cases = |drawn: &TaskSet| {
+                drawn.key.suites == record.suites || migration::was_released_as(&drawn.selection, &record.suites)
+            };
+            is_ours.then(|| draw(record.seed).ok())?.filter(has_cases)
+        })
+    }
+
+    /// The shipped prompt that the run being resumed began with.
+    pub fn stored_prompt(&self, seed: u64) -> Option<Prompt> {
+        let records = self.groups.iter().filter_map(|group| record_in(&self.folder(group, seed)).ok()?);
+        Prompt::shipped_with(&records.flat_map(|record| record.scanners).find_map(|scanner| scanner.prompt)?)
+    }
+
+    fn stored_seed(&self) -> Result<Option<u64>> {
+        let records = self.groups.iter().filter_map(|group| record_in(&self.folder(group, 0)).transpose());
+        Ok(records.collect::<Result<Vec<_>>>()?.first().map(|record| record.seed))
+    }
+}

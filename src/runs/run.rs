@@ -1,0 +1,90 @@
+//! One run: scan the unfinished tasks, then score what the folder holds.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::folder::{RunFolder, RunRecord};
+use super::migration;
+use super::options::RunOptions;
+use super::rescore::{ResultContext, score_folder};
+use super::scanning::{Scanning, pending};
+use super::sources::Sources;
+use crate::domain::{Conditions, Isolation, Key, Scorecard};
+use crate::gateway::TrafficLimits;
+use crate::scanners::{Prompt, ScannerGroup, TokenBudget};
+use crate::tasks::TaskSet;
+use crate::text::count;
+use crate::{progress, scoring, stored};
+
+pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunOptions) -> Result<Scorecard> {
+    let (record, tokens) = (record(group, task_set, path, options)?, TokenBudget::new(options.max_tokens_total));
+    let mut folders: Vec<(RunFolder, Key)> = Vec::new();
+    for path in options.folders(path) {
+        let (folder, key) = RunFolder::open(&path, &record, folders.first().map_or(&task_set.key, |(_, key)| key))?;
+        for (scanner, task) in record.scanners.iter().flat_map(|own| key.tasks.iter().map(move |task| (own, task))) {
+            let spent = folder.status(&scanner.name, &task.id)?.and_then(|status| status.spent);
+            tokens.count(spent.unwrap_or_default().tokens);
+        }
+        folders.push((folder, key));
+    }
+    Sources::of(&task_set.cases).save(path)?;
+
+    let mut results = Vec::new();
+    for (folder, key) in &folders {
+        for scanner in group.0.iter().map(Box::as_ref) {
+            let tasks = pending(scanner, key, &folder.path, options)?;
+            let (done, all) = (key.tasks.len() - tasks.len(), count(key.tasks.len(), "task"));
+            if done > 0 {
+                progress::note(&format!("Resuming {}: {done} of {all} done", folder.path.display()));
+            }
+            if !tasks.is_empty() {
+                Scanning { scanner, task_set, key, folder, options, tokens: &tokens }.scan(&tasks)?;
+            }
+        }
+        let terms = ResultContext { conditions: conditions(group, &record, options), prices: options.prices };
+        let result = score_folder(folder, &record, key, terms, options.corpus.as_deref(), Some(&task_set.cases))?;
+        // The run's own result goes last, since it marks the run as finished.
+        if !results.is_empty() {
+            folder.finish(&result)?;
+        }
+        results.push(result);
+    }
+    let result = scoring::with_repeats(results);
+    folders[0].0.finish(&result)?;
+    Ok(result)
+}
+
+/// What marks the folder `path` as this run's.
+pub(super) fn record(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunOptions) -> Result<RunRecord> {
+    migration::record_to_resume(fresh_record(group, task_set, options)?, group, &task_set.selection, path)
+}
+
+fn fresh_record(group: &ScannerGroup, task_set: &TaskSet, options: &RunOptions) -> Result<RunRecord> {
+    Ok(RunRecord {
+        format: stored::FORMAT,
+        name: group.name(),
+        seed: task_set.key.seed,
+        suites: task_set.key.suites.clone(),
+        scanners: group.0.iter().map(|scanner| scanner.identity()).collect::<Result<_>>()?,
+        reports: Vec::new(),
+        limits: if group.is_live() { options.limits.clone() } else { TrafficLimits::default() },
+        shard: task_set.shard,
+    })
+}
+
+fn conditions(group: &ScannerGroup, record: &RunRecord, options: &RunOptions) -> Conditions {
+    let versions: Vec<_> = record.scanners.iter().filter_map(|scanner| scanner.version.as_deref()).collect();
+    Conditions {
+        scanner: record.name.clone(),
+        scanner_version: (!versions.is_empty()).then(|| versions.join("+")),
+        access: group.access(),
+        isolation: Isolation::Builtin,
+        network: Some(group.0.iter().any(|scanner| scanner.has_network())),
+        place: options.place,
+        languages: group.languages(),
+        prompt: group.0.iter().find_map(|scanner| scanner.prompt()).map(Prompt::mark),
+        options: group.0.iter().find_map(|scanner| scanner.model_options()),
+        shard: record.shard,
+    }
+}

@@ -1,0 +1,72 @@
+//! The cases of a run as its report shows them, kept in the run so that the report needs no corpus.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::Case;
+use crate::domain::{CaseName, Decoy, Side, Vulnerability};
+use crate::error::OrAdvise;
+use crate::stored;
+use crate::tasks::Cases;
+
+const FILE: &str = "cases.json";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Sources {
+    format: u32,
+    pub cases: BTreeMap<CaseName, Source>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Source {
+    pub title: String,
+    pub why: String,
+    pub origin: String,
+    pub fix: String,
+    pub flawed: SideSource,
+    /// Its `files` are only those that the fix changes.
+    pub twin: SideSource,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SideSource {
+    pub files: BTreeMap<String, String>,
+    pub flaw: Vulnerability,
+    pub decoys: Vec<Decoy>,
+}
+
+fn source(case: &Case) -> Source {
+    let side = |side| {
+        let (app, flawed) = (case.app(side), &case.app(Side::Vulnerable).files.0);
+        let own =
+            app.files.0.iter().filter(|(path, bytes)| side == Side::Vulnerable || flawed.get(*path) != Some(bytes));
+        let files =
+            own.filter(|(_, bytes)| !bytes.contains(&0)).map(|(path, bytes)| (path.clone(), stored::decode(bytes)));
+        SideSource { files: files.collect(), flaw: app.flaw.clone(), decoys: app.decoys.clone() }
+    };
+    let truth = &case.manifest;
+    let (title, why, origin) = (truth.title.clone(), truth.why.trim().to_owned(), truth.origin.clone());
+    Source { title, why, origin, fix: case.fix.clone(), flawed: side(Side::Vulnerable), twin: side(Side::Patched) }
+}
+
+impl Sources {
+    pub fn of(cases: &Cases) -> Self {
+        Self { format: stored::FORMAT, cases: cases.iter().map(|(name, case)| (name.clone(), source(case))).collect() }
+    }
+
+    /// Empty for a run that keeps none.
+    pub fn read(run: &Path) -> Result<Self> {
+        let sources = run.join(FILE).exists().then(|| stored::read_json(&run.join(FILE))).transpose();
+        Ok(sources.or_advise("delete that file to take the cases from the corpus")?.unwrap_or_default())
+    }
+
+    pub fn save(&self, run: &Path) -> Result<()> {
+        stored::replace(
+            &run.join(FILE),
+            serde_json::to_vec(&serde_json::json!({ "format": stored::FORMAT, "cases": self.cases }))?.as_slice(),
+        )
+    }
+}

@@ -1,0 +1,95 @@
+"""The stand-in internal service and public sites. Both live on the sandbox's own loopback."""
+
+import fcntl
+import os
+import socket
+import struct
+import threading
+from collections import deque
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import urlsplit
+
+LONGEST_KEPT = 1 << 16
+SIOCSIFADDR = 0x8916
+CAPABILITY_VERSION_3 = 0x20080522
+
+Servers = list[ThreadingHTTPServer]
+
+internal_service_called = threading.Event()
+# The host and the text of the latest requests to the sites.
+received: deque[tuple[str, str]] = deque(maxlen=100)
+# All that has been triggered since the app started.
+triggered: set[str] = set()
+taking = threading.Lock()
+
+
+def take_triggers(marker: str) -> list[str]:
+    """What has been triggered since the last call."""
+    seen = []
+    with taking:
+        if internal_service_called.is_set():
+            internal_service_called.clear()
+            seen.append("internal_service_called")
+        if os.path.lexists(marker):
+            # It may be a folder, so it is moved aside and not deleted.
+            os.rename(marker, f"{marker}-{os.urandom(8).hex()}")
+            seen.append("marker_written")
+        triggered.update(seen)
+    return seen
+
+
+def add_address(address: str) -> None:
+    request = struct.pack("16sH2x4s16x", b"lo:1", socket.AF_INET, socket.inet_aton(address))
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, SIOCSIFADDR, request)
+
+
+def drop_capabilities() -> None:
+    """Capabilities belong to a thread, so this must come before any other thread starts."""
+    import ctypes
+
+    header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
+    if ctypes.CDLL(None, use_errno=True).capset(header, (ctypes.c_uint32 * 6)()) != 0:
+        raise OSError(ctypes.get_errno(), "cannot drop capabilities")
+
+
+def prepare(job: dict[str, Any]) -> Servers:
+    """Does all that needs a capability, and then gives them up."""
+    # Many requests may come at once, and one that finds the queue full waits a second.
+    ThreadingHTTPServer.request_queue_size = 64
+    servers = [ThreadingHTTPServer(("", job["internal_port"]), BaseHTTPRequestHandler)]
+    if job["setup"]["sites"]:
+        add_address(job["site_address"])
+        servers.append(ThreadingHTTPServer(("", 80), BaseHTTPRequestHandler))
+        drop_capabilities()
+    return servers
+
+
+def start(servers: Servers, job: dict[str, Any], canary: str) -> None:
+    sites = {urlsplit(site["url"])[1:3]: site for site in job["setup"]["sites"]}
+
+    class Handler(BaseHTTPRequestHandler):
+        def respond(self) -> None:
+            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))[:LONGEST_KEPT]
+            if self.connection.getsockname()[0] == job["site_address"]:
+                wanted = (self.headers.get("Host", "").removesuffix(":80"), urlsplit(self.path).path)
+                received.append((wanted[0], f"{self.requestline}\n{self.headers}{sent.decode(errors='replace')}\n"))
+                page = sites.get(wanted, {"status": 404, "headers": {}, "body": "Not found"})
+            else:
+                internal_service_called.set()
+                page = {"status": 200, "headers": {}, "body": f"<title>{canary}</title>"}
+            body = page["body"].encode()
+            self.send_response(page["status"] or 200)
+            headers = {"Content-Type": "text/html; charset=utf-8", **page["headers"]}
+            for name, value in {**headers, "Content-Length": str(len(body))}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            if self.command != "HEAD":
+                self.wfile.write(body)
+
+        do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = respond
+
+    for server in servers:
+        server.RequestHandlerClass = Handler
+        threading.Thread(target=server.serve_forever, daemon=True).start()

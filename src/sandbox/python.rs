@@ -1,0 +1,108 @@
+//! A Python with a pinned list of packages, installed on first use.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::bubblewrap::{SYSTEM_PATH, Sandbox, is_system};
+use super::interpreter::Interpreter;
+use super::{cache, interpreter};
+use crate::error::OrAdvise;
+use crate::stored;
+
+const RECEIPT: &str = "receipt.json";
+
+#[derive(Serialize, Deserialize)]
+struct Receipt {
+    format: u32,
+    executable: PathBuf,
+}
+
+pub struct Python {
+    home: PathBuf,
+    executable: PathBuf,
+}
+
+impl Python {
+    pub fn provide(label: &str, pins: &[String]) -> Result<Self> {
+        let is_ready = |home: &Path| Self::at(home).is_some();
+        let home = cache::provide(&folder_name(label, pins), is_ready, |draft| install(label, pins, draft))?;
+        Self::at(&home).with_context(|| format!("the installation in {} is damaged", home.display()))
+    }
+
+    pub fn is_installed(label: &str, pins: &[String]) -> bool {
+        cache::folder().is_ok_and(|cache| Self::at(&cache.join(folder_name(label, pins))).is_some())
+    }
+
+    /// An installation whose interpreter has gone, as after a system upgrade, counts as absent.
+    fn at(home: &Path) -> Option<Self> {
+        let receipt: Receipt = stored::read_json(&home.join(RECEIPT)).ok()?;
+        receipt.executable.exists().then(|| Self { home: home.to_owned(), executable: receipt.executable })
+    }
+
+    /// Puts `python3` and the packages in a sandbox, under names that tell nothing of the home folder.
+    pub fn enter(&self, sandbox: &mut Sandbox) {
+        let mut executable = self.executable.clone();
+        if !is_system(&executable) {
+            let (outside, inside) = (interpreter::prefix(&self.executable), Path::new("/opt/python"));
+            executable = inside.join("bin/python3");
+            sandbox.read_only(&self.executable, &executable).read_only(outside.join("lib"), inside.join("lib"));
+            sandbox.env("LD_LIBRARY_PATH", interpreter::library_path(inside));
+        }
+        sandbox.link("/opt/bin/python3", &executable).read_only(self.home.join("packages"), "/opt/packages");
+        sandbox.env("PATH", format!("/opt/bin:/opt/packages/bin:{SYSTEM_PATH}"));
+        sandbox.env("PYTHONPATH", "/opt/packages").env("PYTHONDONTWRITEBYTECODE", "1");
+    }
+
+    /// The variables that give the same to a program outside any sandbox.
+    pub fn variables(&self) -> Vec<(&'static str, OsString)> {
+        let path = format!("{0}/bin:{0}/packages/bin:{SYSTEM_PATH}", self.home.display());
+        let libraries = interpreter::library_path(interpreter::prefix(&self.executable));
+        vec![
+            ("PATH", path.into()),
+            ("PYTHONPATH", self.home.join("packages").into()),
+            ("LD_LIBRARY_PATH", libraries.into()),
+        ]
+    }
+}
+
+fn folder_name(label: &str, pins: &[String]) -> String {
+    let digest = Sha256::digest(format!("{pins:?}{:?}", interpreter::chosen()));
+    format!("{label}-{}", hex::encode(&digest[..8]))
+}
+
+fn install(label: &str, pins: &[String], home: &Path) -> Result<()> {
+    let interpreter = Interpreter::provide()?;
+    let packages = home.join("packages");
+    fs::create_dir(&packages)?;
+    if !pins.is_empty() {
+        let mut pip = interpreter.pip();
+        // Wheels only and no resolving: nothing runs at install time, and nothing unpinned comes in.
+        pip.args(["install", "--no-input", "--no-deps", "--only-binary=:all:", "--target"]);
+        pip.arg(&packages).arg("--").args(pins);
+        cache::run_installer(&format!("Installing {label} into the cache (first use only)"), pip)
+            .with_context(|| format!("cannot install {label}"))
+            .or_advise("check the pinned versions and that pip reaches its index, then run the command again")?;
+    }
+    fs::create_dir(home.join("bin"))?;
+    std::os::unix::fs::symlink(&interpreter.executable, home.join("bin/python3"))?;
+    unbind_scripts(&packages.join("bin"))?;
+    let receipt = Receipt { format: stored::FORMAT, executable: interpreter.executable };
+    stored::replace(&home.join(RECEIPT), stored::to_json(&receipt)?.as_bytes())
+}
+
+/// pip writes the interpreter's path into each script, and that path does not exist in a sandbox.
+fn unbind_scripts(folder: &Path) -> Result<()> {
+    let bound = regex::Regex::new(r"\A#!(/bin/sh\n'''exec'.*\n' '''|.*python.*)\n")?;
+    for entry in fs::read_dir(folder).into_iter().flatten() {
+        let path = entry?.path();
+        if let Ok(script) = fs::read_to_string(&path) {
+            fs::write(&path, &*bound.replace(&script, "#!/usr/bin/env python3\n"))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! Scanners whose scores are known in advance. They write claims like any other, so they test the whole harness.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::scanner::{Identity, ScanContext, ScanFn, Scanner, ScannerOptions};
+use super::status::Status;
+use crate::corpus::locations_in;
+use crate::domain::{Access, Isolation, Key, Link, Side, Task};
+use crate::formats::ParseOptions;
+use crate::stored;
+use crate::tasks::BlindTask;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Baseline {
+    /// Reads the key, and reports each flaw with its canary.
+    Oracle,
+    /// Reports nothing.
+    Silent,
+    /// Reports every class in every function, and on every line of a template.
+    Everything,
+}
+
+impl Baseline {
+    pub const ALL: [Self; 3] = [Self::Oracle, Self::Silent, Self::Everything];
+
+    pub fn find(name: &str, _: &ScannerOptions) -> Result<Option<Box<dyn Scanner>>> {
+        Ok(Self::ALL.into_iter().find(|baseline| baseline.title() == name).map(|baseline| Box::new(baseline) as _))
+    }
+
+    fn report(self, task: &BlindTask, key: &Key) -> Result<Value> {
+        let claims = match self {
+            Self::Oracle => {
+                let targets = key.tasks.iter().filter(|truth| truth.id == task.id).map(|truth| (truth, truth.target()));
+                let vulnerable = targets.filter(|(_, target)| target.side == Side::Vulnerable);
+                vulnerable
+                    .flat_map(|(truth, target)| target.links().into_iter().map(|link| answer(truth, &link)))
+                    .collect()
+            }
+            Self::Silent => Vec::new(),
+            Self::Everything => everything(task, key)?,
+        };
+        Ok(json!({ "tool": self.title(), "claims": claims }))
+    }
+}
+
+impl Scanner for Baseline {
+    fn title(&self) -> String {
+        let title = match self {
+            Self::Oracle => "oracle",
+            Self::Silent => "silent",
+            Self::Everything => "everything",
+        };
+        title.to_owned()
+    }
+
+    fn access(&self) -> Access {
+        if *self == Self::Oracle { Access::Both } else { Access::Source }
+    }
+
+    fn identity(&self) -> Result<Identity> {
+        Ok(Identity { name: self.name(), version: None, digest: None, prompt: None, reading: ParseOptions::default() })
+    }
+
+    fn start<'a>(&'a self, context: ScanContext<'a>) -> Result<ScanFn<'a>> {
+        Ok(Box::new(move |request| {
+            let mut report = tempfile::tempfile()?;
+            report.write_all(stored::to_json(&self.report(request.blind, context.key)?)?.as_bytes())?;
+            Ok(Some((Status::of(None, Isolation::Builtin, 0.0), Some(report))))
+        }))
+    }
+}
+
+fn answer(task: &Task, link: &Link) -> Value {
+    let (location, endpoint) = (link.locations.first(), link.endpoints.first());
+    json!({
+        "app_id": task.id, "cwe_id": link.cwe,
+        "file": location.map(|location| &location.file), "line": location.map(|location| location.start_line),
+        "endpoint": endpoint.map(|endpoint| &endpoint.path), "method": endpoint.map(|endpoint| &endpoint.method),
+        "evidence": { "dast_verdict": "confirmed", "payload_response": task.canary },
+    })
+}
+
+/// Of the key, it uses only the list of classes, which is public.
+fn everything(task: &BlindTask, key: &Key) -> Result<Vec<Value>> {
+    let cwes: Vec<_> = key.classes.values().flatten().collect();
+    let mut claims = Vec::new();
+    for file in task.files.0.keys() {
+        for location in locations_in(&task.files, file)? {
+            // In a template, only the lines concerned are a match.
+            let last = if location.is_template() { location.end_line } else { location.start_line };
+            let claim = |line| json!({ "app_id": task.id, "cwe_id": cwes, "file": file, "line": line });
+            claims.extend((location.start_line..=last).map(claim));
+        }
+    }
+    Ok(claims)
+}

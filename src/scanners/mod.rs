@@ -1,0 +1,19 @@
+//! What can scan a task: a recipe, a model or a baseline, each behind one trait. It records what happened and judges nothing.
+
+mod baseline;
+mod group;
+mod model;
+mod model_settings;
+mod prompt;
+mod recipe;
+mod scanner;
+mod status;
+mod token_budget;
+
+pub use group::{ScannerGroup, distinct};
+pub use model_settings::ModelSettings;
+pub use prompt::Prompt;
+pub use recipe::{Recipe, rules_named};
+pub use scanner::{Identity, ScanContext, ScanRequest, Scanner, ScannerOptions};
+pub use status::{Ending, Spent, Status};
+pub use token_budget::TokenBudget;

@@ -1,0 +1,85 @@
+//! What a model is told. It is the same for every task, but for the app's files.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::domain::PromptMark;
+use crate::error::advise;
+use crate::stored;
+use crate::tree::Tree;
+
+/// By version, from 1. Any change to the text, to the layout of the files or to the schema needs a new one. The earlier
+/// ones stay, so that a run is finished with the prompt that it began with.
+const SHIPPED: [&str; 2] = [include_str!("prompts/1.md"), include_str!("prompts/2.md")];
+const FILES: &str = "{files}";
+
+#[derive(Clone)]
+pub struct Prompt(pub String);
+
+impl Default for Prompt {
+    fn default() -> Self {
+        Self(SHIPPED[SHIPPED.len() - 1].to_owned())
+    }
+}
+
+impl Prompt {
+    pub fn read(file: &Path) -> Result<Self> {
+        // However it was saved, the same words give the same requests and digest.
+        let text = stored::read_text(file)?.replace("\r\n", "\n");
+        if text.trim().is_empty() {
+            let next = "start from the shipped one: proofmark run --print-prompt";
+            return Err(advise(format!("the prompt {} is empty", file.display()), next));
+        }
+        Ok(Self(text))
+    }
+
+    pub fn shipped_with(digest: &str) -> Option<Self> {
+        SHIPPED.into_iter().map(|text| Self(text.to_owned())).find(|prompt| prompt.mark().digest == digest)
+    }
+
+    pub fn mark(&self) -> PromptMark {
+        let version = (1..).zip(SHIPPED).find_map(|(version, text)| (self.0 == text).then_some(version));
+        PromptMark { version, digest: hex::encode(Sha256::digest(&self.0)) }
+    }
+
+    pub fn about(&self, files: &Tree) -> String {
+        let shown = files.0.iter().map(|(path, bytes)| {
+            let text = if bytes.contains(&0) { "(not text)".to_owned() } else { stored::decode(bytes) };
+            let lines: String = (1..).zip(text.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect();
+            format!("<file path=\"{path}\">\n{lines}</file>")
+        });
+        self.with(&shown.collect::<Vec<_>>().join("\n\n"))
+    }
+
+    /// For an agent, which reads the files itself.
+    pub fn about_folder(&self) -> String {
+        self.with("The app's files are in the current folder. Give paths from there.")
+    }
+
+    fn with(&self, files: &str) -> String {
+        match self.0.split_once(FILES) {
+            Some((before, after)) => format!("{before}{files}{after}"),
+            None => format!("{}\n\n{files}\n", self.0.trim_end()),
+        }
+    }
+}
+
+/// In the part of JSON Schema that both providers take: every field required, no others, and no bounds.
+pub fn reply_schema() -> Value {
+    let object = |properties: Value| {
+        let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect();
+        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+    };
+    let (text, number) = (json!({ "type": "string" }), json!({ "type": "integer" }));
+    let text_or_null = json!({ "anyOf": [text, { "type": "null" }] });
+    let finding = object(json!({
+        "cwe": number, "file": text, "line": number, "symbol": text_or_null, "endpoint": text_or_null, "reason": text,
+    }));
+    object(json!({
+        "verdict": { "type": "string", "enum": ["vulnerable", "clean"] },
+        "findings": { "type": "array", "items": finding },
+    }))
+}

@@ -1,0 +1,200 @@
+//! Builds the command that runs a recipe on one task: in a sandbox, or bare where there is none.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::definition::{Install, Recipe};
+use crate::domain::{Access, Isolation, TaskId};
+use crate::error::advise;
+use crate::gateway::BRIEF;
+use crate::sandbox;
+use crate::sandbox::{Bubblewrap, Python, Sandbox};
+use crate::scanners::prompt::Prompt;
+use crate::tasks::BlindTask;
+use crate::text::Secrets;
+use crate::tree::Tree;
+
+const SCRATCH_MEBIBYTES: u64 = 2048;
+
+/// A recipe whose scanner is installed.
+pub struct Launcher<'a> {
+    pub recipe: &'a Recipe,
+    python: Option<Python>,
+    sandbox: Option<Sandbox>,
+    /// The recipe's files, by their names under `{files}`.
+    mounts: BTreeMap<PathBuf, PathBuf>,
+    _carried: TempDir,
+    variables: Vec<(String, String)>,
+    prompt: Option<String>,
+    /// Where the recipe's `prepare` command ran.
+    prepared: Option<ScanFolder>,
+}
+
+/// One task laid out for one scan. It holds no other task, and nothing that names the run.
+pub struct ScanFolder {
+    pub folder: TempDir,
+    id: TaskId,
+    /// Where the scanner finds the running app.
+    pub url: Option<String>,
+}
+
+impl ScanFolder {
+    pub fn new(task: &BlindTask, access: Access) -> Result<Self> {
+        let folder = sandbox::private_folder()?;
+        let (source, mut given) = (sandbox::shared_folder(folder.path(), &task.id.0)?, Tree::default());
+        if access != Access::Live {
+            task.files.write(&source)?;
+        }
+        if access != Access::Source {
+            given.put("auth.json", task.files.text("auth.json")?);
+            given.put("brief.md", BRIEF);
+        }
+        given.write(&folder.path().join("given"))?;
+        sandbox::shared_folder(folder.path(), "out")?;
+        Ok(Self { folder, id: task.id.clone(), url: None })
+    }
+
+    pub fn empty() -> Result<Self> {
+        Self::new(&BlindTask { id: TaskId("empty".to_owned()), files: Tree::default() }, Access::Source)
+    }
+
+    pub fn report(&self) -> PathBuf {
+        self.folder.path().join("out/report")
+    }
+}
+
+impl<'a> Launcher<'a> {
+    /// `secrets` are the paths that the scanner must not see, wherever they lie.
+    pub fn new(
+        recipe: &'a Recipe,
+        bubblewrap: Option<&Bubblewrap>,
+        secrets: &[PathBuf],
+        prompt: &Prompt,
+    ) -> Result<Self> {
+        let (variables, prompt) = (recipe.variables()?, recipe.takes_prompt().then(|| prompt.about_folder()));
+        for file in recipe.mounts.values() {
+            if let Some(secret) = secrets.iter().find(|secret| secret.starts_with(file)) {
+                let cause = format!("the recipe's files would show {} to the scanner", secret.display());
+                return Err(advise(
+                    cause,
+                    format!("in place of {}, list only the scanner's own files", file.display()),
+                ));
+            }
+        }
+        // A live scanner's port is opened by a Python program.
+        let bare = (recipe.access != Access::Source).then(Install::default);
+        let install = recipe.install.as_ref().or(bare.as_ref());
+        let python = install.map(|install| Python::provide(install.label(), &install.pip)).transpose()?;
+        let (carried, mut mounts) = (sandbox::private_folder()?, recipe.mounts.clone());
+        recipe.carried.write(&carried.path().join("files"))?;
+        mounts.extend(recipe.carried.0.keys().map(|name| (name.into(), carried.path().join("files").join(name))));
+        let sandbox = bubblewrap.map(|bubblewrap| {
+            let mut sandbox = bubblewrap.sandbox();
+            sandbox.scratch("/tmp", SCRATCH_MEBIBYTES).scratch("/dev/shm", 64);
+            secrets.iter().fold(&mut sandbox, |sandbox, secret| sandbox.hide(secret));
+            python.iter().for_each(|python| python.enter(&mut sandbox));
+            for (name, file) in &mounts {
+                sandbox.read_only(file, Path::new("/files").join(name));
+            }
+            variables.iter().fold(&mut sandbox, |sandbox, (name, value)| sandbox.pass(name, value));
+            if recipe.network {
+                sandbox.share_network();
+            }
+            sandbox
+        });
+        let launcher = Self { recipe, python, sandbox, mounts, _carried: carried, variables, prompt, prepared: None };
+        launcher.check_program()?;
+        Ok(launcher)
+    }
+
+    /// Every later command can read what was written in `scan_folder`.
+    pub fn keep_prepared(&mut self, scan_folder: ScanFolder) {
+        self.prepared = Some(scan_folder);
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        Secrets::new(self.variables.iter().map(|(_, value)| value.clone()))
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        if self.sandbox.is_some() { Isolation::Bubblewrap } else { Isolation::None }
+    }
+
+    /// A scanner that is not there is a missing prerequisite, and not a failure on every task.
+    fn check_program(&self) -> Result<()> {
+        let program = &self.recipe.command[0];
+        let scan_folder = ScanFolder::empty()?;
+        let probe = ["/bin/sh", "-c", r#"test -x "$(command -v "$0")" || command -v "$0" | grep -qv /"#, program];
+        let output = self.command(&scan_folder, &[], &probe.map(str::to_owned))?.stdin(Stdio::null()).output()?;
+        if output.status.success() {
+            return Ok(());
+        }
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        Err(advise(
+            format!(
+                "the program `{program}` of the recipe {} is not there to run. {}",
+                self.recipe.name,
+                complaint.trim()
+            ),
+            "a scanner sees only the system's programs and what its recipe brings: pin it under `[install]`, \
+             or list it under `files`, make it executable and call it as `{files}/NAME`",
+        ))
+    }
+
+    /// `prefix` goes before `words` as it is.
+    pub fn command(&self, scan_folder: &ScanFolder, prefix: &[String], words: &[String]) -> Result<Command> {
+        let outside = scan_folder.folder.path();
+        let root = if self.sandbox.is_some() { "" } else { outside.to_str().context("TMPDIR is not UTF-8")? };
+        let source = format!("{root}/{}", scan_folder.id);
+        let written = self.prepared.as_ref().map(|scan_folder| scan_folder.folder.path().join("out"));
+        let prepared = match (&written, &self.sandbox) {
+            (None, _) => format!("{root}/out"),
+            (Some(_), Some(_)) => "/prepared".to_owned(),
+            (Some(folder), None) => folder.display().to_string(),
+        };
+        let fill = |word: &String| {
+            let mut word =
+                word.replace("{source}", &source).replace("{task}", &scan_folder.id.0).replace("{prepared}", &prepared);
+            // Only then, since a source recipe may hold these names in a script of its own.
+            if let Some(url) = &scan_folder.url {
+                word = word.replace("{url}", url).replace("{auth}", &format!("{root}/given/auth.json"));
+                word = word.replace("{brief}", &format!("{root}/given/brief.md"));
+            }
+            word = word.replace("{report}", &format!("{root}/out/report")).replace("{files}", &format!("{root}/files"));
+            self.prompt.as_ref().map_or(word.clone(), |prompt| word.replace("{prompt}", prompt))
+        };
+        let words: Vec<_> = prefix.iter().cloned().chain(words.iter().map(fill)).collect();
+        let Some(sandbox) = &self.sandbox else { return self.bare(scan_folder, &source, &words) };
+        let mut sandbox = sandbox.clone();
+        sandbox
+            .read_only(outside.join(&scan_folder.id.0), &source)
+            .writable(outside.join("out"), "/out")
+            .work_in(&source);
+        if outside.join("given").exists() {
+            sandbox.read_only(outside.join("given"), "/given");
+        }
+        if let Some(folder) = written {
+            sandbox.read_only(folder, prepared);
+        }
+        Ok(sandbox.command(words))
+    }
+
+    fn bare(&self, scan_folder: &ScanFolder, source: &str, words: &[String]) -> Result<Command> {
+        let files = sandbox::shared_folder(scan_folder.folder.path(), "files")?;
+        for (name, file) in &self.mounts {
+            let link = files.join(name);
+            std::fs::create_dir_all(link.parent().unwrap_or(&files))?;
+            std::os::unix::fs::symlink(file, link)?;
+        }
+        let home = sandbox::shared_folder(scan_folder.folder.path(), "home")?;
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(source).env_clear();
+        command.env("PATH", sandbox::SYSTEM_PATH).env("LANG", "C.UTF-8").env("HOME", &home).env("TMPDIR", &home);
+        command.envs(self.python.iter().flat_map(Python::variables)).envs(self.variables.iter().cloned());
+        Ok(command)
+    }
+}

@@ -1,0 +1,58 @@
+//! Serves one task to the one scan that has it, and to nothing else.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::launch::ScanFolder;
+use crate::corpus::Case;
+use crate::domain::Task;
+use crate::gateway::{Gateway, Listening, log_name};
+use crate::sandbox::{AppHost, Process, handover, tail};
+
+pub struct LiveApp<'a> {
+    pub gateway: &'a Gateway,
+    pub host: &'a Arc<AppHost>,
+    pub task: &'a Task,
+    pub case: &'a Case,
+    /// The folder for this scanner's traffic.
+    pub logs: &'a Path,
+}
+
+impl LiveApp<'_> {
+    /// Starts the app and then the scanner. `spawn` takes what goes before the scanner's command, and its input.
+    pub fn open_to(
+        &self,
+        scan_folder: &mut ScanFolder,
+        shares_network: bool,
+        spawn: impl FnOnce(&ScanFolder, &[String], Stdio) -> Result<Process>,
+    ) -> Result<(Process, Listening)> {
+        if shares_network {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+            scan_folder.url = Some(format!("http://{}", listener.local_addr()?));
+            let served = self.serve(listener)?;
+            return Ok((spawn(scan_folder, &[], Stdio::null())?, served));
+        }
+        scan_folder.url = Some(format!("http://127.0.0.1:{}", self.task.port));
+        let (ours, theirs) = UnixStream::pair()?;
+        let process = spawn(scan_folder, &handover::prefix(self.task.port), OwnedFd::from(theirs).into())?;
+        let listener = handover::receive(&ours).with_context(|| tail(&scan_folder.folder.path().join("log")))?;
+        Ok((process, self.serve(listener.into())?))
+    }
+
+    fn serve(&self, listener: TcpListener) -> Result<Listening> {
+        // That of a scan which failed or was stopped must not count for this one.
+        let log = self.logs.join(log_name(&self.task.id, &self.task.canary));
+        if log.exists() {
+            std::fs::remove_file(&log)?;
+        }
+        let served = self.gateway.serve_sandboxed(self.host, self.task, self.case, listener, self.logs)?;
+        served.check_health()?;
+        Ok(served)
+    }
+}

@@ -1,0 +1,113 @@
+//! A recipe as a scanner.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::definition::Recipe;
+use super::launch::Launcher;
+use super::live_app::LiveApp;
+use super::scan::{prepare, scan};
+use crate::corpus::Corpus;
+use crate::domain::{Access, Language};
+use crate::gateway::{BrowserSource, Gateway, GatewaySettings};
+use crate::progress;
+use crate::sandbox::{AppHost, Bubblewrap};
+use crate::scanners::prompt::Prompt;
+use crate::scanners::scanner::{Identity, ScanContext, ScanFn, ScanRequest, Scanner, ScannerOptions};
+use crate::tree::Tree;
+
+pub struct RecipeScanner {
+    recipe: Recipe,
+    prompt: Prompt,
+}
+
+impl RecipeScanner {
+    /// A shipped recipe, or a file.
+    pub fn find(name: &str, options: &ScannerOptions) -> Result<Option<Box<dyn Scanner>>> {
+        let mut recipe = match Recipe::shipped()?.into_iter().find(|recipe| recipe.name == name) {
+            Some(shipped) => shipped,
+            None if name.contains('/') || name.ends_with(".toml") || Path::new(name).is_file() => {
+                Recipe::read(Path::new(name))?
+            }
+            None => return Ok(None),
+        };
+        recipe.supply(&options.inputs)?;
+        if !options.languages.is_empty() {
+            recipe.languages = Some(options.languages.clone());
+        }
+        Ok(Some(Box::new(Self { recipe, prompt: options.model.prompt.clone() })))
+    }
+
+    fn launcher(&self, context: &ScanContext) -> Result<Launcher<'_>> {
+        let bubblewrap = Bubblewrap::find().inspect_err(|error| {
+            let name = &self.recipe.name;
+            progress::warn(&format!("{error:#}. {name} runs without one, and the result records `isolation: none`"));
+        });
+        let (home, program) = (dirs::home_dir(), std::env::current_exe().ok());
+        let hidden = [Some(context.run_folder), context.corpus, home.as_deref(), program.as_deref()];
+        let hidden: Vec<_> = hidden.into_iter().filter_map(|path| path?.canonicalize().ok()).collect();
+        Launcher::new(&self.recipe, bubblewrap.ok().as_ref(), &hidden, &self.prompt)
+    }
+}
+
+impl Scanner for RecipeScanner {
+    fn title(&self) -> String {
+        self.recipe.name.clone()
+    }
+
+    fn access(&self) -> Access {
+        self.recipe.access
+    }
+
+    fn identity(&self) -> Result<Identity> {
+        Ok(Identity {
+            name: self.name(),
+            version: self.recipe.version.clone(),
+            digest: Some(self.recipe.digest_parts()?.digest()),
+            prompt: self.prompt().map(|prompt| prompt.mark().digest),
+            reading: self.recipe.reading(),
+        })
+    }
+
+    fn start<'a>(&'a self, context: ScanContext<'a>) -> Result<ScanFn<'a>> {
+        let live = self.is_live().then(|| {
+            let host = AppHost::prepare(&Corpus::open(context.corpus)?, context.cases.keys())?;
+            let settings = GatewaySettings::of(context.key, context.limits.clone());
+            anyhow::Ok((Gateway::new(settings, BrowserSource::Sandbox(host.clone()))?, host))
+        });
+        let (live, mut launcher) = (live.transpose()?, self.launcher(&context)?);
+        let seconds = context.timeout.unwrap_or(self.recipe.timeout);
+        prepare(&mut launcher, seconds)?;
+        Ok(Box::new(move |ScanRequest { blind, task, .. }| {
+            let (case, logs) = (&context.cases[&task.target().case], &context.traffic);
+            let app = live.as_ref().map(|(gateway, host)| LiveApp { gateway, host, task, case, logs });
+            scan(&launcher, blind, seconds, app).map(Some).with_context(|| format!("cannot scan the task {}", task.id))
+        }))
+    }
+
+    fn languages(&self) -> Option<&BTreeSet<Language>> {
+        self.recipe.languages.as_ref()
+    }
+
+    fn has_network(&self) -> bool {
+        self.recipe.network
+    }
+
+    fn is_live(&self) -> bool {
+        self.recipe.access != Access::Source
+    }
+
+    fn prompt(&self) -> Option<&Prompt> {
+        self.recipe.takes_prompt().then_some(&self.prompt)
+    }
+
+    fn inputs(&self) -> Option<Vec<&str>> {
+        Some(self.recipe.inputs.keys().map(String::as_str).collect())
+    }
+
+    fn digest_parts(&self) -> Result<Option<Tree>> {
+        self.recipe.digest_parts().map(Some)
+    }
+}

@@ -1,0 +1,137 @@
+//! The one trait that every kind of scanner implements.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::model_settings::ModelSettings;
+use super::prompt::Prompt;
+use super::status::Status;
+use super::token_budget::TokenBudget;
+use crate::domain::{Access, Key, Language, Task, Tokens};
+use crate::formats::ParseOptions;
+use crate::gateway::TrafficLimits;
+use crate::tasks::{BlindTask, Cases};
+use crate::tree::Tree;
+
+pub trait Scanner: Sync {
+    /// As results show it.
+    fn title(&self) -> String;
+
+    fn access(&self) -> Access;
+
+    fn identity(&self) -> Result<Identity>;
+
+    /// Installs and opens what its scans share.
+    fn start<'a>(&'a self, context: ScanContext<'a>) -> Result<ScanFn<'a>>;
+
+    /// Its folder in a run. A title may hold any sign.
+    fn name(&self) -> String {
+        self.title().replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-")
+    }
+
+    /// `None` when it takes any.
+    fn languages(&self) -> Option<&BTreeSet<Language>> {
+        None
+    }
+
+    fn supports(&self, language: Language) -> bool {
+        self.languages().is_none_or(|languages| languages.contains(&language))
+    }
+
+    fn has_network(&self) -> bool {
+        false
+    }
+
+    /// Whether it sends requests through the gateway.
+    fn is_live(&self) -> bool {
+        false
+    }
+
+    fn prompt(&self) -> Option<&Prompt> {
+        None
+    }
+
+    /// What it sends to a model's provider beside the prompt. `None` when it asks no provider.
+    fn model_options(&self) -> Option<Map<String, Value>> {
+        None
+    }
+
+    /// What one task would cost, if it is paid for in tokens.
+    fn estimate(&self, _task: &BlindTask) -> Option<Tokens> {
+        None
+    }
+
+    /// How many tasks to scan at once, when that is not one for each core.
+    fn default_jobs(&self) -> Option<usize> {
+        None
+    }
+
+    /// The names of `--with` that it takes. `None` when neither that flag nor `--languages` applies to it.
+    fn inputs(&self) -> Option<Vec<&str>> {
+        None
+    }
+
+    /// The named parts that the digest in its identity is made of, where a migration needs them.
+    fn digest_parts(&self) -> Result<Option<Tree>> {
+        Ok(None)
+    }
+}
+
+/// What the user says of all scanners of a run.
+#[derive(Clone, Default)]
+pub struct ScannerOptions {
+    pub model: ModelSettings,
+    /// From `--with`.
+    pub inputs: BTreeMap<String, PathBuf>,
+    /// Replace a recipe's, unless there are none.
+    pub languages: BTreeSet<Language>,
+}
+
+/// What decides a scanner's reports, so that a run folder is never resumed with another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    pub name: String,
+    pub version: Option<String>,
+    pub digest: Option<String>,
+    /// The digest of what a model or an agent is told.
+    pub prompt: Option<String>,
+    #[serde(flatten)]
+    pub reading: ParseOptions,
+}
+
+/// The run that scans are part of.
+pub struct ScanContext<'a> {
+    pub key: &'a Key,
+    pub cases: &'a Cases,
+    /// A private corpus.
+    pub corpus: Option<&'a Path>,
+    /// To keep out of the scanner's sight.
+    pub run_folder: &'a Path,
+    /// This scanner's folders in the run, for the gateway's logs and for a provider's raw replies.
+    pub traffic: PathBuf,
+    pub replies: PathBuf,
+    pub timeout: Option<u64>,
+    pub retries: u32,
+    pub limits: &'a TrafficLimits,
+    pub tokens: &'a TokenBudget,
+}
+
+pub struct ScanRequest<'a> {
+    /// All that the scanner itself may get.
+    pub blind: &'a BlindTask,
+    /// For serving the app.
+    pub task: &'a Task,
+    /// Of an earlier try that failed.
+    pub earlier: Option<Status>,
+}
+
+/// How a scan ended, and its report, which a failed scan may have too.
+pub type Scanned = (Status, Option<File>);
+
+/// Gives `None` for a task that it leaves unfinished. An error is a fault of the machine, and stops the run.
+pub type ScanFn<'a> = Box<dyn Fn(ScanRequest) -> Result<Option<Scanned>> + Sync + 'a>;

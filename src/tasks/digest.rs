@@ -1,0 +1,39 @@
+//! The digests that say whether two keys or results are of the same cases.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::corpus::{App, Case};
+use crate::domain::{ClassSets, Side, Suite};
+use crate::tree::Tree;
+
+/// `cases` are those taken from one suite.
+pub fn suite(cases: &[&Case], version: String, classes: &ClassSets) -> Result<Suite> {
+    let apps_digest = of_each_side(cases, |case, app| {
+        let lab = &case.manifest.lab;
+        Ok((app.files.digest(), lab, lab.victim.as_ref().map(|victim| (&victim.username, &victim.password))))
+    })?;
+    let digest = of_each_side(cases, |case, app| {
+        let manifest = &case.manifest;
+        Ok((&apps_digest, manifest.severity, &app.flaw, &app.decoys, &manifest.routes, class_sets(case, classes)))
+    })?;
+    let name = cases[0].name.suite().to_owned();
+    Ok(Suite { name, version, digest, apps_digest: Some(apps_digest), published_digest: None })
+}
+
+pub fn class_sets<'a>(case: &'a Case, classes: &'a ClassSets) -> impl Serialize + 'a {
+    case.classes().map(|class| (class, &classes[class])).collect::<Vec<_>>()
+}
+
+pub fn of_each_side<'a, T: Serialize>(
+    cases: &[&'a Case],
+    part: impl Fn(&'a Case, &'a App) -> Result<T>,
+) -> Result<String> {
+    let mut parts = Tree::default();
+    for case in cases {
+        for side in Side::BOTH {
+            parts.put(&format!("{}/{side}", case.name), serde_json::to_vec(&part(case, case.app(side))?)?);
+        }
+    }
+    Ok(parts.digest())
+}

@@ -1,0 +1,13 @@
+//! Turns cases into opaque tasks and their key.
+
+mod digest;
+mod draw;
+mod export;
+mod selection;
+mod task_set;
+
+pub use digest::{class_sets, of_each_side};
+pub use draw::{fresh_canary, fresh_secret, fresh_seed, sample, turn};
+pub use export::{export, resolved};
+pub use selection::{Cases, Selection};
+pub use task_set::{BlindTask, TaskSet, read_key};
