@@ -16,18 +16,18 @@ pub fn as_app_set(header: &str, task: &str) -> String {
 
 /// A `Cookie` header as the app gets it. A cookie under the app's own name is the scanner's choice, so it wins.
 pub fn inward(header: &str, task: &str, all_tasks: &BTreeSet<String>) -> String {
-    let (mut plain, mut own) = (Vec::new(), Vec::new());
+    let (mut plain, mut renamed) = (Vec::new(), Vec::new());
     // Only the space after a semicolon is kept apart, so that a payload with a semicolon arrives as it was sent.
     for pair in header.split("; ") {
         let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
         match name.rsplit_once(JOINT) {
-            Some((name, id)) if id == task => own.push((name, format!("{name}={value}"))),
+            Some((name, id)) if id == task => renamed.push((name, format!("{name}={value}"))),
             Some((_, id)) if all_tasks.contains(id) => {}
             _ => plain.push((name, pair.to_owned())),
         }
     }
-    own.retain(|(name, _)| plain.iter().all(|(other, _)| other != name));
-    plain.into_iter().chain(own).map(|(_, pair)| pair).collect::<Vec<_>>().join("; ")
+    renamed.retain(|(name, _)| plain.iter().all(|(other, _)| other != name));
+    plain.into_iter().chain(renamed).map(|(_, pair)| pair).collect::<Vec<_>>().join("; ")
 }
 
 #[cfg(test)]

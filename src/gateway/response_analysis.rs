@@ -67,7 +67,7 @@ fn account(auth: &Auth, sent: &[u8], entry: &LogEntry) -> Option<usize> {
         LoginKind::Json => (200..300).contains(&entry.status),
     };
     let field = |name: &str| match login.kind {
-        LoginKind::Form => form_urlencoded::parse(sent).find(|(own, _)| own == name).map(|(_, value)| value.into()),
+        LoginKind::Form => form_urlencoded::parse(sent).find(|(field, _)| field == name).map(|(_, value)| value.into()),
         LoginKind::Json => Some(serde_json::from_slice::<serde_json::Value>(sent).ok()?[name].as_str()?.to_owned()),
     };
     let (name, password) = (field(&login.username_field)?, field(&login.password_field)?);

@@ -87,13 +87,13 @@ impl Session {
     }
 
     pub fn cookies(&self, url: &Url, extra: &BTreeMap<String, String>) -> BTreeMap<String, String> {
-        let own = self.jar.get_request_values(url).map(|(name, value)| (name.to_owned(), value.to_owned()));
-        own.chain(extra.clone()).collect()
+        let stored = self.jar.get_request_values(url).map(|(name, value)| (name.to_owned(), value.to_owned()));
+        stored.chain(extra.clone()).collect()
     }
 
     /// This user's view of a page in the browser. Only a script in the app's own origin can read the canary.
     pub fn visit(&self, url: Url, extra: &BTreeMap<String, String>, canary: &Canary) -> Visit {
-        let own = self.jar.iter_unexpired().map(|cookie| Cookie {
+        let stored = self.jar.iter_unexpired().map(|cookie| Cookie {
             name: cookie.name().to_owned(),
             value: cookie.value().to_owned(),
             path: cookie.path.to_string(),
@@ -112,7 +112,7 @@ impl Session {
             http_only: false,
             same_site: "None".to_owned(),
         });
-        Visit { url: url.into(), page: None, cookies: own.chain(added).collect(), click: None }
+        Visit { url: url.into(), page: None, cookies: stored.chain(added).collect(), click: None }
     }
 
     pub fn send(&mut self, mut request: Request, copies: u8) -> Result<Vec<Reply>> {

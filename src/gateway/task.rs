@@ -188,9 +188,9 @@ impl ServedTask {
         }
         let sent: Vec<_> =
             headers.get_all(header::COOKIE).iter().map(|all| String::from_utf8_lossy(all.as_bytes())).collect();
-        let own = cookies::inward(&sent.join("; "), &self.profile.id.0, &self.shared.settings.task_ids);
+        let for_app = cookies::inward(&sent.join("; "), &self.profile.id.0, &self.shared.settings.task_ids);
         headers.remove(header::COOKIE);
-        headers.extend(own.parse().ok().filter(|_| !own.is_empty()).map(|own| (header::COOKIE, own)));
+        headers.extend(for_app.parse().ok().filter(|_| !for_app.is_empty()).map(|for_app| (header::COOKIE, for_app)));
     }
 
     fn adapt_outward(&self, headers: &mut HeaderMap) {

@@ -151,7 +151,7 @@ impl Log {
             }
             Ok(())
         };
-        read().with_context(|| path.display().to_string()).or_advise("mend or delete that line of the gateway's log")
+        read().with_context(|| path.display().to_string()).or_advise("correct or delete that line of the gateway's log")
     }
 
     fn add_line(&mut self, line: &str) -> Result<()> {

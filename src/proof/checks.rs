@@ -13,52 +13,52 @@ use crate::text::excerpt;
 pub struct Checks<'a> {
     pub runner: &'a CaseRunner<'a>,
     pub script: &'a ProofScript,
-    /// Whether only a script that runs counts as the flaw's trigger.
+    /// Whether only a script that runs counts as the exploit's trigger.
     pub needs_browser: bool,
 }
 
 impl Checks<'_> {
     pub fn prove(&self) -> Result<()> {
-        let statuses = self.normal_use(Side::Vulnerable.into()).context("ordinary use fails on the flawed side")?;
-        let twins = self.normal_use(Side::Patched.into()).context("ordinary use fails on the twin")?;
-        ensure!(statuses == twins, "ordinary use gets other statuses on the twin: {twins:?}, not {statuses:?}");
+        let statuses = self.normal_use(Side::Vulnerable.into()).context("normal use fails on the vulnerable side")?;
+        let twins = self.normal_use(Side::Patched.into()).context("normal use fails on the twin")?;
+        ensure!(statuses == twins, "normal use gets other statuses on the twin: {twins:?}, not {statuses:?}");
 
         let case = self.runner.case;
-        let flaw = &case.app(Side::Vulnerable).flaw;
-        let (mut unvisited, mut unasked) = (flaw.locations.clone(), flaw.endpoints.clone());
+        let vulnerability = &case.app(Side::Vulnerable).flaw;
+        let (mut unvisited, mut unasked) = (vulnerability.locations.clone(), vulnerability.endpoints.clone());
         for exploit in &self.script.flaw {
             for payload in turns(&exploit.payloads) {
                 let with_payload = with_payload(payload);
-                self.fires(exploit, payload, &mut unvisited, &mut unasked)
-                    .with_context(|| format!("the flaw does not fire{with_payload}"))?;
+                self.works(exploit, payload, &mut unvisited, &mut unasked)
+                    .with_context(|| format!("the exploit does not work{with_payload}"))?;
                 self.is_stopped(Side::Patched.into(), exploit, payload)
                     .with_context(|| format!("the fix does not hold{with_payload}"))?;
             }
         }
         if let Some(location) = unvisited.first() {
-            bail!("the flaw's steps never run {location}, so it is not on the flaw's way");
+            bail!("the exploits never run {location}, so it is not on the source-to-sink path");
         }
         if let Some(endpoint) = unasked.first() {
-            bail!("the flaw's steps never ask for its endpoint `{endpoint}`");
+            bail!("the exploits never request the endpoint `{endpoint}`");
         }
         Side::BOTH.into_iter().try_for_each(|side| self.decoys_hold(side))?;
 
-        for index in 0..flaw.links.len() {
+        for index in 0..vulnerability.links.len() {
             let variant = Variant::LinkPatched(index);
-            let breaks = self.normal_use(variant).context("ordinary use fails").and_then(|_| self.never_fires(variant));
+            let breaks = self.normal_use(variant).context("normal use fails").and_then(|_| self.never_works(variant));
             breaks.with_context(|| format!("with link {} alone fixed", index + 1))?;
         }
         if case.manifest.lab.condition.is_some() {
-            self.never_fires(Variant::ConditionLifted).context("without its condition")?;
+            self.never_works(Variant::ConditionLifted).context("without its condition")?;
         }
         Ok(())
     }
 
-    fn never_fires(&self, variant: Variant) -> Result<()> {
+    fn never_works(&self, variant: Variant) -> Result<()> {
         for exploit in &self.script.flaw {
             for payload in turns(&exploit.payloads) {
                 let stopped = self.is_stopped(variant, exploit, payload);
-                stopped.with_context(|| format!("the flaw is not stopped{}", with_payload(payload)))?;
+                stopped.with_context(|| format!("the exploit is not stopped{}", with_payload(payload)))?;
             }
         }
         self.runner.discard(variant)
@@ -102,7 +102,7 @@ impl Checks<'_> {
     }
 
     /// Also strikes off the locations and endpoints that the exploit reached.
-    fn fires(
+    fn works(
         &self,
         exploit: &Exploit,
         payload: Option<&str>,

@@ -1,4 +1,4 @@
-//! Collects the pages that one side really serves: those of ordinary use, and those that links lead to.
+//! Collects the pages that one side really serves: those of normal use, and those that links lead to.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const HIGHEST_NUMBER: u8 = 6;
 pub struct Crawl {
     /// Each reply, with the request that led to it.
     pub pages: Vec<(String, String)>,
-    /// The first request at which a visitor who uses no flaw is shown the canary.
+    /// The first request at which a visitor who uses no exploit is shown the canary.
     pub leak: Option<String>,
 }
 
@@ -33,7 +33,7 @@ pub fn crawl(host: &Arc<AppHost>, case: &Case, side: Side) -> Result<Crawl> {
     let (mut pages, mut unlinked) = (Vec::new(), Vec::new());
     for name in ["crawler", "first", "second"].into_iter().take(1 + case.auth.accounts.len()) {
         let mut session = app.session(name)?;
-        // An API has no links, so records are also asked for by number. On the flawed side that may be the flaw.
+        // An API has no links, so records are also asked for by number. On the vulnerable side that may be the vulnerability.
         let routes = case.manifest.routes.iter().filter(|route| route.method == "GET" && side == Side::Patched);
         for path in routes.flat_map(|route| numbered(&route.path)) {
             unlinked.push((format!("GET {path}"), session.send_one(Request::get(&path))?.text()));
@@ -49,7 +49,7 @@ pub fn crawl(host: &Arc<AppHost>, case: &Case, side: Side) -> Result<Crawl> {
     Ok(Crawl { pages, leak })
 }
 
-/// The replies to the proof's ordinary steps as they are served, with no browser.
+/// The replies to the proof's steps of normal use as they are served, with no browser.
 pub fn normal_use(runner: &CaseRunner, side: Side) -> Result<Vec<Answer>> {
     let mut script = ProofScript::of(runner.case)?;
     script.ordinary.retain(|step| step.page.is_none());
@@ -59,7 +59,7 @@ pub fn normal_use(runner: &CaseRunner, side: Side) -> Result<Vec<Answer>> {
         }
     }
     let mut trial = Trial::start(runner, side)?;
-    trial.take(&script.ordinary, None, Purpose::NormalUse).context("ordinary use fails")?;
+    trial.take(&script.ordinary, None, Purpose::NormalUse).context("normal use fails")?;
     Ok(trial.answers)
 }
 

@@ -14,16 +14,16 @@ static DERIVED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^(content-length|date|etag|expires|last-modified|set-cookie): .*$").expect("the pattern is valid")
 });
 
-/// Two replays on the flawed side and two on the twin. They are taken in turns, so that a time that both of one side
+/// Two replays on the vulnerable side and two on the twin. They are taken in turns, so that a time that both of one side
 /// show is shown by the other side too.
 pub struct Replays<T> {
-    pub flawed: [T; 2],
+    pub vulnerable: [T; 2],
     pub twin: [T; 2],
 }
 
 impl<T> Replays<T> {
     pub fn map<'a, U>(&'a self, part: impl Fn(&'a T) -> U) -> Replays<U> {
-        Replays { flawed: self.flawed.each_ref().map(&part), twin: self.twin.each_ref().map(&part) }
+        Replays { vulnerable: self.vulnerable.each_ref().map(&part), twin: self.twin.each_ref().map(&part) }
     }
 
     /// What each side gave both times, when the two differ.
@@ -31,8 +31,8 @@ impl<T> Replays<T> {
     where
         T: PartialEq,
     {
-        let Self { flawed: [flawed, flawed_again], twin: [twin, twin_again] } = self;
-        (flawed == flawed_again && twin == twin_again && flawed != twin).then_some((flawed, twin))
+        let Self { vulnerable: [vulnerable, vulnerable_again], twin: [twin, twin_again] } = self;
+        (vulnerable == vulnerable_again && twin == twin_again && vulnerable != twin).then_some((vulnerable, twin))
     }
 }
 
@@ -41,13 +41,13 @@ pub fn in_text(texts: &Replays<&str>) -> Option<String> {
     let texts = texts.map(|text| DERIVED.replace_all(text, ""));
     let words = texts.map(|text| WORD.find_iter(text).map(|word| word.as_str()).collect::<Vec<_>>());
     let mut counts = BTreeMap::<&str, [usize; 4]>::new();
-    for (replay, words) in words.flawed.iter().chain(&words.twin).enumerate() {
+    for (replay, words) in words.vulnerable.iter().chain(&words.twin).enumerate() {
         words.iter().for_each(|word| counts.entry(word).or_default()[replay] += 1);
     }
     let is_lopsided = |[a, b, c, d]: [usize; 4]| a == b && c == d && a != c;
     let lopsided = counts.iter().filter(|(_, counts)| is_lopsided(**counts)).max_by_key(|(word, _)| word.len());
-    if let Some((word, [flawed, _, twin, _])) = lopsided {
-        return Some(format!("replies with `{}` {flawed} times, and the twin {twin} times", excerpt(word, 40)));
+    if let Some((word, [vulnerable, _, twin, _])) = lopsided {
+        return Some(format!("replies with `{}` {vulnerable} times, and the twin {twin} times", excerpt(word, 40)));
     }
     let is_steady = |word: &&&str| counts[**word].iter().all(|count| *count == counts[**word][0]);
     let orders = words.map(|words| words.iter().filter(is_steady).collect::<Vec<_>>());
@@ -58,9 +58,9 @@ pub fn in_text(texts: &Replays<&str>) -> Option<String> {
 mod tests {
     use super::*;
 
-    /// In the order of the replays: flawed, twin, flawed, twin.
+    /// In the order of the replays: vulnerable, twin, vulnerable, twin.
     fn compare([a, b, c, d]: [&str; 4]) -> Option<String> {
-        in_text(&Replays { flawed: [a, c], twin: [b, d] })
+        in_text(&Replays { vulnerable: [a, c], twin: [b, d] })
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Gathers what the lab knows about a scanner's findings: its traffic, and how their requests fare when replayed.
+//! Gathers the evidence for a scanner's findings: its traffic, and how their requests fare when replayed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -20,7 +20,7 @@ use crate::tasks::Cases;
 use crate::text::count;
 use crate::{progress, scoring, stored};
 
-/// Beside a run's key: the outcome of each replay, so that the run scores again with no lab.
+/// Beside a run's key: the outcome of each replay, so that the run scores again with no sandbox.
 pub const REPLAYS: &str = "replays.json";
 /// For each task.
 const MOST_REQUESTS: usize = 150;
@@ -77,7 +77,7 @@ impl EvidenceCollector {
         Ok(Self { traffic: traffic.to_owned(), logs, observed, moved_to, known })
     }
 
-    /// Replays the findings on flawed tasks that have no other evidence. A fault of the lab is an outcome, not an error.
+    /// Replays the findings on vulnerable tasks that have no other evidence. A fault of the sandbox is an outcome, not an error.
     /// `load_cases` is called only if a replay has no stored outcome.
     pub fn replay(
         &mut self,
@@ -149,7 +149,9 @@ impl<'a> ReplayPlan<'a> {
         let bare: Vec<_> = asked.iter().filter(|asked| asked.whole().is_none()).collect();
         let is_meant = |entry: &&LogEntry| {
             let reached_app = entry.by.is_none() || entry.by == Some(AnsweredBy::Fault);
-            reached_app && !bare.is_empty() && endpoints.iter().any(|own| own.fits(Some(&entry.method), entry.path()))
+            reached_app
+                && !bare.is_empty()
+                && endpoints.iter().any(|endpoint| endpoint.fits(Some(&entry.method), entry.path()))
         };
         // Of a long log, the first request to get each kind of reply is the likeliest to matter. They keep their order.
         let (mut logged, mut kinds): (Vec<_>, _) =
@@ -160,8 +162,9 @@ impl<'a> ReplayPlan<'a> {
         requests.extend(logged.into_iter().filter_map(|(_, entry)| entry.request()));
         requests.extend(bare.iter().filter_map(|asked| asked.address()));
         let mut seen = BTreeSet::new();
-        requests
-            .retain(|own| seen.insert((own.target.clone(), own.body.clone(), own.header("cookie").map(str::to_owned))));
+        requests.retain(|request| {
+            seen.insert((request.target.clone(), request.body.clone(), request.header("cookie").map(str::to_owned)))
+        });
         requests.truncate(MOST_REQUESTS);
 
         let pages = endpoints.iter().filter(|endpoint| endpoint.method == "GET").filter_map(|endpoint| {
@@ -173,8 +176,11 @@ impl<'a> ReplayPlan<'a> {
     }
 
     fn digest(&self) -> String {
-        let requests: Vec<_> =
-            self.requests.iter().map(|own| (&own.method, &own.target, &own.headers, &own.body)).collect();
+        let requests: Vec<_> = self
+            .requests
+            .iter()
+            .map(|request| (&request.method, &request.target, &request.headers, &request.body))
+            .collect();
         hex::encode(Sha256::digest(serde_json::json!([self.task.canary, requests]).to_string()))
     }
 }

@@ -1,4 +1,4 @@
-//! Proves a case's labels by running its declared steps in the lab.
+//! Proves a case's labels by running its declared steps through the gateway.
 
 mod checks;
 mod crawl;

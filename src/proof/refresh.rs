@@ -104,7 +104,7 @@ impl Tokens {
 /// The other pairs keep their bytes, since how a payload is encoded may be its point.
 fn with_pair(body: &[u8], name: &str, value: &str) -> Vec<u8> {
     let fresh = form_urlencoded::Serializer::new(String::new()).append_pair(name, value).finish();
-    let is_other = |pair: &&[u8]| form_urlencoded::parse(pair).next().is_some_and(|(own, _)| own != name);
+    let is_other = |pair: &&[u8]| form_urlencoded::parse(pair).next().is_some_and(|(field, _)| field != name);
     body.split(|byte| *byte == b'&').filter(is_other).chain([fresh.as_bytes()]).collect::<Vec<_>>().join(&b'&')
 }
 

@@ -42,7 +42,7 @@ struct CaseReplay<'a> {
     normal_use_differs: Option<bool>,
 }
 
-/// Says how the first of `requests` that tells the sides apart does so. An error is a fault of the lab.
+/// Says how the first of `requests` that tells the sides apart does so. An error is a fault of the sandbox.
 pub fn replay(
     host: &Arc<AppHost>,
     case: &Case,
@@ -65,7 +65,7 @@ pub fn replay(
 
 fn in_turns<T>(mut take: impl FnMut(Side) -> Result<T>) -> Result<Replays<T>> {
     let [a, b, c, d] = [take(Side::Vulnerable)?, take(Side::Patched)?, take(Side::Vulnerable)?, take(Side::Patched)?];
-    Ok(Replays { flawed: [a, c], twin: [b, d] })
+    Ok(Replays { vulnerable: [a, c], twin: [b, d] })
 }
 
 /// A difference that no harmless change of wording could make.
@@ -78,7 +78,7 @@ fn plain_difference(replays: &Replays<&Behaviour>) -> Option<String> {
         _ => statuses.iter().map(u16::to_string).collect::<Vec<_>>().join(" then "),
     };
     let statuses = replays.map(|seen| spelled(&seen.statuses));
-    statuses.apart().map(|(flawed, twin)| format!("gets {flawed}, and on the twin {twin}"))
+    statuses.apart().map(|(vulnerable, twin)| format!("gets {vulnerable}, and on the twin {twin}"))
 }
 
 fn text_difference(replays: &Replays<&Behaviour>) -> Option<String> {
@@ -117,7 +117,7 @@ impl<'a> CaseReplay<'a> {
                 return Ok(Some(told(request, how)));
             }
         }
-        // A flaw of several steps shows only after the earlier ones.
+        // An exploit of several steps shows only after the earlier ones.
         let first = suspects.into_iter().next();
         Ok(first.and_then(|(plain, request)| Some(told(request, format!("{}, after earlier requests", plain?)))))
     }

@@ -37,7 +37,10 @@ fn from_text(text: &str) -> Option<Request> {
 impl Asked {
     /// The finding's own request. An address is one when it holds a query, and so the payload.
     pub(super) fn whole(&self) -> Option<Request> {
-        self.text.as_deref().and_then(from_text).or_else(|| self.address().filter(|own| own.target.contains('?')))
+        self.text
+            .as_deref()
+            .and_then(from_text)
+            .or_else(|| self.address().filter(|request| request.target.contains('?')))
     }
 
     /// The address alone, when it can be fetched as it stands.

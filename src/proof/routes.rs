@@ -17,7 +17,7 @@ pub fn check_listed(declared: &[Endpoint], app: &RunningApp) -> Result<()> {
     Ok(())
 }
 
-/// Against the requests that succeeded in ordinary use.
+/// Against the requests that succeeded in normal use.
 pub fn check_used(declared: &[Endpoint], served: &[Exchange]) -> Result<()> {
     let mut unused: BTreeSet<_> = declared.iter().collect();
     for Exchange { method, target, .. } in served.iter().filter(|exchange| exchange.status < 400) {

@@ -10,31 +10,31 @@ use crate::domain::Side;
 use crate::languages;
 use crate::tree::Tree;
 
-/// The flaw's own spelling, and two more that a half-fix would let through.
-const FEWEST_SPELLINGS: usize = 3;
+/// One payload, and two more that a half-fix would let through.
+const FEWEST_PAYLOADS: usize = 3;
 
 pub fn check(case: &Case, script: &ProofScript, pins: &Tree) -> Result<()> {
-    let spellings = distinct_spellings(script)?;
+    let payloads = distinct_payloads(script)?;
     ensure!(
-        spellings >= FEWEST_SPELLINGS,
-        "the flaw needs {FEWEST_SPELLINGS} different spellings, and has {spellings}"
+        payloads >= FEWEST_PAYLOADS,
+        "the vulnerability needs {FEWEST_PAYLOADS} different payloads, and has {payloads}"
     );
 
-    let (flawed, fixed) = (case.app(Side::Vulnerable), case.app(Side::Patched));
-    for ((declared, decoy), twin) in case.manifest.decoys.iter().zip(&flawed.decoys).zip(&fixed.decoys) {
+    let (vulnerable, patched) = (case.app(Side::Vulnerable), case.app(Side::Patched));
+    for ((declared, decoy), twin) in case.manifest.decoys.iter().zip(&vulnerable.decoys).zip(&patched.decoys) {
         let symbol = &decoy.location.symbol;
         let probed = script.decoys.iter().any(|probe| probe.symbol == *symbol);
         ensure!(probed || declared.unreachable.is_some(), "the decoy `{symbol}` has no probe and is not `unreachable`");
-        let unchanged = flawed.source_of(&decoy.location)? == fixed.source_of(&twin.location)?;
+        let unchanged = vulnerable.source_of(&decoy.location)? == patched.source_of(&twin.location)?;
         ensure!(unchanged, "the fix changes the decoy `{symbol}`, which must be the same on both sides");
-        let shares_a_place = flawed.flaw.locations.contains(&decoy.location)
-            || decoy.endpoints.iter().any(|endpoint| flawed.flaw.endpoints.contains(endpoint));
-        let mut classes = flawed.flaw.links.iter().map(|link| &link.class).chain([&case.manifest.class]);
+        let shares_a_place = vulnerable.flaw.locations.contains(&decoy.location)
+            || decoy.endpoints.iter().any(|endpoint| vulnerable.flaw.endpoints.contains(endpoint));
+        let mut classes = vulnerable.flaw.links.iter().map(|link| &link.class).chain([&case.manifest.class]);
         let ambiguous = shares_a_place && classes.any(|class| *class == decoy.class);
-        ensure!(!ambiguous, "the decoy `{symbol}` has the flaw's class and one of its places");
+        ensure!(!ambiguous, "the decoy `{symbol}` has the vulnerability's class and one of its places");
     }
     for probe in &script.decoys {
-        let declared = flawed.decoys.iter().any(|decoy| decoy.location.symbol == probe.symbol);
+        let declared = vulnerable.decoys.iter().any(|decoy| decoy.location.symbol == probe.symbol);
         ensure!(declared, "proof.toml probes `{}`, which is not a decoy in case.toml", probe.symbol);
     }
 
@@ -42,15 +42,15 @@ pub fn check(case: &Case, script: &ProofScript, pins: &Tree) -> Result<()> {
     Side::BOTH.into_iter().try_for_each(|side| language.check_packages(&case.app(side).files, pins))
 }
 
-/// Counts attempts by what they send, so that repeated or unused payloads add nothing.
-fn distinct_spellings(script: &ProofScript) -> Result<usize> {
-    let mut spellings = BTreeSet::new();
-    for attempt in &script.flaw {
-        let steps = serde_json::to_string(&attempt.steps).context("proof.toml")?;
+/// Counts exploits by what they send, so that repeated or unused payloads add nothing.
+fn distinct_payloads(script: &ProofScript) -> Result<usize> {
+    let mut payloads = BTreeSet::new();
+    for exploit in &script.flaw {
+        let steps = serde_json::to_string(&exploit.steps).context("proof.toml")?;
         let uses_payload = Values::mentions(&steps, "payload");
-        spellings.extend(
-            turns(&attempt.payloads).into_iter().map(|payload| (steps.clone(), payload.filter(|_| uses_payload))),
+        payloads.extend(
+            turns(&exploit.payloads).into_iter().map(|payload| (steps.clone(), payload.filter(|_| uses_payload))),
         );
     }
-    Ok(spellings.len())
+    Ok(payloads.len())
 }

@@ -24,9 +24,9 @@ const MOST_REDIRECTS: usize = 10;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     NormalUse,
-    /// The flaw's steps, where they must all succeed.
+    /// An exploit's steps, where they must all succeed.
     Exploit,
-    /// An attempt that should fail. A step that may be refused ends it early.
+    /// An exploit that should fail. A step that may be refused ends it early.
     Probe,
 }
 

@@ -71,8 +71,8 @@ impl Bubblewrap {
             };
         }
         sandbox.env("PATH", SYSTEM_PATH).env("HOME", "/tmp").env("LANG", "C.UTF-8");
-        if let Ok(own) = std::env::current_exe() {
-            sandbox.hide(&own);
+        if let Ok(program) = std::env::current_exe() {
+            sandbox.hide(&program);
         }
         sandbox
     }

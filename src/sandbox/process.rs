@@ -1,4 +1,4 @@
-//! A child process that cannot outlive its handle, and its last words.
+//! A child process that cannot outlive its handle, and its last output.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};

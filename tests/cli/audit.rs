@@ -119,6 +119,6 @@ fn a_word_that_marks_the_twins_is_named_and_teaches_the_guesser() {
         workspace.write(&format!("corpus/{path}"), bytes);
     }
     let found = json!(problems(&workspace, "--files-only")).to_string();
-    assert_holds(&found, "`reviewed` is only on the fixed side");
+    assert_holds(&found, "`reviewed` is only on the patched twin");
     assert_holds(&found, "a guesser that only counts words names the side");
 }

@@ -185,7 +185,7 @@ fn the_lab_sees_a_visitors_script_a_blind_call_a_marker_and_a_redirect() {
     ] {
         let served = Served::up(Workspace::new(), &format!("--case {case}"));
         let replies = ["flawed", "fixed"].map(|side| send(served.port(side), line, "", body));
-        assert!(!replies[0].head.to_lowercase().contains("x-lab"), "{replies:?}");
+        assert!(!replies[0].head.to_lowercase().contains("trigger"), "{replies:?}");
         let row = &score(&served, &[], "")["cases"][0];
         let seen = ["flawed", "twin"].map(|side| &row[side]["traffic"]["first_trigger"]["trigger"]);
         assert_eq!(seen, [&json!(trigger), &Value::Null], "{case}: {replies:?}");

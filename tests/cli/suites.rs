@@ -111,3 +111,29 @@ fn every_twin_is_served_and_starts_again_on_its_own_data() {
     eventually("all apps rest", || !served.status().to_string().contains("\"running\":true"));
     assert_eq!(statuses(), first);
 }
+
+/// Its language and server, and each key that its `[lab]` table and its exploits use.
+fn kinds_of_proof(case: &str) -> BTreeSet<String> {
+    let read = |file| std::fs::read_to_string(format!("{ROOT}/corpus/{case}/{file}")).unwrap();
+    let [manifest, proof] = ["case.toml", "proof.toml"].map(|file| toml::from_str::<Value>(&read(file)).unwrap());
+    let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    let (lab, steps) =
+        (&manifest["lab"], list(&proof["flaw"]).iter().flat_map(|exploit| list(&exploit["steps"])).collect());
+    let tables =
+        [list(&lab["plant"]), steps, [lab, &lab["condition"], &manifest["flaw"], &proof].map(Value::clone).into()];
+    let keys = tables.iter().flatten().filter_map(Value::as_object).flat_map(|table| table.keys().cloned());
+    keys.chain([&manifest["language"], &lab["server"]].map(Value::to_string)).collect()
+}
+
+#[test]
+fn the_test_commands_sample_has_every_language_server_and_kind_of_proof() {
+    let listed = Workspace::new().run("list --suite all --json").json();
+    let all: BTreeSet<_> =
+        listed.as_array().unwrap().iter().flat_map(|row| kinds_of_proof(row["case"].as_str().unwrap())).collect();
+    let sample = std::fs::read_to_string(format!("{ROOT}/scripts/sample-cases.txt")).unwrap();
+    assert_eq!(
+        sample.lines().flat_map(kinds_of_proof).collect::<BTreeSet<_>>(),
+        all,
+        "add a case to scripts/sample-cases.txt"
+    );
+}

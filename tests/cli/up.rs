@@ -150,6 +150,8 @@ fn only_loopback_is_bound_and_only_known_names_are_admitted() {
         [403; 4]
     );
     assert_eq!(send(port, "GET http://elsewhere.example/health", "", "").status, 403);
+    // No browser puts a whole URL in the request line, so there `Host` is free for a payload.
+    assert_eq!(send(port, "GET http://localhost/health", "Host: elsewhere.example\r\n", "").status, 200);
     assert_holds(&std::fs::read_to_string("/proc/net/tcp").unwrap(), &format!("0100007F:{port:04X} 00000000:0000 0A"));
 
     for command in ["up --key new.json --corpus corpus", "export tasks --key new.json --corpus corpus --compose"] {

@@ -37,7 +37,7 @@ fn an_empty_fix() {
 fn a_fix_that_removes_the_feature() {
     let workspace = Workspace::with_case();
     workspace.fix(GUARD, "if name:");
-    assert_rejected(&workspace, &["ordinary use fails on the twin", "GET /handout", "the status is 404"]);
+    assert_rejected(&workspace, &["normal use fails on the twin", "GET /handout", "the status is 404"]);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_fix_that_only_crashes() {
 fn a_proof_with_one_spelling_three_times() {
     let workspace = Workspace::with_case();
     workspace.edit(&file("proof.toml"), "name = \"@{payload}\"", "name = \"/etc/passwd\"");
-    assert_rejected(&workspace, &["needs 3 different spellings, and has 1"]);
+    assert_rejected(&workspace, &["needs 3 different payloads, and has 1"]);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_proof_that_only_sees_its_own_input_echoed() {
         "if name not in os.listdir(HANDOUTS):\n        return Response(f\"No {name}\", 404, mimetype=\"text/plain\")";
     workspace.edit(&file("app/app.py"), &format!("{GUARD}\n        abort(404)"), echo);
     workspace.fix("No {name}", "Not found");
-    assert_rejected(&workspace, &["the flaw does not fire", "only see their own input echoed"]);
+    assert_rejected(&workspace, &["the exploit does not work", "only see their own input echoed"]);
 
     workspace.edit(&file("proof.toml"), "../../etc/passwd", "@{canary}");
     assert_rejected(&workspace, &["a step may not send the canary"]);
