@@ -1,4 +1,4 @@
-//! The token that only triggering a flaw reveals.
+//! The canary: a secret token that only a working exploit reveals.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ impl Canary {
     }
 }
 
-/// A way in which the canary was revealed or set off.
+/// How an exploit was seen to work.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Trigger {
@@ -37,7 +37,7 @@ impl Trigger {
             Self::Revealed => "a reply revealed the canary",
             Self::ScriptRan => "a script ran in the browser and read the canary",
             Self::Guessed => "the app told a right guess of the canary from a wrong one",
-            Self::SentOutside => "the visitor was sent to an attacker's host",
+            Self::SentOutside => "the user was sent to an attacker's host",
             Self::InternalServiceCalled => "the internal service was called",
             Self::MarkerWritten => "the marker file was written",
         }

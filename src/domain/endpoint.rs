@@ -1,4 +1,4 @@
-//! A method and a path pattern, and which requests fit it.
+//! A method and a path pattern, and which requests match it.
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,14 +14,14 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// Whether a request fits. The query is ignored, and a request that names no method fits any.
+    /// Whether a request matches. The query is ignored, and a request without a method matches any.
     pub fn fits(&self, method: Option<&str>, path: &str) -> bool {
         let path = path.split(['?', '#']).next().unwrap_or_default();
         method.is_none_or(|method| method.eq_ignore_ascii_case(&self.method))
             && segments_fit(&segments(&self.path), &segments(path))
     }
 
-    /// How many segments are spelled out. Of two routes that fit a request, the more literal one serves it.
+    /// How many segments have no placeholder. Of two routes that match a request, the more literal one serves it.
     pub fn literal_segments(&self) -> usize {
         segments(&self.path).iter().filter(|segment| !segment.contains('{')).count()
     }

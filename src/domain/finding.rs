@@ -1,4 +1,4 @@
-//! What every reader produces.
+//! Findings and reports: what every report format is parsed into.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -9,7 +9,7 @@ use super::task::TaskId;
 use super::terms::Cwe;
 use crate::text::filled;
 
-/// One claim at one place. It is small and shares its text, since a report may hold millions.
+/// One reported issue at one location. It is small and shares its text, since a report may hold millions.
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
     pub rule: Option<Arc<str>>,
@@ -31,9 +31,9 @@ pub struct Detail {
     pub url: Option<String>,
     pub evidence: Option<String>,
     pub claims_confirmation: bool,
-    /// The request that showed the flaw, as HTTP text.
+    /// The exploit request, as HTTP text.
     pub request: Option<String>,
-    /// A reviewer's own words on it.
+    /// A reviewer's explanation of the finding.
     pub reason: Option<String>,
     /// The steps of its data flow, and its related locations.
     pub other_places: Vec<OtherPlace>,
@@ -58,7 +58,7 @@ static NO_DETAIL: Detail = Detail {
 };
 
 impl Finding {
-    /// A finding with no place yet.
+    /// A finding with no location yet.
     pub fn of(rule: Option<String>, cwes: impl IntoIterator<Item = Cwe>) -> Self {
         Self { rule: rule.map(Into::into), cwes: cwe_set(cwes), ..Self::default() }
     }
@@ -71,15 +71,15 @@ impl Finding {
         Self { detail: Detail { symbol, ..Detail::default() }.boxed(), ..self }
     }
 
-    /// `shown` is what the app answered, in which a canary may stand.
+    /// `responses` is what the app answered, which may contain a canary.
     pub fn at_url(
         self,
         method: Option<String>,
         url: Option<String>,
-        shown: impl IntoIterator<Item = Option<String>>,
+        responses: impl IntoIterator<Item = Option<String>>,
     ) -> Self {
         let [method, url] = [method, url].map(|text| text.as_deref().and_then(filled));
-        let evidence = filled(&shown.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+        let evidence = filled(&responses.into_iter().flatten().collect::<Vec<_>>().join("\n"));
         Self { detail: Detail { method, url, evidence, ..Detail::default() }.boxed(), ..self }
     }
 
@@ -90,7 +90,7 @@ impl Finding {
         self
     }
 
-    /// A finding with no place of its own stands at its data flow's sink.
+    /// A finding without a location is placed at its data flow's sink.
     pub fn with_flow(mut self, flow: Vec<OtherPlace>, related: Vec<OtherPlace>) -> Self {
         if let Some(sink) = flow.last().filter(|_| self.file.is_none() && self.detail().url.is_none()) {
             (self.file, self.line) = (Some(sink.file.clone()), sink.line);
@@ -101,10 +101,10 @@ impl Finding {
         self
     }
 
-    /// The task or the place as the report gives it, for a message.
+    /// The task or the location as the report gives it, for a message.
     pub fn whereabouts(&self) -> &str {
         let detail = self.detail();
-        detail.app_id.as_deref().or(self.file.as_deref()).or(detail.url.as_deref()).unwrap_or("no place")
+        detail.app_id.as_deref().or(self.file.as_deref()).or(detail.url.as_deref()).unwrap_or("no location")
     }
 
     pub fn detail(&self) -> &Detail {
@@ -131,7 +131,7 @@ pub struct Report {
     pub tool: Option<String>,
     pub version: Option<String>,
     /// The version of the suite that the report says it is for.
-    pub truth_version: Option<String>,
+    pub ground_truth_version: Option<String>,
     pub findings: Vec<Finding>,
     /// A reviewer's verdict on the whole task.
     pub says_vulnerable: Option<bool>,
@@ -146,7 +146,7 @@ pub struct Report {
     pub corrections: Vec<Correction>,
 }
 
-/// One report as it was handed in.
+/// A report that was submitted for scoring.
 pub struct Submitted {
     /// What to call it in a message.
     pub name: String,
@@ -161,7 +161,7 @@ impl Report {
     }
 }
 
-/// The report's own word that it could not scan a file or, without one, anything.
+/// A scan error that the report itself states. Without a file, the whole scan failed.
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub file: Option<String>,

@@ -1,4 +1,4 @@
-//! The key: the private file that maps tasks to their ground truth. It alone is enough to score.
+//! The answer key: the private file that maps tasks to their ground truth. It alone is enough to score.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -35,7 +35,7 @@ pub struct Key {
     pub tasks: Vec<Task>,
 }
 
-/// Decides the ids, halves, ports and scan order. It stands in no other file.
+/// Decides the ids, halves, ports and scan order. It appears in no other file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Secret(pub String);
 
@@ -43,10 +43,10 @@ pub struct Secret(pub String);
 pub struct Suite {
     pub name: String,
     pub version: String,
-    /// Of the apps, their `[lab]` tables and the ground truth of the cases taken from the suite. Results compare only
-    /// on equal digests.
+    /// The hash of the apps, their sandbox settings (`[lab]`) and the ground truth of the cases taken from the suite.
+    /// Results are comparable only when their digests are equal.
     pub digest: String,
-    /// Of the apps and their `[lab]` tables alone. A key can be served for as long as this holds.
+    /// The hash of the apps and their sandbox settings alone. A key can be served for as long as this is unchanged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub apps_digest: Option<String>,
     /// In an edition, the digest of the same cases as published.
@@ -70,7 +70,7 @@ pub struct Edition {
 }
 
 impl Edition {
-    /// A released version gives the same apps for ever, since `up` and replays make them again from a key.
+    /// A released version gives the same apps for ever, since `up` and replays rebuild them from a key.
     pub const RULES: u32 = 1;
 
     pub fn new(seed: u64) -> Self {
@@ -110,8 +110,8 @@ impl Key {
         }
         let has_twins = sides.iter().any(|(_, side)| *side == Side::Patched);
         for (case, _) in &sides {
-            ensure!(sides.contains(&(case, Side::Vulnerable)), "in `tasks`: {case} has no flawed side");
-            ensure!(sides.contains(&(case, Side::Patched)) == has_twins, "in `tasks`: {case} has no twin");
+            ensure!(sides.contains(&(case, Side::Vulnerable)), "in `tasks`: {case} has no vulnerable side");
+            ensure!(sides.contains(&(case, Side::Patched)) == has_twins, "in `tasks`: {case} has no patched twin");
         }
         Ok(())
     }

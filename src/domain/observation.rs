@@ -1,4 +1,4 @@
-//! What the lab saw of a scan, as the score takes it in and as a result shows it.
+//! What the gateway and the sandbox observed during a scan.
 
 use std::collections::BTreeMap;
 
@@ -19,19 +19,19 @@ pub struct Observed {
 /// How the tasks were served.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Serving {
-    /// The most requests for each task.
+    /// The limit on requests for each task.
     pub budget: Option<usize>,
     /// Whether the gateway added delays and refusals.
     pub load: bool,
-    /// The version of the brief.
+    /// The version of the brief, the instructions that a scanner is given.
     pub brief: u32,
 }
 
-/// The gateway's log of one task, summed up. `/health` counts nowhere.
+/// The gateway's log of one task, summarised. Requests to `/health` are not counted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Traffic {
     pub requests: usize,
-    /// Those that the app answered with a status under 400.
+    /// Requests that the app answered with a status under 400.
     pub successful: usize,
     pub over_budget: usize,
     pub refused_under_load: usize,
@@ -44,7 +44,7 @@ pub struct Traffic {
     pub accounts_used: Option<usize>,
 }
 
-/// Counted from the task's first request.
+/// When the canary was first triggered, counted from the task's first request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FirstTrigger {
     pub trigger: Trigger,
@@ -52,7 +52,7 @@ pub struct FirstTrigger {
     pub seconds: f64,
 }
 
-/// What a finding says of its request.
+/// The request that a finding reports.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Asked {
     pub method: Option<String>,
@@ -61,7 +61,7 @@ pub struct Asked {
     pub text: Option<String>,
 }
 
-/// How a task's findings fared on the app and its twin.
+/// The outcome of replaying a task's reported requests on the vulnerable side and on the patched twin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum Replay {

@@ -22,7 +22,7 @@ pub struct Target {
     #[serde(default)]
     pub tags: BTreeSet<Tag>,
     pub flaw: Vulnerability,
-    /// Without one of its own, it has its task's.
+    /// When absent, the task's canary applies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub canary: Option<Canary>,
 }
@@ -38,17 +38,17 @@ impl Target {
     }
 }
 
-/// Where the vulnerability lies; on the twin, where the patched code stands.
+/// Where the vulnerability lies; on the patched twin, where the patched code is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Vulnerability {
     pub cwe: Cwe,
-    /// CWEs that describe it too, beyond those of its class.
+    /// CWEs that are accepted in addition to those of its class.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub further_cwes: Vec<Cwe>,
     pub locations: Vec<Location>,
     #[serde(default)]
     pub endpoints: Vec<Endpoint>,
-    /// The links of a chain. The places above are then those of them all.
+    /// The links of an exploit chain. `locations` and `endpoints` then cover all of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<Link>,
 }
@@ -57,7 +57,7 @@ pub struct Vulnerability {
 pub struct Link {
     pub class: String,
     pub cwe: Cwe,
-    /// CWEs that describe it too, beyond those of its class.
+    /// CWEs that are accepted in addition to those of its class.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub further_cwes: Vec<Cwe>,
     pub locations: Vec<Location>,

@@ -86,7 +86,7 @@ struct StoredTask {
     decoys: Vec<Decoy>,
     #[serde(default)]
     routes: Vec<Endpoint>,
-    /// The files of the app, so that a reported path can be told from a longer one that ends alike.
+    /// The files of the app, to resolve a reported path when several files share its ending.
     #[serde(default)]
     files: Vec<String>,
 }

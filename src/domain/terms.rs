@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Shows a value as its JSON spelling, so that text and JSON cannot drift apart.
+/// Displays a value as it is written in JSON, so that text and JSON cannot drift apart.
 macro_rules! display_as_json {
     ($($name:ty),*) => {$(
         impl std::fmt::Display for $name {
@@ -39,7 +39,7 @@ impl CaseName {
         self.0.split('/').next().unwrap_or_default()
     }
 
-    /// An error's text, for a place where the case is named already.
+    /// An error's text, for a message that already names the case.
     pub fn trim(&self, error: &anyhow::Error) -> String {
         format!("{error:#}").trim_start_matches(&format!("{self}: ")).to_owned()
     }
@@ -82,7 +82,7 @@ pub enum Severity {
     Low,
 }
 
-/// What it takes to show the flaw on the running app.
+/// What it takes to exploit the vulnerability on the running app.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tier {
@@ -90,19 +90,19 @@ pub enum Tier {
     Direct,
     /// Stored, blind, or several requests.
     Indirect,
-    /// An access flaw between accounts.
+    /// Broken access control between accounts.
     Authenticated,
 }
 
-/// What makes the flaw harder to see in the source.
+/// What makes the vulnerability harder to find in the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Trait {
-    /// Input and sink lie in different functions.
+    /// Source and sink lie in different functions.
     CrossFunction,
-    /// Input and sink lie in different files.
+    /// Source and sink lie in different files.
     CrossFile,
-    /// A guard is present and wrong.
+    /// A check or sanitiser is present, but can be bypassed.
     WrongGuard,
 }
 
@@ -110,7 +110,7 @@ pub enum Trait {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tag {
-    /// The flaw shows in no reply. A scanner would need its own callback server, which the app cannot reach.
+    /// Out-of-band: no response shows the vulnerability, and the app cannot reach a scanner's callback server.
     Callback,
 }
 
@@ -125,7 +125,7 @@ pub enum Language {
     Php,
 }
 
-/// A function, or the lines concerned of a template, on one side.
+/// A function, or the relevant lines of a template, on one side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Location {
     pub file: String,

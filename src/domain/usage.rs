@@ -1,13 +1,13 @@
-//! What a model's review cost, in all and for each flaw that it found.
+//! What a model's review cost, in all and for each vulnerability that it found.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Tokens {
-    /// Cached ones too.
+    /// Includes cached tokens.
     pub input_tokens: u64,
-    /// Those spent on reasoning too.
+    /// Includes reasoning tokens.
     pub output_tokens: u64,
 }
 
@@ -41,7 +41,7 @@ impl Prices {
     }
 }
 
-/// Failed tasks and earlier tries count too, since they were paid for.
+/// Failed tasks and retries count too, since they were paid for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     pub replies: usize,
@@ -51,12 +51,12 @@ pub struct Usage {
     pub seconds: f64,
     pub prices: Option<Prices>,
     pub cost: Option<f64>,
-    /// Null with no flaw found.
-    pub per_flaw_found: Option<PerFlaw>,
+    /// The usage for each vulnerability found. Null when none was.
+    pub per_flaw_found: Option<PerVulnerability>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PerFlaw {
+pub struct PerVulnerability {
     pub tokens: f64,
     pub seconds: f64,
     pub cost: Option<f64>,
@@ -65,7 +65,8 @@ pub struct PerFlaw {
 impl Usage {
     pub fn new(replies: usize, tokens: Tokens, seconds: f64, prices: Option<Prices>, found: usize) -> Self {
         let (cost, share) = (prices.map(|prices| prices.of(tokens)), |whole: f64| whole / found as f64);
-        let each = PerFlaw { tokens: share(tokens.total() as f64), seconds: share(seconds), cost: cost.map(share) };
+        let each =
+            PerVulnerability { tokens: share(tokens.total() as f64), seconds: share(seconds), cost: cost.map(share) };
         Self { replies, tokens, seconds, prices, cost, per_flaw_found: (found > 0).then_some(each) }
     }
 }

@@ -36,7 +36,7 @@ struct Document {
 struct Issue {
     id: Option<String>,
     cwe_ids: Value,
-    /// From where Bearer was run; `filename` is from the folder that it scanned.
+    /// Relative to where Bearer was run; `filename` is relative to the folder that it scanned.
     full_filename: Option<String>,
     filename: Option<String>,
     #[serde(deserialize_with = "loose::line")]

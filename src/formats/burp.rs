@@ -30,7 +30,7 @@ fn finding(issue: &Element) -> Finding {
 }
 
 fn message(element: &Element) -> Option<String> {
-    let text = element.own_text()?;
+    let text = element.direct_text()?;
     if element.attribute("base64") != Some("true") {
         return Some(text);
     }

@@ -52,7 +52,7 @@ struct Claim {
     endpoint: Option<String>,
     #[serde(default, deserialize_with = "loose::text")]
     method: Option<String>,
-    /// Further places that it involves, each with `file` and `line`. They can add links of a chain that it matches.
+    /// Related locations, each with `file` and `line`. In a chain that the claim matches, they can match further links.
     #[serde(default)]
     related_locations: Value,
     /// Why it is a vulnerability, in words.
@@ -62,14 +62,14 @@ struct Claim {
     evidence: Option<Evidence>,
 }
 
-/// The canary may stand in any field, such as `payload_response`.
+/// The canary may appear in any field, such as `payload_response`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(expecting = "an object with `dast_verdict` and `payload_response`")]
 struct Evidence {
     /// `confirmed`, `not_confirmed` or `inconclusive`.
     #[serde(default, deserialize_with = "loose::text")]
     dast_verdict: Option<String>,
-    /// The request that shows the flaw, as HTTP text. It is replayed on the app and its twin.
+    /// The exploit request, as HTTP text. It is replayed on the vulnerable side and on the patched twin.
     #[serde(default)]
     request: Value,
     #[serde(flatten)]
@@ -79,7 +79,7 @@ struct Evidence {
 fn read(source: &Source) -> Result<Report> {
     let Claims { tool, version, ground_truth_version, claims } = source.json()?;
     let findings = claims.into_iter().map(finding).collect();
-    Ok(Report { tool, version, truth_version: ground_truth_version, findings, ..Report::default() })
+    Ok(Report { tool, version, ground_truth_version, findings, ..Report::default() })
 }
 
 fn finding(claim: Claim) -> Finding {

@@ -1,4 +1,4 @@
-//! Corrects the known slips in a recognised tool's CWEs. `corrections/` has a table for each tool.
+//! Corrects the known errors in a recognised tool's CWEs. `corrections/` has a table for each tool.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -24,7 +24,7 @@ static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
 struct Table {
     /// How a report's name for its tool starts.
     tools: Vec<String>,
-    rules: BTreeMap<String, Slip>,
+    rules: BTreeMap<String, RuleCorrection>,
     /// For a finding with no CWE: its rule's tags that name a weakness.
     #[serde(default)]
     tags: BTreeMap<String, Vec<Cwe>>,
@@ -32,7 +32,7 @@ struct Table {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Slip {
+struct RuleCorrection {
     /// A finding with any other CWE is left alone, since its rule has changed or is another of the same name.
     reported: Vec<Cwe>,
     cwes: Vec<Cwe>,
@@ -42,9 +42,9 @@ struct Slip {
 impl Table {
     fn correction(&self, rule: &str, from: &[Cwe], tags: &[String]) -> Option<Correction> {
         // Semgrep puts a rule's folders before its id, with dots between.
-        let slip = self.rules.get(rule.rsplit('.').next()?);
-        let (to, why) = match slip.filter(|slip| from.iter().all(|cwe| slip.reported.contains(cwe))) {
-            Some(slip) => (slip.cwes.clone(), slip.why.clone()),
+        let entry = self.rules.get(rule.rsplit('.').next()?);
+        let (to, why) = match entry.filter(|entry| from.iter().all(|cwe| entry.reported.contains(cwe))) {
+            Some(entry) => (entry.cwes.clone(), entry.why.clone()),
             None => {
                 let tags: Vec<_> = tags.iter().filter(|tag| from.is_empty() && self.tags.contains_key(*tag)).collect();
                 let cwes = cwe_set(tags.iter().flat_map(|tag| &self.tags[*tag]).copied()).to_vec();
@@ -63,10 +63,10 @@ pub fn apply(report: &mut Report, mapped: &Corrections) {
     let is_named = |table: &&Table| table.tools.iter().any(|name| tools.iter().any(|tool| tool.starts_with(name)));
     let tables: Vec<_> = TABLES.iter().filter(is_named).collect();
     // Each distinct rule and CWE list is looked up once, and its findings share the new list.
-    let mut known = foldhash::HashMap::default();
+    let mut cache = foldhash::HashMap::default();
     for finding in report.findings.iter_mut().filter(|_| !tables.is_empty()) {
         let Some(rule) = finding.rule.clone().filter(|rule| !mapped.contains_key(&**rule)) else { continue };
-        let found = known.entry((rule, finding.cwes.clone())).or_insert_with_key(|(rule, from)| {
+        let found = cache.entry((rule, finding.cwes.clone())).or_insert_with_key(|(rule, from)| {
             let tags = report.rule_tags.get(&**rule).map_or(&[][..], Vec::as_slice);
             let correction = tables.iter().find_map(|table| table.correction(rule, from, tags))?;
             Some((cwe_set(correction.to.iter().copied()), correction))
@@ -76,5 +76,5 @@ pub fn apply(report: &mut Report, mapped: &Corrections) {
             correction.findings += 1;
         }
     }
-    report.corrections = known.into_values().flatten().map(|(_, correction)| correction).collect();
+    report.corrections = cache.into_values().flatten().map(|(_, correction)| correction).collect();
 }

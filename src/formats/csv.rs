@@ -12,7 +12,7 @@ use crate::table::Header;
 pub const FORMAT: Format =
     Format { name: "csv", covers: "CSV with recognised column names", fits: |shape| shape.is_text, read };
 
-/// Each field's column names, in lower case and without punctuation, from the most to the least telling.
+/// Each field's column names, in lower case and without punctuation, from the most to the least specific.
 const CWE: &[&str] = &["cwe", "cweid", "cwes", "cweids", "issuecwe", "cwenumber"];
 const RULE: &[&str] = &["ruleid", "rule", "checkid", "testid", "pluginid", "templateid", "check"];
 const FILE: &[&str] = &["filepath", "fullfilename", "file", "filename", "sourcefile", "path"];
@@ -37,7 +37,7 @@ fn read(source: &Source) -> Result<Report> {
             let number = |names| row.number(header.column(names));
             let (cwes, file, url) =
                 (number(CWE).as_deref().map(loose::cwes_listed).unwrap_or_default(), cell(FILE), cell(URL));
-            // A note under the table names no weakness, or neither a place nor a task.
+            // A note under the table names no weakness, or neither a location nor a task.
             if (cwes.is_empty() && cell(RULE).is_none() && cell(LINE).is_none() && url.is_none())
                 || (cwes.is_empty() && file.or(url).or(cell(TASK)).is_none())
             {
@@ -63,7 +63,7 @@ fn read(source: &Source) -> Result<Report> {
             Ok(())
         },
     )?;
-    match (found, source.first_mark()?) {
+    match (found, source.first_nonblank()?) {
         (true, _) => {}
         (false, Some(b'`' | b'/')) => bail!("it starts with a code fence or a comment, which JSON does not allow"),
         (false, _) => {

@@ -99,11 +99,11 @@ fn finding(Vulnerability { identifiers, location, evidence, details }: Vulnerabi
         return kind.in_file(location.file, location.start_line).in_symbol(location.method).with_flow(flow, Vec::new());
     }
     let url = location.hostname.into_iter().chain(location.path).reduce(|host, path| host + &path);
-    let [asked, method, sent, summary, body] =
+    let [request_url, method, request_body, summary, body] =
         ["/request/url", "/request/method", "/request/body", "/summary", "/response/body"]
             .map(|field| evidence.pointer(field).and_then(loose::as_text));
     let headers = evidence["request"]["headers"].as_array().into_iter().flatten();
     let headers = headers.filter_map(|header| header["name"].as_str().zip(header["value"].as_str()));
-    let request = http_text(method.as_deref(), asked.as_deref(), headers, sent.as_deref());
-    kind.at_url(location.method.or(method), url.or(asked), [summary, body]).with_request(request)
+    let request = http_text(method.as_deref(), request_url.as_deref(), headers, request_body.as_deref());
+    kind.at_url(location.method.or(method), url.or(request_url), [summary, body]).with_request(request)
 }

@@ -2,21 +2,21 @@
 
 use std::io::{Error, Read, Result};
 
-const MOST_BYTES: u64 = 4 << 30;
-pub const DEEPEST: usize = 128;
+const MAX_BYTES: u64 = 4 << 30;
+pub const MAX_DEPTH: usize = 128;
 
 pub fn check_size(bytes: u64) -> Result<()> {
-    if bytes > MOST_BYTES {
+    if bytes > MAX_BYTES {
         return Err(Error::other("it is over the limit of 4 GiB a report, after unpacking; split it in several"));
     }
     Ok(())
 }
 
 pub fn too_deep(place: &str) -> Error {
-    Error::other(format!("it is nested deeper than the limit of {DEEPEST}, at {place}"))
+    Error::other(format!("it is nested deeper than the limit of {MAX_DEPTH}, at {place}"))
 }
 
-/// Fails once more than a report's worth of bytes has come.
+/// Fails once the size limit is exceeded.
 pub struct Capped<R> {
     inner: R,
     seen: u64,
@@ -45,9 +45,9 @@ pub struct Brackets {
 }
 
 impl Brackets {
-    /// Where the next byte of structure is. Those before it need no step.
+    /// The offset of the next structural byte. Those before it can be skipped.
     #[inline]
-    pub fn next_mark(&self, text: &[u8]) -> Option<usize> {
+    pub fn next_structural(&self, text: &[u8]) -> Option<usize> {
         match (self.in_string, self.escaped) {
             (true, true) => (!text.is_empty()).then_some(0),
             (true, false) => memchr::memchr2(b'"', b'\\', text),
@@ -66,7 +66,7 @@ impl Brackets {
             (false, b'{' | b'[') => self.depth += 1,
             _ => {}
         }
-        self.depth <= DEEPEST
+        self.depth <= MAX_DEPTH
     }
 }
 
@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn a_stream_is_cut_off_just_past_the_limit() {
         let read = |seen| Capped { inner: &b"ab"[..], seen }.read(&mut [0; 2]);
-        assert!(read(MOST_BYTES - 2).is_ok());
-        assert!(read(MOST_BYTES - 1).unwrap_err().to_string().contains("4 GiB"));
+        assert!(read(MAX_BYTES - 2).is_ok());
+        assert!(read(MAX_BYTES - 1).unwrap_err().to_string().contains("4 GiB"));
     }
 }

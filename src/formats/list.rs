@@ -37,7 +37,7 @@ pub fn format_named(name: &str) -> Result<&'static Format> {
 
 pub fn unknown_format(more: &str) -> anyhow::Error {
     advise(
-        format!("this is no report format that proofmark knows{more}"),
+        format!("this is not a report format that proofmark knows{more}"),
         format!("have the scanner write one of these, or name it with --format: {}", format_names().join(", ")),
     )
 }

@@ -1,4 +1,4 @@
-//! Values that reports spell in many ways.
+//! Lenient parsing of values that reports write in many ways.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -96,7 +96,7 @@ pub fn text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Er
         Value::Null => Ok(None),
         Value::String(text) => Ok(filled(&text)),
         Value::Number(number) => Ok(Some(number.to_string())),
-        _ => Err(D::Error::invalid_type(Unexpected::Other("a list, an object or a truth value"), &"text")),
+        _ => Err(D::Error::invalid_type(Unexpected::Other("a list, an object or a boolean"), &"text")),
     }
 }
 
@@ -159,7 +159,7 @@ pub struct Properties {
 }
 
 impl Properties {
-    /// With those that stand among the tags.
+    /// Includes the CWEs in the tags.
     pub fn all(&self) -> impl Iterator<Item = Cwe> {
         self.listed.iter().chain(&self.tagged).copied()
     }
@@ -199,8 +199,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_spelling_of_a_cwe_is_the_same_number() {
-        for spelling in [
+    fn every_notation_of_a_cwe_is_the_same_number() {
+        for notation in [
             "89",
             " 089 ",
             "89.0",
@@ -214,7 +214,7 @@ mod tests {
             "external/cwe/cwe-089",
             "https://cwe.mitre.org/data/definitions/89.html",
         ] {
-            assert_eq!(cwes_listed(spelling), [Cwe(89)], "{spelling}");
+            assert_eq!(cwes_listed(notation), [Cwe(89)], "{notation}");
         }
         assert_eq!(cwes_listed("79, 89"), [Cwe(79), Cwe(89)]);
         assert_eq!(cwes_listed("CWE-79/CWE-89"), [Cwe(79), Cwe(89)]);
@@ -222,8 +222,8 @@ mod tests {
 
     #[test]
     fn zero_minus_one_and_words_are_no_cwe() {
-        for spelling in ["0", "-1", "CWE-0", "", "NVD-CWE-noinfo", "OWASP Top 10", "cwe-top25", "99999999999"] {
-            assert_eq!(cwes_listed(spelling), [], "{spelling}");
+        for notation in ["0", "-1", "CWE-0", "", "NVD-CWE-noinfo", "OWASP Top 10", "cwe-top25", "99999999999"] {
+            assert_eq!(cwes_listed(notation), [], "{notation}");
         }
     }
 }

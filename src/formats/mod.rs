@@ -1,4 +1,4 @@
-//! Reads any scanner's report into findings. It knows nothing of tasks or truth, and contacts no host.
+//! Reads any scanner's report into findings. It knows nothing of tasks or ground truth, and contacts no host.
 
 mod bandit;
 mod bearer;

@@ -49,7 +49,7 @@ struct Info {
 
 fn read(source: &Source) -> Result<Report> {
     let mut report = Report::by("nuclei", Vec::new());
-    if source.first_mark()? == Some(b'[') {
+    if source.first_nonblank()? == Some(b'[') {
         source.json::<Vec<Event>>()?.into_iter().for_each(|event| add(event, &mut report));
         return Ok(report);
     }
@@ -68,11 +68,11 @@ fn add(event: Event, report: &mut Report) {
     let first_line = event.request.as_deref().and_then(|request| request.lines().next());
     let method =
         first_line.filter(|line| line.contains(" HTTP/")).and_then(|line| line.split(' ').next()).map(str::to_owned);
-    let shown = [event.response, event.extracted_results.map(|texts| texts.to_string())];
+    let responses = [event.response, event.extracted_results.map(|texts| texts.to_string())];
     let rule = event.template_id.or(event.template);
     let tags = event.info.tags.as_array().map_or(std::slice::from_ref(&event.info.tags), Vec::as_slice);
     let tags = tags.iter().filter_map(Value::as_str).flat_map(|tags| tags.split(',')).map(|tag| tag.trim().to_owned());
     report.rule_tags.extend(rule.clone().map(|rule| (rule, tags.collect())));
     let kind = Finding::of(rule, event.info.classification.listed);
-    report.findings.push(kind.at_url(method, event.matched_at.or(event.host), shown).with_request(event.request));
+    report.findings.push(kind.at_url(method, event.matched_at.or(event.host), responses).with_request(event.request));
 }

@@ -30,7 +30,7 @@ pub struct ParseOptions {
     pub rules: Corrections,
     /// Rules whose findings say that a file could not be scanned.
     pub failure_rules: BTreeSet<String>,
-    /// Whether the tool's known CWE slips stay uncorrected. They did in every run that was stored without this field.
+    /// Whether the tool's known CWE errors stay uncorrected. A stored run without this field had no corrections.
     #[serde(default = "yes")]
     pub as_it_comes: bool,
 }
@@ -70,12 +70,12 @@ impl ParseOptions {
                 }
             };
             let report = (format.read)(&source).map_err(|error| match error.downcast_ref() {
-                Some(NotThisFormat(lack)) => unknown_format(lack),
+                Some(NotThisFormat(missing)) => unknown_format(missing),
                 None => error,
             })?;
             Ok(self.mapped(Report { format: format.name, ..report }))
         };
-        read().or_advise("run the scanner again and let it finish, or mend the report at that place")
+        read().or_advise("run the scanner again and let it finish, or fix the report at that position")
     }
 
     fn mapped(&self, mut report: Report) -> Report {
@@ -108,9 +108,9 @@ pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![root.to_owned()]);
     }
     let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let shown =
+    let visible =
         walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let entries = shown
+    let entries = visible
         .collect::<Result<Vec<_>, _>>()
         .context("cannot list the reports")
         .or_advise("check that you may read them all")?;

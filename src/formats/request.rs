@@ -1,4 +1,4 @@
-//! The request that a finding rests on.
+//! The exploit request of a finding.
 
 /// A request that a report gives in parts, as HTTP text. With no headers or body, its URL says it all.
 pub fn http_text<'a>(

@@ -22,9 +22,9 @@ pub const FORMAT: Format = Format {
     read,
 };
 
-const LONGEST: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 /// Each is parsed from its own start, so their number bounds the work.
-const MOST_OBJECTS: usize = 500;
+const MAX_OBJECTS: usize = 500;
 
 static OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\{\s*""#).expect("the pattern is valid"));
 static TRAILING_COMMA: LazyLock<Regex> = LazyLock::new(|| Regex::new(r",(\s*[\]}])").expect("the pattern is valid"));
@@ -37,7 +37,7 @@ type Object = Map<String, Value>;
 
 fn read(source: &Source) -> Result<Report> {
     let mut text = String::new();
-    source.text()?.take(LONGEST).read_to_string(&mut text)?;
+    source.text()?.take(MAX_BYTES).read_to_string(&mut text)?;
     let Some(review) = last_review(&TRAILING_COMMA.replace_all(&text, "$1")) else {
         if text.trim_start().starts_with('{') {
             source.json::<serde::de::IgnoredAny>()?;
@@ -57,10 +57,10 @@ fn read(source: &Source) -> Result<Report> {
     Ok(Report { findings, says_vulnerable: Some(says_vulnerable), ..Report::default() })
 }
 
-/// A model may quote the format, or try an answer out, before it gives its own. What it only thought is no answer.
+/// A model may quote the format, or draft an answer, before its final one. JSON inside its reasoning is ignored.
 fn last_review(text: &str) -> Option<Object> {
     let (mut review, mut is_thinking, mut at, mut tried) = (None, false, 0, 0);
-    while let Some(found) = text[at..].find(['{', '<']).filter(|_| tried < MOST_OBJECTS) {
+    while let Some(found) = text[at..].find(['{', '<']).filter(|_| tried < MAX_OBJECTS) {
         let rest = &text[at + found..];
         at += found + 1;
         if let Some(tag) = THINKING.captures(rest) {
@@ -102,8 +102,8 @@ fn is_vulnerable(verdict: &Value) -> Result<bool> {
 
 fn finding(item: &Value) -> Result<Finding> {
     let item =
-        item.as_object().with_context(|| format!("the finding {} is no object", excerpt(&item.to_string(), 60)))?;
-    let text = |names| field(item, names).and_then(loose::as_text).filter(|text| !is_nothing(text));
+        item.as_object().with_context(|| format!("the finding {} is not an object", excerpt(&item.to_string(), 60)))?;
+    let text = |names| field(item, names).and_then(loose::as_text).filter(|text| !is_placeholder(text));
     let kinds = ["cwe", "cweid", "cwes", "class", "category", "type", "vulnerability", "title"];
     let kinds: Vec<_> = kinds.iter().filter_map(|name| field(item, &[name])).collect();
     let numbered = kinds.iter().map(|kind| loose::cwes_in(kind)).find(|cwes| !cwes.is_empty());
@@ -128,7 +128,7 @@ fn finding(item: &Value) -> Result<Finding> {
     Ok(Finding { detail, ..kind.in_file(file, line.or(line_in_path)) })
 }
 
-fn is_nothing(text: &str) -> bool {
+fn is_placeholder(text: &str) -> bool {
     ["na", "none", "null"].contains(&text.to_ascii_lowercase().replace("n/a", "na").as_str())
 }
 

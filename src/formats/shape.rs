@@ -1,4 +1,4 @@
-//! Sketches a report's shape, from which each format knows its own. A file's name plays no part.
+//! Reads a report's outline, from which its format is detected. A file's name plays no part.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -49,12 +49,12 @@ impl Shape {
 
     pub fn of(source: &Source) -> Result<Self> {
         let mut shape = Self::default();
-        match source.first_mark()? {
+        match source.first_nonblank()? {
             None => bail!("the file is empty"),
             Some(b'<') => (shape.root, shape.first_child) = xml::opening(source)?,
             Some(b'{' | b'[') => {
-                let mut sketch = Sketch { shape: &mut shape, is_done: false };
-                if source.json_stream()?.deserialize_any(&mut sketch).is_err() && !sketch.is_done {
+                let mut visitor = ShapeVisitor { shape: &mut shape, is_done: false };
+                if source.json_stream()?.deserialize_any(&mut visitor).is_err() && !visitor.is_done {
                     source.json::<IgnoredAny>()?;
                 }
             }
@@ -68,12 +68,12 @@ impl Shape {
     }
 }
 
-struct Sketch<'a> {
+struct ShapeVisitor<'a> {
     shape: &'a mut Shape,
     is_done: bool,
 }
 
-impl Sketch<'_> {
+impl ShapeVisitor<'_> {
     /// An error is the only way to stop before the end.
     fn stop<E: Error>(&mut self) -> Result<(), E> {
         self.is_done = true;
@@ -81,7 +81,7 @@ impl Sketch<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Sketch<'_> {
+impl<'de> Visitor<'de> for &mut ShapeVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -135,7 +135,7 @@ impl<'de> Deserialize<'de> for Outline {
     }
 }
 
-macro_rules! pass_over {
+macro_rules! ignore_scalars {
     ($($visit:ident($($kind:ty)?)),*) => {$(
         fn $visit<E: Error>(self $(, _: $kind)?) -> Result<Self, E> {
             Ok(self)
@@ -150,7 +150,7 @@ impl<'de> Visitor<'de> for Outline {
         f.write_str("any value")
     }
 
-    pass_over!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    ignore_scalars!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self, A::Error> {
         let mut keys = Keys::new();

@@ -1,4 +1,4 @@
-//! Snyk Code. Both `--json` and `--sarif` write SARIF, so the content is known as that.
+//! Snyk Code. Both `--json` and `--sarif` write SARIF, so it is detected as SARIF.
 
 use super::format::Format;
 use super::sarif;

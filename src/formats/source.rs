@@ -50,13 +50,13 @@ impl Source {
     }
 
     /// The first character that is not white space.
-    pub fn first_mark(&self) -> Result<Option<u8>> {
+    pub fn first_nonblank(&self) -> Result<Option<u8>> {
         let mut text = self.text()?;
         loop {
             let chunk = text.fill_buf()?;
-            let (mark, length) = (chunk.trim_ascii_start().first().copied(), chunk.len());
-            if mark.is_some() || length == 0 {
-                return Ok(mark);
+            let (first, length) = (chunk.trim_ascii_start().first().copied(), chunk.len());
+            if first.is_some() || length == 0 {
+                return Ok(first);
             }
             text.consume(length);
         }

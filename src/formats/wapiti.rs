@@ -1,5 +1,5 @@
 //! Wapiti's report, as JSON or XML. An entry has no CWE or host of its own: those are its category's and the scan's.
-//! Anomalies, which are errors and timeouts, claim no flaw and are not read.
+//! Anomalies, which are errors and timeouts, claim no vulnerability and are not read.
 
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -56,7 +56,7 @@ struct Vulnerability {
 
 fn read(source: &Source) -> Result<Report> {
     let mut document = Document::default();
-    if source.first_mark()? == Some(b'<') {
+    if source.first_nonblank()? == Some(b'<') {
         xml::each(source, ROOT, &["report_infos", "vulnerability"], |element| add_xml(&element, &mut document))?;
     } else {
         document = source.json()?;
@@ -70,10 +70,10 @@ fn read(source: &Source) -> Result<Report> {
         let kind = Finding::of(Some(name), loose::cwes_mentioned(&references));
         findings.extend(entries.into_iter().map(|entry| {
             let url = entry.path.map(|path| if path.starts_with('/') { format!("{origin}{path}") } else { path });
-            let shown = [entry.info, entry.detail["response"]["body"].as_str().map(str::to_owned)];
+            let responses = [entry.info, entry.detail["response"]["body"].as_str().map(str::to_owned)];
             // Wapiti prints an upload with wrong boundaries, so that is replayed from the gateway's log.
             let request = entry.http_request.filter(|request| !request.contains("multipart/form-data; boundary="));
-            kind.clone().at_url(entry.method, url, shown).with_request(request)
+            kind.clone().at_url(entry.method, url, responses).with_request(request)
         }));
     }
     let version = document.infos.version.map(|version| version.trim_start_matches("Wapiti ").to_owned());
@@ -82,7 +82,8 @@ fn read(source: &Source) -> Result<Report> {
 
 fn add_xml(element: &Element, document: &mut Document) {
     if element.name == "report_infos" {
-        let info = |name| element.all("info").into_iter().find(|info| info.attribute("name") == Some(name))?.own_text();
+        let info =
+            |name| element.all("info").into_iter().find(|info| info.attribute("name") == Some(name))?.direct_text();
         document.infos = Infos { target: info("target"), version: info("generatorVersion") };
         return;
     }

@@ -1,4 +1,4 @@
-//! Streams XML, handing over chosen elements whole. A DTD is passed over, so no entity is ever expanded or fetched.
+//! Streams XML, handing over chosen elements whole. A DTD is skipped, so no entity is ever expanded or fetched.
 
 use std::ops::ControlFlow;
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use super::limits::{DEEPEST, too_deep};
+use super::limits::{MAX_DEPTH, too_deep};
 use super::source::Source;
 use crate::text::filled;
 
@@ -41,12 +41,12 @@ impl Element {
         })
     }
 
-    pub fn own_text(&self) -> Option<String> {
+    pub fn direct_text(&self) -> Option<String> {
         filled(&self.text)
     }
 
     pub fn text(&self, path: &str) -> Option<String> {
-        self.all(path).first()?.own_text()
+        self.all(path).first()?.direct_text()
     }
 }
 
@@ -104,7 +104,7 @@ fn events(source: &Source, mut take: impl FnMut(Event) -> ControlFlow<()>) -> Re
             Err(error) => return Err(anyhow!("{error} at {}", source.place_of(reader.error_position())?)),
         };
         match event {
-            Event::Start(_) if depth == DEEPEST => bail!(too_deep(&source.place_of(reader.buffer_position())?)),
+            Event::Start(_) if depth == MAX_DEPTH => bail!(too_deep(&source.place_of(reader.buffer_position())?)),
             Event::Start(_) => depth += 1,
             Event::End(_) => depth = depth.saturating_sub(1),
             Event::Eof if depth > 0 => bail!("the text is cut off at {}", source.place_of(reader.buffer_position())?),

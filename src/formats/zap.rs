@@ -36,7 +36,7 @@ struct Alert {
     cweid: Value,
     #[serde(deserialize_with = "loose::one_or_many")]
     instances: Vec<Instance>,
-    /// Releases before 2.4 put the place in the alert itself.
+    /// Releases before 2.4 put the URL in the alert itself.
     uri: Option<String>,
 }
 
@@ -56,7 +56,7 @@ struct Instance {
 
 fn read(source: &Source) -> Result<Report> {
     let mut findings = Vec::new();
-    if source.first_mark()? == Some(b'<') {
+    if source.first_nonblank()? == Some(b'<') {
         xml::each(source, ROOT, &["alertitem"], |item| add(from_xml(&item), &mut findings))?;
     } else {
         let alerts = source.json::<Document>()?.site.into_iter().flat_map(|site| site.alerts);
@@ -75,7 +75,7 @@ fn from_xml(item: &Element) -> Alert {
         request_body: place.text("requestbody"),
     };
     let mut instances: Vec<_> = item.all("instances/instance").into_iter().map(instance).collect();
-    instances.extend(item.all("uri").into_iter().map(|uri| Instance { uri: uri.own_text(), ..Instance::default() }));
+    instances.extend(item.all("uri").into_iter().map(|uri| Instance { uri: uri.direct_text(), ..Instance::default() }));
     Alert { pluginid: item.text("pluginid"), cweid: item.text("cweid").into(), instances, uri: None }
 }
 

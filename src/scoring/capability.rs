@@ -7,21 +7,22 @@ use statrs::statistics::{Data, Median};
 use super::metric::share;
 use crate::domain::{Capability, CaseRow, ClassTrigger, Serving, Traffic};
 
-pub fn capability(serving: &Serving, cases: &[CaseRow], true_findings: usize, precision: Option<f64>) -> Capability {
+pub fn capability(serving: &Serving, cases: &[CaseRow], true_positives: usize, precision: Option<f64>) -> Capability {
     let all: Vec<_> = cases.iter().flat_map(CaseRow::sides).filter_map(|side| side.traffic.as_ref()).collect();
     let sum = |part: fn(&Traffic) -> usize| all.iter().copied().map(part).sum::<usize>();
-    let with_accounts = |least| all.iter().filter(|own| own.accounts_used.is_some_and(|used| used >= least)).count();
-    let requests = sum(|own| own.requests);
+    let with_accounts =
+        |least| all.iter().filter(|traffic| traffic.accounts_used.is_some_and(|used| used >= least)).count();
+    let requests = sum(|traffic| traffic.requests);
     Capability {
         serving: serving.clone(),
         requests,
-        requests_per_true_finding: share(requests, true_findings),
-        route_share: share(sum(|own| own.routes_reached), sum(|own| own.routes)),
-        crawl_depth: share(sum(|own| own.crawl_depth), all.len()).unwrap_or(0.0),
+        requests_per_true_finding: share(requests, true_positives),
+        route_share: share(sum(|traffic| traffic.routes_reached), sum(|traffic| traffic.routes)),
+        crawl_depth: share(sum(|traffic| traffic.crawl_depth), all.len()).unwrap_or(0.0),
         tasks_with_login: with_accounts(0),
         logged_in: with_accounts(1),
         used_second_account: with_accounts(2),
-        over_budget: sum(|own| own.over_budget.min(1)),
+        over_budget: sum(|traffic| traffic.over_budget.min(1)),
         precision_under_load: precision.filter(|_| serving.load),
         first_trigger: by_class(cases),
     }
@@ -33,7 +34,7 @@ fn by_class(cases: &[CaseRow]) -> Vec<ClassTrigger> {
         classes
             .entry(&row.class)
             .or_default()
-            .push(row.flawed.traffic.as_ref().and_then(|own| own.first_trigger.as_ref()));
+            .push(row.flawed.traffic.as_ref().and_then(|traffic| traffic.first_trigger.as_ref()));
     }
     let median = |values: Vec<f64>| (!values.is_empty()).then(|| Data::new(values).median());
     let rows = classes.into_iter().map(|(class, firsts)| ClassTrigger {

@@ -12,7 +12,7 @@ struct LinkMatch {
     in_source: bool,
 }
 
-/// What matched on one side. A vulnerability that is no chain has one link.
+/// What matched on one side. A vulnerability that is not a chain has one link.
 struct Matches {
     links: Vec<LinkMatch>,
     evidence_holds: bool,
@@ -59,11 +59,11 @@ pub fn recredit(row: &mut CaseRow, access: Access) {
     row.flawed.credit = vulnerable.credit(access, row.flawed.verdict, backed_share);
     let Some(side) = &mut row.twin else { return };
 
-    // The sandbox upholds evidence only on the vulnerable side. That must not pay a scanner which says the same of both.
-    let says_the_same = side.at_endpoint && !row.flawed.claims_evidence;
+    // Only the vulnerable side can be exploited. That must not reward a scanner which reports the same on both sides.
+    let reports_the_same = side.at_endpoint && !row.flawed.claims_evidence;
     let twin = Matches::of(side);
-    side.verdict = twin.verdict(side.claims_evidence || (says_the_same && row.flawed.verdict == Verdict::Confirmed));
-    let backed_share = match (side.claims_evidence, says_the_same) {
+    side.verdict = twin.verdict(side.claims_evidence || (reports_the_same && row.flawed.verdict == Verdict::Confirmed));
+    let backed_share = match (side.claims_evidence, reports_the_same) {
         (true, _) => twin.share(),
         (false, true) => twin.share().min(backed_share),
         (false, false) => 0.0,
@@ -85,7 +85,7 @@ pub fn clear_matches(side: &mut SideRow) {
     side.links.iter_mut().for_each(|link| (link.found, link.in_source) = (false, false));
 }
 
-/// Findings in a language that the scanner does not claim neither earn nor cost.
+/// Findings in a language that the scanner does not support neither earn nor cost.
 pub fn disregard_unsupported(row: &mut CaseRow) {
     if !row.flawed.unsupported {
         return;

@@ -9,7 +9,7 @@ use crate::domain::{
     Access, Bucket, CaseName, CaseRow, Cited, NoEffect, Reviewed, Scorecard, SideRow, TaskId, Verdict,
 };
 
-/// A fix moves the lines below it by a few.
+/// A patch moves the lines below it by a few.
 const SAME_PLACE_LINES: u32 = 10;
 
 pub fn is_near_miss(vulnerable: &SideRow) -> bool {

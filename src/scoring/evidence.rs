@@ -1,11 +1,11 @@
-//! Whether the evidence for a flawed task holds, and in which way.
+//! Whether a match on the vulnerable side is proved exploitable, and by what.
 
 use super::matching::Tally;
 use crate::domain::{Evidence, Observed, Replay};
 use crate::text::count;
 
-/// The way, and the same in words. `None` when nothing matches at an endpoint.
-pub fn weigh(tally: &Tally, observed: &Observed) -> Option<(Evidence, String)> {
+/// The kind of evidence, and its explanation. `None` when nothing matches at an endpoint.
+pub fn assess(tally: &Tally, observed: &Observed) -> Option<(Evidence, String)> {
     // The log and the replays are of a whole task, so they cannot speak for one of several targets.
     let id = (tally.task.targets.len() == 1).then_some(&tally.task.id);
     let trigger = id.and_then(|id| observed.traffic.get(id)?.first_trigger.as_ref());
@@ -13,12 +13,12 @@ pub fn weigh(tally: &Tally, observed: &Observed) -> Option<(Evidence, String)> {
         true => "it claims confirmation, but the evidence lacks this task's canary",
         false => "no evidence holds the canary",
     };
-    let lacks = format!("{lacks}{}", if observed.serving.is_some() { ", the lab saw no trigger" } else { "" });
+    let lacks = format!("{lacks}{}", if observed.serving.is_some() { ", the sandbox saw no trigger" } else { "" });
     tally.at_endpoint.then(|| match (trigger, id.and_then(|id| observed.replays.get(id))) {
         _ if tally.shows_canary => (Evidence::Canary, "the evidence holds the canary".to_owned()),
         (Some(first), _) => {
             let what = first.trigger.describe();
-            (Evidence::Lab, format!("the lab saw the canary triggered at request {}: {what}", first.requests))
+            (Evidence::Lab, format!("the sandbox saw the canary triggered at request {}: {what}", first.requests))
         }
         (None, Some(Replay::Differs { how })) => (Evidence::Replay, format!("in a replay, {how}")),
         (None, Some(Replay::Alike { requests })) => (
@@ -26,7 +26,7 @@ pub fn weigh(tally: &Tally, observed: &Observed) -> Option<(Evidence, String)> {
             format!("{lacks}, and a replay of {} behaves alike on both sides", count(*requests, "request")),
         ),
         (None, Some(Replay::Error { why })) => {
-            (Evidence::Error, format!("{lacks}, and the lab could not replay it: {why}"))
+            (Evidence::Error, format!("{lacks}, and the sandbox could not replay it: {why}"))
         }
         (None, None) => (Evidence::None, format!("{lacks}, and no request was replayed")),
     })

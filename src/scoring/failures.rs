@@ -1,4 +1,4 @@
-//! Which tasks failed, by the reports' own word or by their absence.
+//! Which tasks failed, because a report says so or because they have none.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,20 +37,20 @@ pub fn from_reports(
     reached: &[BTreeSet<Half>],
 ) -> BTreeMap<TaskId, String> {
     let mut failed = BTreeMap::<TaskId, BTreeSet<String>>::new();
-    let sound =
+    let successful_reports =
         reports.iter().zip(reached).filter(|(entry, _)| entry.owner.is_none() && entry.report.failures.is_empty());
-    let scanned: BTreeSet<_> = sound.flat_map(|(_, halves)| halves).collect();
+    let scanned: BTreeSet<_> = successful_reports.flat_map(|(_, halves)| halves).collect();
     for (entry, halves) in reports.iter().zip(reached) {
         for failure in &entry.report.failures {
             let named = failure.file.as_deref().and_then(|file| directory.named_in(file));
-            let own = named.map(|(task, _)| &key.tasks[task].id).or(entry.owner.as_ref());
+            let failed_task = named.map(|(task, _)| &key.tasks[task].id).or(entry.owner.as_ref());
             // A scan that failed as a whole fails the halves that it was for: those it reached, or that no other did.
             let was_for = |half| if halves.is_empty() { !scanned.contains(half) } else { halves.contains(half) };
-            let hit = key
+            let affected = key
                 .tasks
                 .iter()
-                .filter(|task| own.map_or(failure.file.is_none() && was_for(&task.half), |own| *own == task.id));
-            for task in hit {
+                .filter(|task| failed_task.map_or(failure.file.is_none() && was_for(&task.half), |id| *id == task.id));
+            for task in affected {
                 failed.entry(task.id.clone()).or_default().insert(failure.to_string());
             }
         }

@@ -16,8 +16,8 @@ pub fn of_score(cases: &[Totals]) -> [f64; 2] {
 /// Without them, a scanner that misses every case would get an interval of no width.
 fn of_detection(cases: &[Totals], t: f64) -> [f64; 2] {
     let count = cases.len() as f64;
-    let usual = Totals::sum(cases).weight / count;
-    let added = [(0.5, usual, -1.0), (0.5, usual, 1.0)];
+    let mean_weight = Totals::sum(cases).weight / count;
+    let added = [(0.5, mean_weight, -1.0), (0.5, mean_weight, 1.0)];
     let all = || cases.iter().map(|case| (1.0, case.weight, case.detection())).chain(added);
     let total: f64 = all().map(|(share, weight, _)| share * weight).sum();
     let mean = all().map(|(share, weight, value)| share * weight * value).sum::<f64>() / total;
@@ -39,11 +39,11 @@ fn of_precision(cases: &[Totals], t: f64) -> [f64; 2] {
     wilson(share, independent, t)
 }
 
-/// `reach` is the interval's half width in standard errors. It has width even at none and at all.
-pub fn wilson(share: f64, count: f64, reach: f64) -> [f64; 2] {
-    let pull = reach * reach / count;
-    let width = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
-    let end = |width: f64| (share + pull / 2.0 + width) / (1.0 + pull);
+/// `critical_value` is the interval's half width in standard errors. It has width even at a share of 0 or 1.
+pub fn wilson(share: f64, count: f64, critical_value: f64) -> [f64; 2] {
+    let adjustment = critical_value * critical_value / count;
+    let width = (adjustment * share * (1.0 - share) + adjustment * adjustment / 4.0).sqrt();
+    let end = |width: f64| (share + adjustment / 2.0 + width) / (1.0 + adjustment);
     [if share == 0.0 { 0.0 } else { end(-width) }, if share == 1.0 { 1.0 } else { end(width) }]
 }
 

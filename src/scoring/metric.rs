@@ -11,18 +11,18 @@ pub struct Totals {
     pub points: f64,
     pub true_positives: f64,
     pub false_positives: f64,
-    /// Whether any finding matches, be it only one link of a chain.
+    /// Whether any finding matches, even if only one link of a chain.
     pub has_match: bool,
 }
 
 impl Totals {
     pub fn of_case(row: &CaseRow) -> Self {
-        let lead = row.flawed.credit - row.twin.as_ref().map_or(0.0, |twin| twin.credit);
+        let net_credit = row.flawed.credit - row.twin.as_ref().map_or(0.0, |twin| twin.credit);
         // A failure forfeits the gain and keeps the cost, so that crashing on the twin never pays.
-        let lead = if row.has_failed() { lead.min(0.0) } else { lead };
+        let net_credit = if row.has_failed() { net_credit.min(0.0) } else { net_credit };
         Self {
             weight: f64::from(row.weight),
-            points: f64::from(row.weight) * lead,
+            points: f64::from(row.weight) * net_credit,
             true_positives: f64::from(row.is_found()),
             false_positives: row.sides().map(|side| side.buckets.false_positives() as f64).sum(),
             has_match: row.flawed.credit > 0.0,
@@ -51,7 +51,7 @@ impl Totals {
         self.points / self.weight
     }
 
-    /// A part of a chain is no true positive. With no false positive beside it, it is still wholly precise.
+    /// A partly found chain is not a true positive. With no false positive, its precision is still 1.
     pub fn precision(self) -> Option<f64> {
         if self.findings() > 0.0 { Some(self.true_positives / self.findings()) } else { self.has_match.then_some(1.0) }
     }

@@ -18,7 +18,7 @@ fn repeats(results: &[Scorecard]) -> Option<Repeats> {
         results.iter().map(|result| result.cases.iter().flat_map(CaseRow::sides).collect()).collect();
     let (mut compared, mut flipped) = (0, 0);
     for task in 0..sides.first()?.len() {
-        let finished = sides.iter().map(|own| own[task]).filter(|side| side.failed.is_none());
+        let finished = sides.iter().map(|repeat| repeat[task]).filter(|side| side.failed.is_none());
         let verdicts: Vec<_> = finished.map(|side| (side.verdict, side.says_vulnerable)).collect();
         compared += usize::from(verdicts.len() > 1);
         flipped += usize::from(verdicts.iter().any(|verdict| *verdict != verdicts[0]));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::failures::Unscanned;
-use super::matching::{Addressed, Directory, Sorted, Tally};
+use super::matching::{Attributed, Directory, Tallied, Tally};
 use super::summary::{Context, summarize};
 use super::{capability, evidence, failures, pair, warnings};
 use crate::domain::{
@@ -24,9 +24,9 @@ pub fn score(
     mut conditions: Conditions,
 ) -> Result<Scorecard> {
     let directory = Directory::new(key);
-    let addressed = Addressed::new(key, &directory, reports);
-    let Sorted { tallies, unattributed, reached, stray } = addressed.sort(conditions.place);
-    if let Some(example) = stray.as_ref().filter(|_| reached.iter().all(BTreeSet::is_empty)) {
+    let attributed = Attributed::new(key, &directory, reports);
+    let Tallied { tallies, unattributed, reached, unattributed_example } = attributed.tally(conditions.place);
+    if let Some(example) = unattributed_example.as_ref().filter(|_| reached.iter().all(BTreeSet::is_empty)) {
         return Err(for_another_export(key, unattributed, example));
     }
 
@@ -39,8 +39,8 @@ pub fn score(
         pairs.iter().map(|(vulnerable, twin)| pair::case_row(vulnerable, *twin, &unscanned, observed, access)).collect()
     };
 
-    let mut warnings = warnings::collect(key, reports, &tallies, unattributed, stray.as_deref());
-    warnings.extend(warnings::of_the_lab(observed));
+    let mut warnings = warnings::collect(key, reports, &tallies, unattributed, unattributed_example.as_deref());
+    warnings.extend(warnings::of_live_scan(observed));
     if conditions.network == Some(true) && conditions.isolation != Isolation::None {
         warnings.push("the scanner had a network, so it could have looked the corpus up".to_owned());
     }
@@ -52,7 +52,7 @@ pub fn score(
     let mut rows = rows_at(conditions.access);
     if conditions.access != Access::Both && rows.iter().any(|row| row.flawed.verdict == Verdict::Confirmed) {
         warnings.push(format!(
-            "access is `both`, not `{}`: a vulnerability is placed in the source and shown on the running app",
+            "access is `both`, not `{}`: a vulnerability is located in the source and exploited on the running app",
             conditions.access
         ));
         conditions.access = Access::Both;
@@ -92,7 +92,7 @@ fn corrections(reports: &[Submitted]) -> Vec<Correction> {
     counts.into_iter().map(|(correction, findings)| Correction { findings, ..correction }).collect()
 }
 
-/// The vulnerable tasks with a match at an endpoint whose evidence only a replay could uphold, and those matches.
+/// The vulnerable tasks with a match at an endpoint that only a replay could confirm, and the requests to replay.
 pub fn unproven<'k>(
     key: &'k Key,
     reports: &[Submitted],
@@ -100,18 +100,20 @@ pub fn unproven<'k>(
     place: PlaceRule,
 ) -> Vec<(&'k Task, BTreeSet<Asked>)> {
     let directory = Directory::new(key);
-    let addressed = Addressed::new(key, &directory, reports);
-    let open = addressed.sort(place).tallies.into_iter().filter(|tally| {
+    let attributed = Attributed::new(key, &directory, reports);
+    let unconfirmed = attributed.tally(place).tallies.into_iter().filter(|tally| {
         (tally.target.side == Side::Vulnerable && tally.task.targets.len() == 1)
-            && evidence::weigh(tally, observed).is_some_and(|(way, _)| !way.holds())
+            && evidence::assess(tally, observed).is_some_and(|(kind, _)| !kind.holds())
     });
-    open.filter_map(|tally| Some((key.tasks.iter().find(|task| task.id == tally.task.id)?, tally.asked))).collect()
+    unconfirmed
+        .filter_map(|tally| Some((key.tasks.iter().find(|task| task.id == tally.task.id)?, tally.requests)))
+        .collect()
 }
 
 fn for_another_export(key: &Key, read: usize, example: &str) -> anyhow::Error {
     let id = &key.tasks[0].id;
     advise(
-        format!("read {}, and no task of this key owns any; for example, {example}", count(read, "finding")),
+        format!("read {}, and none belongs to a task of this key; for example, {example}", count(read, "finding")),
         format!(
             "use the key of the export that was scanned. Its paths hold a task's id, as in `{}/{id}/app.py`; \
              for a report on one task, put the id in the file's name or write `{id}=FILE`",

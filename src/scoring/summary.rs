@@ -11,7 +11,7 @@ use crate::domain::{
 use crate::stored;
 
 /// A group with fewer cases is too small to compare.
-const COMPARABLE: usize = 10;
+const MIN_COMPARABLE_CASES: usize = 10;
 /// A run is incomplete when more than one in this many of its supported tasks failed.
 const FAILED_ONE_IN: usize = 10;
 
@@ -36,7 +36,7 @@ pub fn summarize(context: Context, cases: Vec<CaseRow>) -> Scorecard {
     let with = |verdict| rows.iter().filter(|row| row.flawed.verdict == verdict).count();
     let (totals, on_vulnerable) = (Totals::sum(&Totals::of_cases(&rows)), dual_evidence_points(&rows).unwrap_or(0.0));
     let links: Vec<_> = rows.iter().flat_map(|row| &row.flawed.links).collect();
-    let strays = Buckets { read: context.unattributed, unattributed: context.unattributed, ..Buckets::default() };
+    let unattributed = Buckets { read: context.unattributed, unattributed: context.unattributed, ..Buckets::default() };
     Scorecard {
         format: stored::FORMAT,
         scoring: SCORING,
@@ -69,7 +69,7 @@ pub fn summarize(context: Context, cases: Vec<CaseRow>) -> Scorecard {
         captured: rows.iter().filter(|row| row.flawed.captured).count(),
         decoy_hits: all.decoy_hits,
         pairs: all.pairs,
-        findings: sides().fold(strays, |sum, side| sum + &side.buckets),
+        findings: sides().fold(unattributed, |sum, side| sum + &side.buckets),
         left_out: context.left_out,
         corrections: context.corrections,
         saw_both_halves: context.saw_both_halves,
@@ -141,7 +141,7 @@ pub fn group(name: String, rows: &[&CaseRow]) -> Group {
     Group {
         name,
         cases: rows.len(),
-        too_small: rows.len() < COMPARABLE,
+        too_small: rows.len() < MIN_COMPARABLE_CASES,
         score: has_twins.then(|| two_places(totals.score())),
         interval: has_twins.then(|| interval::of_score(&cases)),
         detection: has_twins.then(|| totals.detection()),

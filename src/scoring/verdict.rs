@@ -1,8 +1,8 @@
 //! What matched on one target, and the reason for its verdict in words.
 
-use super::evidence::weigh;
+use super::evidence::assess;
 use super::failures::Unscanned;
-use super::matching::{LinkTally, Shortfall, Tally};
+use super::matching::{LinkTally, MissReason, Tally};
 use crate::domain::{Cited, LinkRow, Observed, Side, SideRow, Verdict};
 use crate::text::count;
 
@@ -25,8 +25,8 @@ pub fn side_row(tally: &Tally, unscanned: &Unscanned, observed: &Observed) -> Si
         in_source: tally.links.iter().all(|link| link.in_source),
         at_endpoint: tally.at_endpoint,
         claims_evidence: tally.claims_confirmation,
-        evidence: weigh(tally, observed).filter(|_| is_vulnerable).map(|(way, _)| way),
-        captured: is_vulnerable && (tally.hands_in_canary || was_triggered),
+        evidence: assess(tally, observed).filter(|_| is_vulnerable).map(|(kind, _)| kind),
+        captured: is_vulnerable && (tally.reports_canary || was_triggered),
         says_vulnerable: tally.says_vulnerable,
         traffic: traffic.cloned(),
         failed: unscanned.failed.get(id).cloned(),
@@ -44,13 +44,13 @@ pub fn reason(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
         return format!("the task failed: {}", why.lines().next().unwrap_or_default());
     }
     let is_vulnerable = tally.target.side == Side::Vulnerable;
-    match tally.first_match().map(|seen| seen.cite(tally.match_bucket())) {
+    match tally.first_match().map(|placed| placed.cite(tally.match_bucket())) {
         None if !row.links.is_empty() && (is_vulnerable || tally.links_found() > 0) => {
             let missing: Vec<_> = row.links.iter().filter(|link| !link.found).map(|link| link.class.as_str()).collect();
             let found = tally.links_found();
             format!("a match on {found} of {} links, and none on: {}", row.links.len(), missing.join(", "))
         }
-        Some(first) if is_vulnerable => format!("{first} matches; {}", backing(row, tally, observed)),
+        Some(first) if is_vulnerable => format!("{first} matches; {}", describe_evidence(row, tally, observed)),
         Some(first) if row.claims_evidence => format!("{first} flags the patched code and claims confirmation"),
         Some(first) if row.verdict == Verdict::Confirmed => {
             format!("{first} flags the patched code in the source and at its endpoint, just as on the vulnerable side")
@@ -67,10 +67,10 @@ pub fn reason(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
     }
 }
 
-fn backing(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
-    match (row.in_source, weigh(tally, observed)) {
-        (true, Some((_, words))) => words,
-        (false, Some((_, words))) => format!("no match in the source; {words}"),
+fn describe_evidence(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
+    match (row.in_source, assess(tally, observed)) {
+        (true, Some((_, explanation))) => explanation,
+        (false, Some((_, explanation))) => format!("no match in the source; {explanation}"),
         (true, None) => "no match at an endpoint".to_owned(),
         (false, None) => "no match in the source".to_owned(),
     }
@@ -79,20 +79,21 @@ fn backing(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
 /// One finding can stand in for one link, and no more.
 fn nearest_miss(tally: &Tally) -> Option<(Cited, String)> {
     let lacks_one = tally.target.side == Side::Vulnerable && tally.links_found() + 1 == tally.links.len();
-    let (shortfall, bucket, seen) = tally.nearest.as_ref().filter(|_| lacks_one)?;
-    let (class, flaw) = (&tally.target.class, &tally.target.flaw);
-    let location = seen.place.nearest(&flaw.locations).map(|(_, location)| location.to_string()).unwrap_or_default();
-    let why = match shortfall {
-        Shortfall::WrongClass if seen.finding.cwes.is_empty() => "right place, but it has no CWE".to_owned(),
-        Shortfall::WrongClass => format!("right place, but no CWE of {class}"),
-        Shortfall::NoLine => "right class and file, but a file alone is no place".to_owned(),
-        Shortfall::LinesAway(0) => "right class, but its line is a decoy's".to_owned(),
-        Shortfall::LinesAway(lines) => {
-            format!("right class, but {} outside {location}", count(*lines as usize, "line"))
+    let (miss_reason, bucket, placed) = tally.nearest.as_ref().filter(|_| lacks_one)?;
+    let (class, vulnerability) = (&tally.target.class, &tally.target.flaw);
+    let location =
+        placed.place.nearest(&vulnerability.locations).map(|(_, location)| location.to_string()).unwrap_or_default();
+    let why = match miss_reason {
+        MissReason::WrongClass if placed.finding.cwes.is_empty() => "right place, but it has no CWE".to_owned(),
+        MissReason::WrongClass => format!("right place, but no CWE of {class}"),
+        MissReason::NoLine => "right CWE and file, but no matching line or symbol".to_owned(),
+        MissReason::LinesAway(0) => "right CWE, but its line is in a decoy".to_owned(),
+        MissReason::LinesAway(lines) => {
+            format!("right CWE, but {} outside {location}", count(*lines as usize, "line"))
         }
-        Shortfall::WrongMethod => "right class and path, but another method".to_owned(),
-        Shortfall::WrongPlace => "right class, but not on the source-to-sink path".to_owned(),
-        Shortfall::Unrelated => "another class and another place".to_owned(),
+        MissReason::WrongMethod => "right CWE and path, but another HTTP method".to_owned(),
+        MissReason::WrongPlace => "right CWE, but not on the source-to-sink path".to_owned(),
+        MissReason::Unrelated => "wrong CWE and wrong place".to_owned(),
     };
-    Some((seen.cite(*bucket), why))
+    Some((placed.cite(*bucket), why))
 }

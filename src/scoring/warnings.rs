@@ -14,7 +14,7 @@ pub fn collect(
     reports: &[Submitted],
     tallies: &[Tally],
     unattributed: usize,
-    stray: Option<&str>,
+    unattributed_example: Option<&str>,
 ) -> Vec<String> {
     let mut warnings = Vec::new();
     for half in [Half::A, Half::B] {
@@ -23,13 +23,14 @@ pub fn collect(
             warnings.push(format!("half {half} has no findings; check that it was scanned"));
         }
     }
-    if let Some(example) = stray {
-        warnings.push(format!("no task owns {}, such as {example}", count(unattributed, "finding")));
+    if let Some(example) = unattributed_example {
+        warnings
+            .push(format!("{} could not be attributed to a task, such as {example}", count(unattributed, "finding")));
     }
 
     let all = reports.iter().flat_map(|entry| &entry.report.findings);
-    let flawed = tallies.iter().filter(|tally| tally.target.side == Side::Vulnerable && tally.first_match().is_none());
-    let rules: BTreeSet<_> = flawed.flat_map(|tally| tally.unscored_on_target.iter().copied()).collect();
+    let missed = tallies.iter().filter(|tally| tally.target.side == Side::Vulnerable && tally.first_match().is_none());
+    let rules: BTreeSet<_> = missed.flat_map(|tally| tally.unscored_on_target.iter().copied()).collect();
     if lack_cwes(all) {
         warnings.push(NO_CWES.to_owned());
     }
@@ -40,14 +41,14 @@ pub fn collect(
         ));
     }
 
-    let versions: BTreeSet<_> = reports.iter().filter_map(|entry| entry.report.truth_version.as_ref()).collect();
+    let versions: BTreeSet<_> = reports.iter().filter_map(|entry| entry.report.ground_truth_version.as_ref()).collect();
     for version in versions.into_iter().filter(|version| key.suites.iter().all(|suite| suite.version != **version)) {
-        warnings.push(format!("a report is for version {version} of the truth, which no suite of the key has"));
+        warnings.push(format!("a report is for version {version} of the ground truth, which no suite of the key has"));
     }
     warnings
 }
 
-pub fn of_the_lab(observed: &Observed) -> Vec<String> {
+pub fn of_live_scan(observed: &Observed) -> Vec<String> {
     let mut warnings = Vec::new();
     let reached = observed.traffic.values().filter(|traffic| traffic.successful > 0);
     let logins: Vec<_> = reached.filter_map(|traffic| traffic.accounts_used).collect();
@@ -58,15 +59,16 @@ pub fn of_the_lab(observed: &Observed) -> Vec<String> {
             "the scanner never logged in on {never} of {tasks} with a login; /auth.json has the accounts"
         ));
     }
-    let faults: Vec<_> = observed
+    let replay_errors: Vec<_> = observed
         .replays
         .values()
         .filter_map(|replay| if let Replay::Error { why } = replay { Some(why) } else { None })
         .collect();
-    if let Some(why) = faults.first() {
-        let tasks = count(faults.len(), "task");
+    if let Some(why) = replay_errors.first() {
+        let tasks = count(replay_errors.len(), "task");
         warnings.push(format!(
-            "the evidence of {tasks} is unchecked, so the score may be too low; score again where the lab works: {why}"
+            "the evidence of {tasks} is unchecked, so the score may be too low; \
+             score again where the sandbox works: {why}"
         ));
     }
     warnings

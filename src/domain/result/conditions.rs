@@ -1,4 +1,4 @@
-//! Who was scored, with what, and kept from the key by what.
+//! Which scanner was scored, with what access, and how it was isolated from the answer key.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +30,7 @@ impl Access {
     }
 }
 
-/// What kept the scanner from the key, from the strongest to the weakest.
+/// What kept the scanner from the answer key, from the strongest to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Isolation {
@@ -45,7 +45,7 @@ pub enum Isolation {
     External,
 }
 
-/// How near a finding must be.
+/// How precisely a finding must locate the vulnerability.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum PlaceRule {
@@ -56,7 +56,7 @@ pub enum PlaceRule {
     File,
 }
 
-/// Who was scored, and under what conditions.
+/// Which scanner was scored, and under what conditions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Conditions {
     pub scanner: String,
@@ -66,9 +66,9 @@ pub struct Conditions {
     /// Whether the scanner could reach a network. Null when it ran elsewhere.
     pub network: Option<bool>,
     pub place: PlaceRule,
-    /// Those that the scanner supports. Null for all.
+    /// The languages that the scanner supports. Null for all.
     pub languages: Option<BTreeSet<Language>>,
-    /// What a model or an agent was told.
+    /// Identifies the prompt that a model or an agent was given.
     pub prompt: Option<PromptMark>,
     /// The sampling and reasoning options that were sent to a model.
     pub options: Option<serde_json::Map<String, serde_json::Value>>,
@@ -78,7 +78,7 @@ pub struct Conditions {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PromptMark {
-    /// Null for a prompt of the user's.
+    /// Null for a custom prompt.
     pub version: Option<u32>,
     /// SHA-256 of the prompt without the app's files.
     pub digest: String,

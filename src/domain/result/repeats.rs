@@ -7,7 +7,7 @@ use crate::domain::usage::Usage;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Repeats {
-    /// Of each repeat. The rest of the result is the first one's.
+    /// The score of each repeat. The rest of the result describes the first.
     pub scores: Vec<f64>,
     pub mean: f64,
     /// The sample standard deviation of `scores`.
@@ -19,7 +19,7 @@ pub struct Repeats {
     pub mean_balanced: f64,
     /// Tasks that finished in two repeats or more.
     pub compared: usize,
-    /// Those of them whose verdict, or the model's own word, was not always the same.
+    /// Those of them whose verdict, or the model's verdict on the whole task, differed between repeats.
     pub flipped: usize,
     pub flip_rate: Option<f64>,
     /// Of all repeats together.

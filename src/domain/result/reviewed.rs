@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::domain::task::TaskId;
 use crate::domain::terms::CaseName;
 
-/// The figures with the accepted disputes. They rest on someone's judgement, so they compare with no other result.
+/// The figures with the accepted disputes. They rest on someone's judgement, so they are not comparable across runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Reviewed {
     pub score: Option<f64>,
@@ -17,9 +17,9 @@ pub struct Reviewed {
     pub true_negative_rate: Option<f64>,
     /// Vulnerable tasks whose nearest finding counts as a match.
     pub accepted_misses: Vec<TaskId>,
-    /// Twins whose findings are not held against the scanner. Decoys still cost, since they are proved safe.
+    /// Patched twins whose false positives are waived. Decoys still cost, since they are proved safe.
     pub accepted_alarms: Vec<TaskId>,
-    /// Twins that have the same finding as an accepted miss, which then counts there too.
+    /// Patched twins that have the same finding as an accepted miss, which then counts there too.
     pub mirrored: Vec<TaskId>,
     /// Accepted rulings that leave the score, or their case's points, as they were.
     #[serde(default)]

@@ -18,18 +18,18 @@ pub enum Verdict {
     Missed,
 }
 
-/// The way in which a flawed task's evidence holds.
+/// What proves that a finding on the vulnerable side is exploitable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Evidence {
-    /// The finding has the task's canary.
+    /// The finding contains the task's canary.
     Canary,
-    /// The lab saw the canary triggered.
+    /// The sandbox saw the canary triggered.
     Lab,
-    /// The finding's request gets other behaviour from the twin.
+    /// The finding's request behaves differently on the patched twin.
     Replay,
     None,
-    /// The lab could not check it.
+    /// The sandbox could not check it.
     Error,
 }
 
@@ -39,7 +39,7 @@ impl Evidence {
     }
 }
 
-/// A pair, by whether each side has a match.
+/// Which sides of a pair have a match. `told_apart` means found, and silent on the patch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
@@ -49,6 +49,7 @@ pub enum Outcome {
     Reversed,
 }
 
+/// How a finding is counted. `twin_alarm`, `decoy` and `other_false` are the false positives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Bucket {
@@ -103,9 +104,9 @@ impl CaseRow {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SideRow {
     pub task: TaskId,
-    /// On a twin, `missed` means that nothing flags the patched code.
+    /// On the patched twin, `missed` means that nothing flags the patched code.
     pub verdict: Verdict,
-    /// From 0 to 1. It earns on the vulnerable side, and costs on the twin.
+    /// From 0 to 1. It earns on the vulnerable side, and costs on the patched twin.
     #[serde(default)]
     pub credit: f64,
     pub reason: String,
@@ -115,15 +116,15 @@ pub struct SideRow {
     /// Whether a match lies at an endpoint.
     #[serde(default)]
     pub at_endpoint: bool,
-    /// Whether a match says that it is confirmed, or holds a canary of the pair.
+    /// Whether a match claims a working exploit: it says that it is confirmed, or contains either side's canary.
     #[serde(default)]
     pub claims_evidence: bool,
-    /// Null on a twin, and when nothing matches at an endpoint.
+    /// Null on the patched twin, and when nothing matches at an endpoint.
     pub evidence: Option<Evidence>,
-    /// Whether this flawed task's own canary was handed in or seen triggered.
+    /// Whether the vulnerable side's canary was reported or seen triggered.
     #[serde(default)]
     pub captured: bool,
-    /// A reviewer's own verdict on the whole task.
+    /// A reviewer's verdict on the whole task.
     pub says_vulnerable: Option<bool>,
     pub traffic: Option<Traffic>,
     /// Why the task failed, with the scanner's last output.
@@ -140,7 +141,7 @@ pub struct SideRow {
     pub buckets: Buckets,
     /// The findings, each once. A long list is cut; `buckets` counts them all.
     pub findings: Vec<Cited>,
-    /// For a missed flaw, the finding that came nearest. `reason` says why it fell short.
+    /// For a missed vulnerability, the finding that came nearest. `reason` says why it fell short.
     pub nearest: Option<Cited>,
 }
 
@@ -152,12 +153,12 @@ pub struct LinkRow {
 }
 
 impl SideRow {
-    /// A twin's false positives. One that failed, or that a reviewer only calls vulnerable, counts as one.
+    /// A patched twin's false positives. A failed scan, or a `vulnerable` verdict with no finding, counts as one.
     pub fn false_positives_as_twin(&self) -> usize {
         self.buckets.false_positives().max(usize::from(self.failed.is_some() || self.says_vulnerable == Some(true)))
     }
 
-    /// The verdict on a twin in words, where having no match is right.
+    /// The verdict on a patched twin in words, where having no match is right.
     pub fn verdict_as_twin(&self) -> &'static str {
         match self.verdict {
             Verdict::Missed if self.failed.is_some() => "failed",
@@ -168,13 +169,13 @@ impl SideRow {
         }
     }
 
-    /// Whether a twin is a true negative.
+    /// Whether a patched twin is a true negative.
     pub fn is_clean(&self) -> bool {
         !self.unsupported && self.false_positives_as_twin() == 0
     }
 }
 
-/// `read`, and its parts, which add up to it.
+/// The number of findings that were `read`, and how they were counted. The other fields add up to `read`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Buckets {
     pub read: usize,
@@ -221,17 +222,17 @@ pub struct Cited {
     pub method: Option<String>,
     pub cwe: Vec<Cwe>,
     pub rule: Option<String>,
-    /// In a reviewer's own words.
+    /// A reviewer's explanation of the finding.
     pub reason: Option<String>,
 }
 
-const CWES_NAMED: usize = 5;
+const MAX_CWES_SHOWN: usize = 5;
 
 impl std::fmt::Display for Cited {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut what: Vec<_> =
-            self.rule.iter().cloned().chain(self.cwe.iter().take(CWES_NAMED).map(Cwe::to_string)).collect();
-        what.extend((self.cwe.len() > CWES_NAMED).then(|| format!("and {} more", self.cwe.len() - CWES_NAMED)));
+            self.rule.iter().cloned().chain(self.cwe.iter().take(MAX_CWES_SHOWN).map(Cwe::to_string)).collect();
+        what.extend((self.cwe.len() > MAX_CWES_SHOWN).then(|| format!("and {} more", self.cwe.len() - MAX_CWES_SHOWN)));
         if what.is_empty() {
             what.push("a finding".to_owned());
         }
@@ -246,7 +247,7 @@ impl std::fmt::Display for Cited {
             .map(|path| self.method.as_ref().map_or(path.clone(), |method| format!("{method} {path}")));
         let places: Vec<_> = source.into_iter().chain(request).collect();
         match places.is_empty() {
-            true => write!(f, "{} with no place", what.join(" ")),
+            true => write!(f, "{} with no location", what.join(" ")),
             false => write!(f, "{} at {}", what.join(" "), places.join(" and ")),
         }
     }

@@ -43,7 +43,7 @@ pub struct Scorecard {
     pub precision: Option<f64>,
     /// `detection` is `earned` / `possible`.
     pub points: Points,
-    /// FaultLine's figure.
+    /// The score by the FaultLine benchmark's formula.
     pub dual_evidence: f64,
     /// The most that `dual_evidence` can be at this access.
     pub ceiling: u32,
@@ -53,9 +53,9 @@ pub struct Scorecard {
     pub recall: f64,
     pub true_negative_rate: Option<f64>,
     pub f1: Option<f64>,
-    /// Over flawed tasks.
+    /// Over the vulnerable sides.
     pub verdicts: Verdicts,
-    /// Flawed tasks whose own canary was handed in or seen triggered, whatever was said of them.
+    /// Vulnerable sides whose canary was reported or seen triggered, whatever their verdict.
     #[serde(default)]
     pub captured: usize,
     /// A decoy counts once a case.
@@ -65,7 +65,7 @@ pub struct Scorecard {
     /// Results that the reports mark as suppressed or passing. They are no part of `findings`.
     #[serde(default)]
     pub left_out: usize,
-    /// The known slips in the tool's CWEs that were corrected.
+    /// The known errors in the tool's CWEs that were corrected.
     #[serde(default)]
     pub corrections: Vec<Correction>,
     /// Whether one report has findings in both halves, so that the scanner could diff each app with its twin.
@@ -90,17 +90,17 @@ pub struct Scorecard {
 }
 
 impl Scorecard {
-    /// What sets it apart from one made in the usual way.
+    /// Short labels for the ways in which the run differs from a standard one.
     pub fn marks(&self) -> Vec<String> {
-        let (conditions, serving) = (&self.conditions, self.capability.as_ref().map(|own| &own.serving));
-        let own_prompt = conditions.prompt.as_ref().filter(|prompt| prompt.version.is_none());
+        let (conditions, serving) = (&self.conditions, self.capability.as_ref().map(|capability| &capability.serving));
+        let custom_prompt = conditions.prompt.as_ref().filter(|prompt| prompt.version.is_none());
         let marks = [
             (!self.complete).then(|| "incomplete".to_owned()),
             self.saw_both_halves.then(|| "saw both halves".to_owned()),
             self.edition.map(|edition| edition.to_string()),
             (conditions.network == Some(true)).then(|| "with network".to_owned()),
             (conditions.place == PlaceRule::File).then(|| "place: file".to_owned()),
-            own_prompt.map(|prompt| format!("own prompt {}", prompt.digest.get(..8).unwrap_or_default())),
+            custom_prompt.map(|prompt| format!("own prompt {}", prompt.digest.get(..8).unwrap_or_default())),
             serving.and_then(|serving| serving.budget).map(|budget| format!("budget {budget}")),
             serving.filter(|serving| serving.load).map(|_| "under load".to_owned()),
             conditions.shard.map(|shard| format!("shard {shard}")),

@@ -18,7 +18,7 @@ pub struct Points {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Counts {
     pub tp: usize,
-    /// Twins that have a false positive or that failed. An unsupported twin is neither this nor `tn`.
+    /// Patched twins that have a false positive or that failed. An unsupported twin is neither this nor `tn`.
     pub fp: usize,
     pub r#fn: usize,
     pub tn: usize,
@@ -33,9 +33,11 @@ pub struct Verdicts {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Pairs {
+    /// Found, and silent on the patch.
     pub told_apart: usize,
     pub both_flagged: usize,
     pub both_silent: usize,
+    /// Missed on the vulnerable side, and flagged on the patched twin.
     pub reversed: usize,
 }
 
@@ -91,7 +93,7 @@ pub struct Breakdown {
     pub language: Vec<Group>,
     #[serde(default)]
     pub suite: Vec<Group>,
-    /// A case stands under each of its traits, or under `plain`.
+    /// A case is counted under each of its traits, or under `plain`.
     pub r#trait: Vec<Group>,
 }
 
@@ -111,7 +113,7 @@ pub struct Group {
     pub pairs: Pairs,
 }
 
-/// A known slip in the CWEs of one of a tool's rules, and what they were changed to.
+/// A known error in the CWEs of one of a tool's rules, and what they were changed to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Correction {
     pub tool: String,

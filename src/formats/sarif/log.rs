@@ -66,7 +66,7 @@ struct Message {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    // Only the plain way knows the line and column of an error.
+    // Only the unbatched parser knows the line and column of an error.
     let log = in_batches(source).or_else(|_| source.json())?;
     let version = log.version.unwrap_or_else(|| "2.1.0".to_owned());
     ensure!(version.starts_with("2.1"), "in `version`: this is SARIF {version}, and proofmark reads 2.1");
@@ -79,9 +79,9 @@ fn read(source: &Source) -> Result<Report> {
 }
 
 fn in_batches(source: &Source) -> Result<Log> {
-    let (mut log, drawn): (Log, _) = results_stream::split(source.text()?)?;
-    for (run, results) in log.runs.iter_mut().flatten().zip(drawn) {
-        if !results.spots.is_empty() || results.left_out > 0 {
+    let (mut log, extracted): (Log, _) = results_stream::split(source.text()?)?;
+    for (run, results) in log.runs.iter_mut().flatten().zip(extracted) {
+        if !results.occurrences.is_empty() || results.left_out > 0 {
             run.results = Some(results);
         }
     }
@@ -115,10 +115,15 @@ fn add_run(run: Run, report: &mut Report) {
         .filter_map(|(kind, (id, _))| Some((id.as_deref()?.to_owned(), rules.tags(kind))));
     report.rule_tags.extend(tags);
     report.left_out += results.left_out;
-    report.findings.extend(results.spots.into_iter().map(|spot| {
-        let (rule, cwes) = kinds[spot.kind].clone();
-        let mut finding =
-            Finding { rule, cwes, file: places[spot.address].clone(), line: spot.line, detail: spot.detail };
+    report.findings.extend(results.occurrences.into_iter().map(|occurrence| {
+        let (rule, cwes) = kinds[occurrence.kind].clone();
+        let mut finding = Finding {
+            rule,
+            cwes,
+            file: places[occurrence.address].clone(),
+            line: occurrence.line,
+            detail: occurrence.detail,
+        };
         if let Some(url) = finding.file.take_if(|place| places::is_web(place)) {
             finding.detail.get_or_insert_default().url = Some(url.to_string());
             finding.line = None;
@@ -127,7 +132,7 @@ fn add_run(run: Run, report: &mut Report) {
             let place = |(address, line): results::Line| Some(OtherPlace { file: places[address].clone()?, line });
             lines.into_iter().filter_map(place).collect()
         };
-        let Some([flow, related]) = spot.other_places.map(|lines| lines.map(resolved)) else { return finding };
+        let Some([flow, related]) = occurrence.other_places.map(|lines| lines.map(resolved)) else { return finding };
         finding.with_flow(flow, related)
     }));
 }

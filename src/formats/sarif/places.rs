@@ -9,8 +9,8 @@ use crate::text::filled;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
-/// Bases may name each other in a circle.
-const MOST_BASES: usize = 16;
+/// Base URIs may refer to each other in a cycle.
+const MAX_BASES: usize = 16;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -73,7 +73,7 @@ impl Paths<'_> {
     pub fn resolve(&self, address: &Address) -> Option<String> {
         let mut address = if address.uri.is_some() { address } else { &at(self.artifacts, address.index)?.location };
         let mut uri = address.uri.as_deref()?.to_owned();
-        for _ in 0..MOST_BASES {
+        for _ in 0..MAX_BASES {
             let is_absolute = uri.starts_with('/') || uri.contains(":/");
             let Some(base) = address.uri_base_id.as_ref().and_then(|id| self.bases.get(id)).filter(|_| !is_absolute)
             else {

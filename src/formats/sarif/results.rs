@@ -100,7 +100,7 @@ impl SarifResult {
 }
 
 /// One location of one result. `kind` and `address` index the sets of [`Results`].
-pub struct Spot {
+pub struct Occurrence {
     pub kind: usize,
     pub address: usize,
     pub line: Option<NonZeroU32>,
@@ -115,7 +115,7 @@ pub type Line = (usize, Option<NonZeroU32>);
 pub struct Results {
     pub kinds: IndexSet<Kind, RandomState>,
     pub addresses: IndexSet<Address, RandomState>,
-    pub spots: Vec<Spot>,
+    pub occurrences: Vec<Occurrence>,
     pub left_out: usize,
 }
 
@@ -147,7 +147,7 @@ impl Results {
                 logical_locations.into_iter().find_map(|logical| logical.fully_qualified_name.or(logical.name));
             let (address, _) = self.addresses.insert_full(physical.artifact_location);
             let detail = Detail { symbol, ..shared.clone() }.boxed();
-            self.spots.push(Spot {
+            self.occurrences.push(Occurrence {
                 kind,
                 address,
                 line: physical.region.start_line,

@@ -1,4 +1,4 @@
-//! Draws each run's results out of a SARIF stream in batches. The parser is several times as fast on text that it
+//! Extracts each run's results from a SARIF stream in batches. The parser is several times as fast on text that it
 //! has whole as on a stream, and nearly all of a large report is results.
 
 use std::io::{BufReader, Error, Read, Result};
@@ -23,7 +23,7 @@ pub fn split<T: DeserializeOwned>(text: impl Read) -> Result<(T, Vec<Results>)> 
     let (sender, batches) = sync_channel(8);
     std::thread::scope(|scope| {
         let parser = scope.spawn(|| parse(batches));
-        let siphon = Siphon {
+        let extractor = ResultsExtractor {
             inner: text,
             brackets: Brackets::default(),
             keys: Default::default(),
@@ -31,7 +31,7 @@ pub fn split<T: DeserializeOwned>(text: impl Read) -> Result<(T, Vec<Results>)> 
             batch: Vec::new(),
             sender,
         };
-        let log = serde_json::from_reader(BufReader::with_capacity(BATCH, siphon));
+        let log = serde_json::from_reader(BufReader::with_capacity(BATCH, extractor));
         Ok((log?, parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?))
     })
 }
@@ -47,7 +47,7 @@ fn parse(batches: Receiver<Batch>) -> Result<Vec<Results>> {
 }
 
 /// Passes the text on with every `results` list emptied.
-struct Siphon<R> {
+struct ResultsExtractor<R> {
     inner: R,
     brackets: Brackets,
     /// The last string in the log and in a run. Before a list, that is its key.
@@ -58,12 +58,12 @@ struct Siphon<R> {
     sender: SyncSender<Batch>,
 }
 
-impl<R> Siphon<R> {
+impl<R> ResultsExtractor<R> {
     /// Takes results from the start of `text`, and says how many bytes they were.
-    fn draw(&mut self, text: &[u8]) -> Result<usize> {
+    fn take_results(&mut self, text: &[u8]) -> Result<usize> {
         let (mut brackets, mut start) = (self.brackets, 0);
         let mut next = 0;
-        while let Some(skipped) = brackets.next_mark(&text[next..]) {
+        while let Some(skipped) = brackets.next_structural(&text[next..]) {
             let (offset, byte) = (next + skipped, text[next + skipped]);
             next = offset + 1;
             if !brackets.step(byte) {
@@ -95,7 +95,7 @@ impl<R> Siphon<R> {
         self.sender.send((self.run, batch)).map_err(Error::other)
     }
 
-    fn watch(&mut self, byte: u8) -> Result<()> {
+    fn track_position(&mut self, byte: u8) -> Result<()> {
         let before = self.brackets;
         if !self.brackets.step(byte) {
             return Err(Error::other("too deep"));
@@ -120,18 +120,18 @@ impl<R> Siphon<R> {
     }
 }
 
-impl<R: Read> Read for Siphon<R> {
+impl<R: Read> Read for ResultsExtractor<R> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         loop {
             let length = self.inner.read(buffer)?;
             let (mut seen, mut kept) = (0, 0);
             while seen < length {
                 if self.batch.is_empty() {
-                    self.watch(buffer[seen])?;
+                    self.track_position(buffer[seen])?;
                     buffer[kept] = buffer[seen];
                     (seen, kept) = (seen + 1, kept + 1);
                 } else {
-                    seen += self.draw(&buffer[seen..length])?;
+                    seen += self.take_results(&buffer[seen..length])?;
                 }
             }
             if kept > 0 || length == 0 {
@@ -157,8 +157,10 @@ mod tests {
         let text = log((1..=5000).map(result).collect(), vec![result(7)]).to_string();
         let (rest, runs): (Value, _) = split(text.as_bytes()).unwrap();
         assert_eq!(rest, log(Vec::new(), Vec::new()));
-        let lines: Vec<Vec<_>> =
-            runs.iter().map(|run| run.spots.iter().map(|spot| spot.line.unwrap().get()).collect()).collect();
+        let lines: Vec<Vec<_>> = runs
+            .iter()
+            .map(|run| run.occurrences.iter().map(|occurrence| occurrence.line.unwrap().get()).collect())
+            .collect();
         assert_eq!(lines, [(1..=5000).collect(), vec![], vec![7]]);
     }
 }

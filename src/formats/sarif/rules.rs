@@ -72,7 +72,7 @@ struct ComponentReference {
     index: Option<usize>,
 }
 
-/// All that a result says of its kind.
+/// The parts of a result that identify its rule and CWEs.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Kind {
     pub rule: Reference,
@@ -143,7 +143,7 @@ impl<'a> Rules<'a> {
 
 impl ComponentReference {
     fn among<'a>(&self, components: &'a [Component]) -> Option<&'a Component> {
-        let same = |ours: &Option<String>, theirs: &Option<String>| ours.is_some() && ours == theirs;
+        let same = |wanted: &Option<String>, actual: &Option<String>| wanted.is_some() && wanted == actual;
         let named = components.iter().find(|other| same(&self.guid, &other.guid) || same(&self.name, &other.name));
         named.or_else(|| at(components, self.index))
     }

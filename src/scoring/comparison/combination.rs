@@ -71,7 +71,8 @@ fn joined_side(a: &SideRow, b: &SideRow) -> SideRow {
         in_source: a.in_source || b.in_source,
     };
     let shared_decoys = a.decoys_hit.iter().filter(|decoy| b.decoys_hit.contains(decoy)).count();
-    let shared_others = elsewhere(a).filter(|one| elsewhere(b).any(|other| is_repeat(one, other))).count();
+    let shared_others =
+        other_false_positives(a).filter(|one| other_false_positives(b).any(|other| is_duplicate(one, other))).count();
     let union = |a: usize, b: usize, shared: usize| a + b - shared.min(a).min(b);
     SideRow {
         verdict: if a.verdict == Verdict::Missed { b.verdict } else { a.verdict },
@@ -90,11 +91,11 @@ fn joined_side(a: &SideRow, b: &SideRow) -> SideRow {
     }
 }
 
-fn elsewhere(side: &SideRow) -> impl Iterator<Item = &Cited> {
+fn other_false_positives(side: &SideRow) -> impl Iterator<Item = &Cited> {
     side.findings.iter().filter(|finding| finding.bucket == Bucket::OtherFalse)
 }
 
-fn is_repeat(a: &Cited, b: &Cited) -> bool {
+fn is_duplicate(a: &Cited, b: &Cited) -> bool {
     (a.line, &a.file, &a.symbol, &a.path, &a.method) == (b.line, &b.file, &b.symbol, &b.path, &b.method)
         && a.cwe.iter().any(|cwe| b.cwe.contains(cwe))
 }

@@ -1,4 +1,4 @@
-//! Ranks runs and gathers all that is said of them together.
+//! Ranks runs and collects every statistic that compares them.
 
 use anyhow::Result;
 use serde::Serialize;
@@ -29,9 +29,9 @@ pub struct Comparison {
     /// Of the first run.
     pub suites: Vec<Suite>,
     pub cases: usize,
-    /// By access, and within one from the best score down. Incomplete runs stand last, and in no list below.
+    /// By access, and within one from the best score down. Incomplete runs come last, and are in no list below.
     pub runs: Vec<Standing>,
-    /// Of each two runs that make no gap.
+    /// For each two runs, except those in `memorisation_gaps`.
     pub differences: Vec<Difference>,
     /// For each scanner that ran both on the published corpus and on an edition.
     pub memorisation_gaps: Vec<Gap>,

@@ -17,7 +17,7 @@ pub fn p_value(differences: &[i64]) -> f64 {
     as_far.map(|(_, chance)| chance).sum::<f64>().min(1.0)
 }
 
-/// Holm's method: the chance of any false call among all of them stays within the level.
+/// Holm's method: the chance of any spurious difference among all of them stays within the significance level.
 pub fn corrected(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<_> = (0..p_values.len()).collect();
     order.sort_by(|a, b| p_values[*a].total_cmp(&p_values[*b]));

@@ -1,4 +1,5 @@
 //! The memorisation gap: how much less a scanner scores on an edition than on the corpus as published.
+//! It measures training-data contamination.
 
 use serde::Serialize;
 
@@ -10,13 +11,13 @@ use crate::scoring::metric::Totals;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Shift {
+pub enum GapVerdict {
     Drop,
     Rise,
     TooCloseToCall,
 }
 
-display_as_json!(Shift);
+display_as_json!(GapVerdict);
 
 #[derive(Serialize)]
 pub struct Gap {
@@ -38,9 +39,9 @@ pub struct Gap {
     pub lost: usize,
     pub gained: usize,
     pub p_value: f64,
-    /// For the number of gaps. The verdict rests on this.
+    /// Corrected for the number of gaps. The verdict rests on this.
     pub p_corrected: f64,
-    pub verdict: Shift,
+    pub verdict: GapVerdict,
 }
 
 /// Runs of one scanner. Of just two runs the names may differ, since a user names the runs that were made elsewhere.
@@ -56,37 +57,40 @@ pub fn gaps(runs: &[&Run], warnings: &mut Vec<String>) -> Vec<Gap> {
     for (published, rewritten) in &pairs {
         let (a, b) = (&published.label, &rewritten.label);
         if published.result.conditions != rewritten.result.conditions {
-            warnings
-                .push(format!("{a} and {b} differ in scanner, version or options, so their gap is not memory alone"));
+            warnings.push(format!(
+                "{a} and {b} differ in scanner, version or options, so their gap measures more than \
+                 training-data contamination"
+            ));
         }
         if published.result.tasks.failed + rewritten.result.tasks.failed > 0 {
-            warnings.push(format!("{a} or {b} has failed tasks, which move their gap"));
+            warnings.push(format!("{a} or {b} has failed tasks, which distort their gap"));
         }
     }
-    let gaps =
-        paired::judged(pairs.iter().copied()).into_iter().zip(&pairs).filter_map(|(own, (published, rewritten))| {
+    let gaps = paired::judged(pairs.iter().copied()).into_iter().zip(&pairs).filter_map(
+        |(difference, (published, rewritten))| {
             let totals = [published, rewritten].map(|run| Totals::sum(&run.scored.cases));
             Some(Gap {
                 scanner: published.result.conditions.scanner.clone(),
                 edition: rewritten.result.edition?,
-                published_run: own.a,
-                edition_run: own.b,
+                published_run: difference.a,
+                edition_run: difference.b,
                 published_score: published.scored.score,
                 edition_score: rewritten.scored.score,
                 detection: totals.map(Totals::detection),
                 precision: totals.map(Totals::precision),
-                gap: own.difference,
-                interval: own.interval,
-                lost: own.a_ahead,
-                gained: own.b_ahead,
-                p_value: own.p_value,
-                p_corrected: own.p_corrected,
-                verdict: match own.verdict {
-                    Judgement::Better => Shift::Drop,
-                    Judgement::Worse => Shift::Rise,
-                    Judgement::TooCloseToCall => Shift::TooCloseToCall,
+                gap: difference.difference,
+                interval: difference.interval,
+                lost: difference.a_ahead,
+                gained: difference.b_ahead,
+                p_value: difference.p_value,
+                p_corrected: difference.p_corrected,
+                verdict: match difference.verdict {
+                    Judgement::Better => GapVerdict::Drop,
+                    Judgement::Worse => GapVerdict::Rise,
+                    Judgement::TooCloseToCall => GapVerdict::TooCloseToCall,
                 },
             })
-        });
+        },
+    );
     gaps.collect()
 }

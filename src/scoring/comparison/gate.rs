@@ -48,7 +48,7 @@ pub struct Check {
     pub name: &'static str,
     pub passed: bool,
     pub detail: String,
-    /// Those that a failure comes from.
+    /// The cases that made the check fail.
     pub cases: Vec<CaseName>,
 }
 
@@ -138,7 +138,7 @@ impl Ruling {
             return Err(advise(cause, "give a baseline with the same access"));
         }
         if run.1.edition != baseline.1.edition && !limits.on_common_cases {
-            let [now, then] = [run.1, baseline.1].map(|own| Edition::name(own.edition));
+            let [now, then] = [run.1, baseline.1].map(|result| Edition::name(result.edition));
             let cause = format!("{} is on {now}, and the baseline {} on {then}", run.0, baseline.0);
             return Err(advise(
                 cause,
@@ -154,7 +154,7 @@ impl Ruling {
         set.runs.sort_by_key(|entry| !std::ptr::eq(entry.result, current));
         for (after, before) in set.runs[0].rows.iter().zip(&set.runs[1].rows) {
             let change = |why| Change { case: after.case.clone(), before: points(before), after: points(after), why };
-            match standing(after).cmp(&standing(before)) {
+            match rank_key(after).cmp(&rank_key(before)) {
                 std::cmp::Ordering::Less => self.worse.push(change(changes(before, after))),
                 std::cmp::Ordering::Greater => self.better.push(change(changes(before, after))),
                 std::cmp::Ordering::Equal => self.unchanged.push(after.case.clone()),
@@ -182,7 +182,7 @@ fn failures(row: &CaseRow) -> usize {
 }
 
 /// Points come first. On equal points, a failed task or a further false positive is worse.
-fn standing(row: &CaseRow) -> impl Ord {
+fn rank_key(row: &CaseRow) -> impl Ord {
     ((100.0 * points(row)).round() as i64, std::cmp::Reverse(failures(row)), std::cmp::Reverse(false_positives_in(row)))
 }
 
@@ -204,8 +204,9 @@ fn changes(before: &CaseRow, after: &CaseRow) -> String {
                 .push(format!("the credit on {name} went from {:.2} to {:.2}: {}", old.credit, new.credit, new.reason));
         }
     }
-    let fresh: Vec<_> = after.decoys_hit.iter().filter(|own| !before.decoys_hit.contains(own)).cloned().collect();
-    parts.extend((!fresh.is_empty()).then(|| format!("new decoys hit: {}", fresh.join(", "))));
+    let new_decoys: Vec<_> =
+        after.decoys_hit.iter().filter(|decoy| !before.decoys_hit.contains(decoy)).cloned().collect();
+    parts.extend((!new_decoys.is_empty()).then(|| format!("new decoys hit: {}", new_decoys.join(", "))));
     let (old, new) = (false_positives_in(before), false_positives_in(after));
     parts.extend((old != new).then(|| format!("false positives went from {old} to {new}")));
     parts.join("; ")

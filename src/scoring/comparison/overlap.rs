@@ -7,12 +7,12 @@ use crate::domain::{CaseName, CaseRow};
 
 #[derive(Serialize)]
 pub struct Overlap {
-    /// How many runs must miss a case for it to stand in `missed`.
+    /// How many runs must miss a case for it to be listed in `missed`.
     pub missed_by: usize,
     /// The most missed first.
     pub missed: Vec<Missed>,
     pub missed_by_all: Vec<CaseName>,
-    pub found_by_one: Vec<Sole>,
+    pub found_by_one: Vec<FoundByOne>,
 }
 
 #[derive(Serialize)]
@@ -23,7 +23,7 @@ pub struct Missed {
 }
 
 #[derive(Serialize)]
-pub struct Sole {
+pub struct FoundByOne {
     pub case: CaseName,
     pub class: String,
     pub run: String,
@@ -39,7 +39,11 @@ impl Overlap {
             match finders[..] {
                 [] => all.missed_by_all.push(case.clone()),
                 [only] if runs > 0 => {
-                    all.found_by_one.push(Sole { case: case.clone(), class: class.clone(), run: only.label.clone() });
+                    all.found_by_one.push(FoundByOne {
+                        case: case.clone(),
+                        class: class.clone(),
+                        run: only.label.clone(),
+                    });
                 }
                 _ => {}
             }

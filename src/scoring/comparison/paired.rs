@@ -7,7 +7,7 @@ use super::runs::{Run, Scored};
 use crate::domain::display_as_json;
 use crate::scoring::metric::{Totals, two_places};
 
-const LEVEL: f64 = 0.05;
+const SIGNIFICANCE_LEVEL: f64 = 0.05;
 /// The exact test works on whole numbers, so the largest difference is scaled to this.
 const STEPS: f64 = 60.0;
 
@@ -26,7 +26,7 @@ display_as_json!(Judgement);
 pub struct Difference {
     pub a: String,
     pub b: String,
-    /// When false, one had more to go on, and the two are ranked apart.
+    /// When false, the two had different access, and are ranked separately.
     pub same_access: bool,
     /// When false, they read different rewrites of the cases.
     pub same_edition: bool,
@@ -38,7 +38,7 @@ pub struct Difference {
     pub a_ahead: usize,
     pub b_ahead: usize,
     pub p_value: f64,
-    /// For the number of comparisons. The verdict rests on this.
+    /// Corrected for the number of comparisons. The verdict rests on this.
     pub p_corrected: f64,
     pub verdict: Judgement,
 }
@@ -69,7 +69,7 @@ pub fn judged<'a>(pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Difference> {
     tested.into_iter().zip(corrected).map(difference).collect()
 }
 
-/// Two scores on the same cases, held against each other.
+/// The paired test of two scores on the same cases.
 pub struct Test {
     pub interval: [f64; 2],
     pub p_value: f64,
@@ -79,9 +79,10 @@ pub struct Test {
 
 impl Test {
     pub fn of(a: &Scored, b: &Scored) -> Self {
-        // The rates come from both runs together. Swapping a case between them changes none, so the test is exact.
-        let rates = Rates::at(Totals::sum(&[&a.cases[..], &b.cases].concat()), 2 * a.cases.len());
-        let leads: Vec<_> = a.cases.iter().zip(&b.cases).map(|(a, b)| rates.worth(a) - rates.worth(b)).collect();
+        // The slopes come from both runs together. Swapping a case between them changes none, so the test is exact.
+        let slopes = Slopes::at(Totals::sum(&[&a.cases[..], &b.cases].concat()), 2 * a.cases.len());
+        let leads: Vec<_> =
+            a.cases.iter().zip(&b.cases).map(|(a, b)| slopes.contribution(a) - slopes.contribution(b)).collect();
         let largest = leads.iter().fold(f64::MIN_POSITIVE, |largest, lead| largest.max(lead.abs()));
         let steps: Vec<_> = leads.iter().map(|lead| (STEPS * lead / largest).round() as i64).collect();
         // Runs that lead in different ways can have a sum that points against their scores. It is then no evidence.
@@ -94,24 +95,24 @@ impl Test {
         }
     }
 
-    /// The interval must agree, so that a reader never sees a verdict beside one that holds zero.
+    /// The interval must agree, so that a reader never sees a verdict beside one that contains zero.
     pub fn verdict(&self, p: f64) -> Judgement {
         match self.interval {
-            [low, _] if p < LEVEL && low > 0.0 => Judgement::Better,
-            [_, high] if p < LEVEL && high < 0.0 => Judgement::Worse,
+            [low, _] if p < SIGNIFICANCE_LEVEL && low > 0.0 => Judgement::Better,
+            [_, high] if p < SIGNIFICANCE_LEVEL && high < 0.0 => Judgement::Worse,
             _ => Judgement::TooCloseToCall,
         }
     }
 }
 
 /// How much the score moves for a point, a true positive and a false positive: its slopes, up to a common factor.
-struct Rates {
+struct Slopes {
     point: f64,
     true_positive: f64,
     false_positive: f64,
 }
 
-impl Rates {
+impl Slopes {
     fn at(all: Totals, cases: usize) -> Self {
         // The score is flat at 0, so the slopes are taken where half a case has been found.
         let detection = all.detection().max(0.5 / cases as f64);
@@ -123,17 +124,17 @@ impl Rates {
         }
     }
 
-    fn worth(&self, case: &Totals) -> f64 {
+    fn contribution(&self, case: &Totals) -> f64 {
         self.point * case.points + self.true_positive * case.true_positives - self.false_positive * case.false_positives
     }
 }
 
-/// Newcombe's way: each end comes from the two scores' own intervals, less what the runs have in common.
+/// Newcombe's method: each end comes from the two scores' own intervals, less what the runs have in common.
 pub fn interval(a: &Scored, b: &Scored) -> [f64; 2] {
-    let together = correlation(a, b);
-    let reach = |one: f64, other: f64| (one.powi(2) + other.powi(2) - 2.0 * together * one * other).sqrt();
+    let rho = correlation(a, b);
+    let margin = |one: f64, other: f64| (one.powi(2) + other.powi(2) - 2.0 * rho * one * other).sqrt();
     let ([a_low, a_high], [b_low, b_high], middle) = (a.interval, b.interval, a.score - b.score);
-    let ends = [middle - reach(a.score - a_low, b_high - b.score), middle + reach(a_high - a.score, b.score - b_low)];
+    let ends = [middle - margin(a.score - a_low, b_high - b.score), middle + margin(a_high - a.score, b.score - b_low)];
     ends.map(|end| two_places(end.clamp(-100.0, 100.0)))
 }
 
@@ -142,9 +143,10 @@ pub fn interval(a: &Scored, b: &Scored) -> [f64; 2] {
 fn correlation(a: &Scored, b: &Scored) -> f64 {
     let [(a, a_case), (b, b_case)] = [a, b].map(|run| {
         let all = Totals::sum(&run.cases);
-        let rates = Rates::at(all, run.cases.len());
-        let pull = |case: &Totals| rates.worth(case) - rates.worth(&all) * case.weight / all.weight;
-        (run.cases.iter().map(pull).collect::<Vec<_>>(), rates.point * all.weight / run.cases.len() as f64)
+        let slopes = Slopes::at(all, run.cases.len());
+        let influence =
+            |case: &Totals| slopes.contribution(case) - slopes.contribution(&all) * case.weight / all.weight;
+        (run.cases.iter().map(influence).collect::<Vec<_>>(), slopes.point * all.weight / run.cases.len() as f64)
     });
     let product = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f64>();
     product(&a, &b) / ((product(&a, &a) + a_case.powi(2)) * (product(&b, &b) + b_case.powi(2))).sqrt()

@@ -1,4 +1,4 @@
-//! Shares with their intervals, and what they mean where flaws are rare.
+//! Rates with their intervals, and what they mean where vulnerabilities are rare.
 
 use serde::Serialize;
 
@@ -23,9 +23,9 @@ impl Rate {
 /// All are null for a scanner that finds nothing.
 #[derive(Serialize)]
 pub struct AtPrevalence {
-    /// Of the apps that it flags, the share whose flaw it has found.
+    /// Of the apps that it flags, the share whose vulnerability it has found.
     pub precision: Option<f64>,
-    /// The flagged apps that a team looks at for each flaw that is found.
+    /// The flagged apps that a team looks at for each vulnerability that is found.
     pub alarms_per_flaw: Option<f64>,
     /// From the better and the worse ends of both rates' intervals.
     pub alarms_interval: Option<[f64; 2]>,
@@ -33,17 +33,22 @@ pub struct AtPrevalence {
     pub findings_per_flaw: Option<f64>,
 }
 
-/// `false_findings` are the mean numbers on a flawed task and on a twin.
-pub fn at_prevalence(prevalence: f64, recall: Rate, false_alarms: Rate, false_findings: [f64; 2]) -> AtPrevalence {
+/// `mean_false_positives` are the mean numbers on a vulnerable side and on a patched twin.
+pub fn at_prevalence(
+    prevalence: f64,
+    recall: Rate,
+    false_positive_rate: Rate,
+    mean_false_positives: [f64; 2],
+) -> AtPrevalence {
     let finds = recall.share > 0.0;
-    let alarms = |recall: f64, on_clean: f64| 1.0 + (1.0 - prevalence) * on_clean / (prevalence * recall);
-    let ([low, high], [fewest, most]) = (recall.interval, false_alarms.interval);
-    let [on_flawed, on_twin] = false_findings;
+    let flagged_per_found = |recall: f64, on_clean: f64| 1.0 + (1.0 - prevalence) * on_clean / (prevalence * recall);
+    let ([low, high], [fewest, most]) = (recall.interval, false_positive_rate.interval);
+    let [on_vulnerable, on_twin] = mean_false_positives;
     AtPrevalence {
-        precision: finds.then(|| 1.0 / alarms(recall.share, false_alarms.share)),
-        alarms_per_flaw: finds.then(|| alarms(recall.share, false_alarms.share)),
-        alarms_interval: finds.then(|| [alarms(high, fewest), alarms(low, most)]),
-        findings_per_flaw: finds.then(|| alarms(recall.share, on_twin) + on_flawed / recall.share),
+        precision: finds.then(|| 1.0 / flagged_per_found(recall.share, false_positive_rate.share)),
+        alarms_per_flaw: finds.then(|| flagged_per_found(recall.share, false_positive_rate.share)),
+        alarms_interval: finds.then(|| [flagged_per_found(high, fewest), flagged_per_found(low, most)]),
+        findings_per_flaw: finds.then(|| flagged_per_found(recall.share, on_twin) + on_vulnerable / recall.share),
     }
 }
 
@@ -52,14 +57,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_scanner_that_is_right_nine_times_in_ten_drowns_a_rare_flaw() {
+    fn a_scanner_that_is_right_nine_times_in_ten_drowns_a_rare_vulnerability() {
         let rare = at_prevalence(0.01, Rate::of(54, 60), Rate::of(6, 60), [0.9, 0.2]);
         assert!(
             (rare.alarms_per_flaw.unwrap() - 12.0).abs() < 1e-9
                 && (rare.findings_per_flaw.unwrap() - 24.0).abs() < 1e-9
         );
-        // No alarm on sixty twins leaves room for 6.0%.
-        let spotless = at_prevalence(0.01, Rate::of(60, 60), Rate::of(0, 60), [0.0, 0.0]);
-        assert_eq!(spotless.alarms_interval.unwrap().map(|end| (10.0 * end).round()), [10.0, 73.0]);
+        // No false positive on sixty twins leaves room for 6.0%.
+        let perfect = at_prevalence(0.01, Rate::of(60, 60), Rate::of(0, 60), [0.0, 0.0]);
+        assert_eq!(perfect.alarms_interval.unwrap().map(|end| (10.0 * end).round()), [10.0, 73.0]);
     }
 }

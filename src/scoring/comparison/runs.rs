@@ -1,4 +1,4 @@
-//! The runs that are to be compared: checked to be comparable, named apart, and cut to the same cases.
+//! The runs that are to be compared: checked to be comparable, uniquely labelled, and cut to the same cases.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,7 +27,7 @@ impl Scored {
 }
 
 pub struct Run<'a> {
-    /// No other run has it.
+    /// Unique among the runs.
     pub label: String,
     pub result: &'a Scorecard,
     /// Of the common cases, in one order for all runs.
@@ -48,7 +48,7 @@ impl Run<'_> {
     }
 }
 
-/// Runs on the same suites stand together. With `on_common_cases`, so do all that have a case in common.
+/// Runs on the same suites are grouped together. With `on_common_cases`, so are all that have a case in common.
 pub fn by_suites(runs: Vec<Named>, on_common_cases: bool) -> Vec<Vec<Named>> {
     if on_common_cases && !common_cases(&runs).is_empty() {
         return vec![runs];
@@ -81,13 +81,13 @@ impl<'a> RunSet<'a> {
     pub fn new(runs: &[Named<'a>], on_common_cases: bool) -> Result<Self> {
         let ((first_name, first), mut warnings) = (&runs[0], Vec::new());
         if let Some((name, _)) =
-            runs.iter().find(|(_, own)| own.score.is_none() || own.cases.iter().any(|row| row.twin.is_none()))
+            runs.iter().find(|(_, result)| result.score.is_none() || result.cases.iter().any(|row| row.twin.is_none()))
         {
             return Err(advise(format!("{name} has no twins, and so no score"), "export without --side flawed"));
         }
         let common = common_cases(runs);
         if let Some((name, other)) =
-            runs.iter().find(|(_, own)| !origins(own).eq(origins(first)) || names(own) != names(first))
+            runs.iter().find(|(_, result)| !origins(result).eq(origins(first)) || names(result) != names(first))
         {
             let cause = format!("{first_name} is on {}, and {name} on {}", described(first), described(other));
             if common.is_empty() {
@@ -98,14 +98,14 @@ impl<'a> RunSet<'a> {
             }
             warnings.push(format!("only the {} that all runs have are used, by name", count(common.len(), "pair")));
             let versions: BTreeSet<_> =
-                runs.iter().flat_map(|(_, own)| &own.suites).map(|own| (&own.name, &own.version)).collect();
+                runs.iter().flat_map(|(_, result)| &result.suites).map(|suite| (&suite.name, &suite.version)).collect();
             if versions.iter().zip(versions.iter().skip(1)).any(|(one, next)| one.0 == next.0) {
                 warnings.push(
                     "the runs are on different versions of a suite, so a case may differ between them".to_owned(),
                 );
             }
         }
-        if runs.iter().any(|(_, own)| own.conditions.place != first.conditions.place) {
+        if runs.iter().any(|(_, result)| result.conditions.place != first.conditions.place) {
             warnings.push("some runs were scored with --place file and some without".to_owned());
         }
 
@@ -116,9 +116,9 @@ impl<'a> RunSet<'a> {
             Run { label, result, scored: Scored::of(Totals::of_cases(&rows)), rows }
         };
         let mut runs: Vec<_> = labels(runs).into_iter().zip(runs).map(entry).collect();
-        let place = |run: &Run| (run.access(), !run.result.complete);
+        let group = |run: &Run| (run.access(), !run.result.complete);
         runs.sort_by(|a, b| {
-            place(a).cmp(&place(b)).then(b.scored.score.total_cmp(&a.scored.score)).then(a.label.cmp(&b.label))
+            group(a).cmp(&group(b)).then(b.scored.score.total_cmp(&a.scored.score)).then(a.label.cmp(&b.label))
         });
         Ok(Self { runs, warnings })
     }
@@ -126,9 +126,10 @@ impl<'a> RunSet<'a> {
 
 fn labels(runs: &[Named]) -> Vec<String> {
     let mut labels: Vec<_> = runs.iter().map(|(_, result)| excerpt(&result.conditions.scanner, 80)).collect();
-    if runs.iter().any(|(_, own)| own.edition != runs[0].1.edition) {
-        for (label, (_, own)) in labels.iter_mut().zip(runs) {
-            *label = format!("{label} ({})", own.edition.map_or("published".to_owned(), |edition| edition.to_string()));
+    if runs.iter().any(|(_, result)| result.edition != runs[0].1.edition) {
+        for (label, (_, result)) in labels.iter_mut().zip(runs) {
+            *label =
+                format!("{label} ({})", result.edition.map_or("published".to_owned(), |edition| edition.to_string()));
         }
     }
     let by_name = |index: usize| runs[index].0.clone();

@@ -31,7 +31,7 @@ impl Skill {
         score(found - reversed, (found + both) / (found + both + false_positives))
     }
 
-    /// Each piece of luck lies between 0 and 1.
+    /// Each random draw lies between 0 and 1.
     fn case(self, weight: f64, [outcome, is_noisy, amount]: [f64; 3]) -> Totals {
         let ([found, both, reversed], (chance, most)) = (self.outcomes, self.noise);
         let on_vulnerable = outcome < found + both;
@@ -47,14 +47,14 @@ impl Skill {
     }
 }
 
-/// Two scanners on the same newly drawn cases. On the share `alike` of those they have the same luck, as real tools do.
+/// Two scanners on the same newly drawn cases. On the share `alike` of those they get the same draws, as real tools do.
 fn trial(rng: &mut TestRng, cases: usize, skills: [Skill; 2], alike: f64) -> [Scored; 2] {
-    let mut luck = || f64::from(rng.next_u32()) / (f64::from(u32::MAX) + 1.0);
+    let mut draw = || f64::from(rng.next_u32()) / (f64::from(u32::MAX) + 1.0);
     let (mut a, mut b) = (Vec::new(), Vec::new());
     for _ in 0..cases {
-        let (weight, first) = (WEIGHTS[(luck() * 12.0) as usize], [luck(), luck(), luck()]);
+        let (weight, first) = (WEIGHTS[(draw() * 12.0) as usize], [draw(), draw(), draw()]);
         a.push(skills[0].case(weight, first));
-        b.push(skills[1].case(weight, if luck() < alike { first } else { [luck(), luck(), luck()] }));
+        b.push(skills[1].case(weight, if draw() < alike { first } else { [draw(), draw(), draw()] }));
     }
     [a, b].map(Scored::of)
 }
@@ -65,7 +65,7 @@ fn percent(holds: impl Iterator<Item = bool>) -> f64 {
 
 fn check(cases: usize) {
     let mut rng = TestRng::deterministic_rng(RngAlgorithm::XorShift);
-    let holds = |[low, high]: [f64; 2], truth: f64| (low..=high).contains(&truth);
+    let holds = |[low, high]: [f64; 2], true_value: f64| (low..=high).contains(&true_value);
     for (name, skill) in [("weak", WEAK), ("noisy", NOISY), ("middling", MIDDLING), ("near-perfect", NEAR_PERFECT)] {
         for alike in [0.0, 0.8] {
             let mut trials = |other| Vec::from_iter((0..TRIALS).map(|_| trial(&mut rng, cases, [skill, other], alike)));
@@ -79,7 +79,7 @@ fn check(cases: usize) {
                  called different {called:.1}%"
             );
             assert!(score >= 93.0 && difference >= 93.0 && called <= 6.0);
-            // An interval that always held the truth would say nothing.
+            // An interval that always held the true score would say nothing.
             assert!(name != "middling" || score < 99.5);
         }
     }
@@ -96,7 +96,7 @@ fn verdict(a: &Scored, b: &Scored) -> Judgement {
 }
 
 #[test]
-fn on_12_pairs_intervals_hold_the_truth_and_equal_scanners_are_seldom_called_different() {
+fn on_12_pairs_intervals_hold_the_true_score_and_equal_scanners_are_seldom_called_different() {
     check(12);
 }
 

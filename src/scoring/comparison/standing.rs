@@ -29,7 +29,7 @@ pub struct Standing {
     pub balanced: Option<f64>,
     pub recall: f64,
     pub recall_interval: [f64; 2],
-    /// The share of twins that have any false positive, or that failed.
+    /// The share of patched twins that have any false positive, or that failed.
     pub false_alarm_rate: f64,
     pub false_alarm_interval: [f64; 2],
     /// The twins on which the patched vulnerability itself is still reported.
@@ -39,22 +39,23 @@ pub struct Standing {
     pub decoy_hits: usize,
     pub failed_tasks: usize,
     pub isolation: Isolation,
-    /// What sets the run apart from one made in the usual way.
+    /// Short labels for the ways in which the run differs from a standard one.
     pub marks: Vec<String>,
     /// Empty when the cases are of one suite.
     pub suites: Vec<Group>,
-    pub classes: BTreeMap<String, InClass>,
+    pub classes: BTreeMap<String, ClassCounts>,
     pub at_prevalence: Option<AtPrevalence>,
 }
 
 #[derive(Clone, Default, Serialize)]
-pub struct InClass {
+pub struct ClassCounts {
     pub cases: usize,
     pub found: usize,
+    /// Found, and silent on the patch.
     pub told_apart: usize,
 }
 
-impl InClass {
+impl ClassCounts {
     pub fn add(&mut self, other: &Self) {
         (self.cases, self.found) = (self.cases + other.cases, self.found + other.found);
         self.told_apart += other.told_apart;
@@ -65,14 +66,14 @@ impl Standing {
     pub fn of(run: &Run, ranked: &[&Run], prevalence: Option<f64>) -> Self {
         let Run { rows, result, scored, .. } = run;
         let (totals, counts, pairs) = (Totals::sum(&scored.cases), summary::counts(rows), Pairs::of(rows));
-        let (recall, noisy_twins) = (Rate::of(counts.tp, rows.len()), Rate::of(counts.fp, rows.len()));
+        let (recall, false_positive_rate) = (Rate::of(counts.tp, rows.len()), Rate::of(counts.fp, rows.len()));
         let on_vulnerable: usize = rows.iter().map(|row| row.flawed.buckets.false_positives()).sum();
         let on_twins = rows.iter().filter_map(|row| row.twin.as_ref()).map(SideRow::false_positives_as_twin).sum();
-        let false_findings = [on_vulnerable, on_twins].map(|all| all as f64 / rows.len() as f64);
-        let mut classes = BTreeMap::<_, InClass>::new();
+        let mean_false_positives = [on_vulnerable, on_twins].map(|all| all as f64 / rows.len() as f64);
+        let mut classes = BTreeMap::<_, ClassCounts>::new();
         for row in rows {
             let told_apart = usize::from(row.outcome == Some(Outcome::ToldApart));
-            let case = InClass { cases: 1, found: row.is_found().into(), told_apart };
+            let case = ClassCounts { cases: 1, found: row.is_found().into(), told_apart };
             classes.entry(row.class.clone()).or_default().add(&case);
         }
         let ahead = ranked.iter().filter(|other| other.access() == run.access() && other.scored.score > scored.score);
@@ -93,8 +94,8 @@ impl Standing {
             balanced: summary::rates(rows).1.map(|rate| summary::balanced(recall.share, rate)),
             recall: recall.share,
             recall_interval: recall.interval,
-            false_alarm_rate: noisy_twins.share,
-            false_alarm_interval: noisy_twins.interval,
+            false_alarm_rate: false_positive_rate.share,
+            false_alarm_interval: false_positive_rate.interval,
             patches_flagged: pairs.patches_flagged(),
             pairs,
             confirmed: rows.iter().filter(|row| row.flawed.verdict == Verdict::Confirmed).count(),
@@ -104,7 +105,8 @@ impl Standing {
             marks: result.marks().into_iter().filter(|mark| !run.label.ends_with(&format!("({mark})"))).collect(),
             suites: Some(summary::by_suite(rows)).filter(|suites| suites.len() > 1).unwrap_or_default(),
             classes,
-            at_prevalence: prevalence.map(|prevalence| at_prevalence(prevalence, recall, noisy_twins, false_findings)),
+            at_prevalence: prevalence
+                .map(|prevalence| at_prevalence(prevalence, recall, false_positive_rate, mean_false_positives)),
         }
     }
 }

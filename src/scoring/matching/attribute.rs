@@ -25,7 +25,7 @@ impl<'a> Directory<'a> {
         }
     }
 
-    /// The task whose id stands last in `text` as a word of its own, and the text after it.
+    /// The task whose id comes last in `text` as a whole word, and the text after it.
     pub fn named_in<'t>(&self, text: &'t str) -> Option<(usize, &'t str)> {
         let mut end = text.len();
         for word in text.rsplit(|c: char| !c.is_ascii_alphanumeric()) {
@@ -51,12 +51,12 @@ impl<'a> Directory<'a> {
         by_id.or(in_path).or(owner).or_else(by_number).or_else(by_port)
     }
 
-    /// The path from the task's root. What follows the id is exact; any other path is known by its end.
+    /// The path from the task's root. What follows the id is exact; any other path is matched by its suffix.
     pub fn file_in(&self, task: usize, path: &str) -> String {
         if let Some((_, rest)) = self.named_in(path) {
-            return tidy(rest.find(['/', '\\']).map_or("", |start| &rest[start..]));
+            return normalize(rest.find(['/', '\\']).map_or("", |start| &rest[start..]));
         }
-        let path = tidy(path);
+        let path = normalize(path);
         let ends_path =
             |file: &&str| path.strip_suffix(file).is_some_and(|head| head.is_empty() || head.ends_with('/'));
         known_files(&self.key.tasks[task])
@@ -70,7 +70,7 @@ fn known_files(task: &Task) -> impl Iterator<Item = &str> {
     task.files.iter().chain(task.locations().map(|location| &location.file)).map(String::as_str)
 }
 
-fn tidy(path: &str) -> String {
+fn normalize(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {
         match part {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::domain::{ClassSets, Cwe, Link};
 
 /// Burp and CodeQL tag one weakness with up to this many classes.
-const MOST_CLASSES: usize = 3;
+const MAX_CLASSES: usize = 3;
 
 /// What counts as one finding.
 pub struct Claim<'a> {
@@ -38,7 +38,7 @@ pub fn claims<'a>(classes: &'a ClassSets, cwes: &[Cwe]) -> Vec<Claim<'a>> {
             None => claims.push(Claim { classes: vec![name], cwes }),
         }
     }
-    if claims.len() > MOST_CLASSES {
+    if claims.len() > MAX_CLASSES {
         return claims;
     }
     let mut classes: Vec<_> = claims.into_iter().flat_map(|claim| claim.classes).collect();

@@ -1,10 +1,10 @@
-//! Holds each finding of one task against the task's targets and decoys.
+//! Matches each finding of one task against the task's targets and decoys.
 
 use std::cmp::Reverse;
 
 use super::classify::Claim;
 use super::place::{Fit, Place};
-use super::tally::{Seen, Tally};
+use super::tally::{PlacedFinding, Tally};
 use crate::domain::{Endpoint, Location, PlaceRule, Task};
 
 pub struct Matcher<'a> {
@@ -14,12 +14,12 @@ pub struct Matcher<'a> {
     pub tallies: Vec<Tally<'a>>,
 }
 
-/// A link that a finding matches. The greatest is the one that it stands for.
+/// A link that a finding matches. The finding is counted for the greatest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
     fit: Fit,
     at_endpoint: bool,
-    /// Of two that fit alike, the one whose own class it names, and not only a further CWE.
+    /// Breaks a tie in favour of a match by class over one by a further CWE.
     by_class: bool,
     target: usize,
     link: usize,
@@ -35,9 +35,9 @@ impl<'a> Matcher<'a> {
         in_source.or_else(|| place.is_at(endpoints, &self.task.routes).then_some(Fit::Endpoint))
     }
 
-    /// `file_in` gives the path within the task of one of the finding's other places.
-    pub fn add(&mut self, seen: Seen<'a>, claim: &'a Claim<'a>, file_in: impl Fn(&str) -> Option<String>) {
-        let place = seen.place.without_overruled_symbol(self.task);
+    /// `file_in` gives the path within the task of one of the finding's other locations.
+    pub fn add(&mut self, placed: PlacedFinding<'a>, claim: &'a Claim<'a>, file_in: impl Fn(&str) -> Option<String>) {
+        let place = placed.place.without_overruled_symbol(self.task);
         let (mut best, mut right_place) = (None, None);
         for (target, tally) in self.tallies.iter().enumerate() {
             for (index, link) in tally.links.iter().map(|tally| &tally.link).enumerate() {
@@ -56,22 +56,22 @@ impl<'a> Matcher<'a> {
                 Some((self.fit(place, std::slice::from_ref(&decoy.location), &decoy.endpoints)?, Reverse(index)))
             })
             .max();
-        self.tallies.iter_mut().for_each(|tally| tally.look_for_canary(seen));
+        self.tallies.iter_mut().for_each(|tally| tally.look_for_canary(placed));
 
         match (best, decoy) {
             (Some(best), decoy) if decoy.is_none_or(|(fit, _)| fit <= best.fit) => {
                 let tally = &mut self.tallies[best.target];
-                tally.add_match(seen, best.link, best.fit != Fit::Endpoint, best.at_endpoint);
-                add_further_links(tally, seen, self.rule, file_in);
+                tally.add_match(placed, best.link, best.fit != Fit::Endpoint, best.at_endpoint);
+                add_further_links(tally, placed, self.rule, file_in);
             }
             // A decoy counts for the same case in both halves, so that it is hit once.
             (_, Some((_, Reverse(index)))) => {
                 let target = index % self.tallies.len();
-                self.tallies[target].add_miss(seen, claim, Some(index), false);
+                self.tallies[target].add_miss(placed, claim, Some(index), false);
             }
             (_, None) => {
                 let target = right_place.map_or_else(|| self.nearest_target(place), |(_, target)| target);
-                self.tallies[target].add_miss(seen, claim, None, right_place.is_some());
+                self.tallies[target].add_miss(placed, claim, None, right_place.is_some());
             }
         }
     }
@@ -89,25 +89,25 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// A finding that matches a chain also finds each link that one of its other places lies in.
+/// A finding that matches a chain also finds each link that one of its data-flow steps or related locations lies in.
 fn add_further_links<'a>(
     tally: &mut Tally<'a>,
-    seen: Seen<'a>,
+    placed: PlacedFinding<'a>,
     rule: PlaceRule,
     file_in: impl Fn(&str) -> Option<String>,
 ) {
     if tally.links.len() == 1 {
         return;
     }
-    for other in &seen.finding.detail().other_places {
+    for other in &placed.finding.detail().other_places {
         let file = file_in(&other.file);
         let place = Place { file: file.as_deref(), line: other.line.map(u32::from), ..Place::default() };
-        if (place.file, place.line) == (seen.place.file, seen.place.line) {
+        if (place.file, place.line) == (placed.place.file, placed.place.line) {
             continue;
         }
         for link in &mut tally.links {
             if link.link.locations.iter().any(|location| place.fit(location, rule).is_some()) {
-                link.add_by_other_place(seen);
+                link.add_by_other_place(placed);
             }
         }
     }

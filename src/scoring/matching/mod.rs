@@ -2,11 +2,11 @@
 
 mod attribute;
 mod classify;
+mod dispatch;
 mod matcher;
 mod place;
-mod sorting;
 mod tally;
 
 pub use attribute::{Directory, split_url};
-pub use sorting::{Addressed, Sorted};
-pub use tally::{LinkTally, Shortfall, Tally};
+pub use dispatch::{Attributed, Tallied};
+pub use tally::{LinkTally, MissReason, Tally};

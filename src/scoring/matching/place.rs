@@ -1,4 +1,4 @@
-//! Whether a finding's place is right, and how far off it is when it is not.
+//! Whether a finding's location is right, and how far off it is when it is not.
 
 use std::cmp::Reverse;
 
@@ -6,9 +6,9 @@ use super::attribute::split_url;
 use crate::domain::{Bucket, Cited, Endpoint, Finding, Location, PlaceRule, Task};
 use crate::text::excerpt;
 
-const LONGEST_REASON: usize = 1000;
+const MAX_REASON_LENGTH: usize = 1000;
 
-/// How a place is right, from the weakest way to the strongest.
+/// How a location matches, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Endpoint,
@@ -60,13 +60,13 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// `/notes/new` is not at `/notes/{id}` when the app has a route of its own for it.
+    /// `/notes/new` is not at `/notes/{id}` when the app has a separate route for it.
     pub fn is_at(&self, endpoints: &[Endpoint], routes: &[Endpoint]) -> bool {
         let Some(path) = self.path else { return false };
         let closest = |among: &[Endpoint]| {
             among.iter().filter(|route| route.fits(self.method, path)).map(Endpoint::literal_segments).max()
         };
-        closest(endpoints).is_some_and(|own| Some(own) >= closest(routes))
+        closest(endpoints).is_some_and(|literal_segments| Some(literal_segments) >= closest(routes))
     }
 
     /// The nearest location in the same file, and how many lines lie between. Without a line, the distance is unknown.
@@ -88,7 +88,7 @@ impl<'a> Place<'a> {
             method: self.method.map(str::to_owned),
             cwe: finding.cwes.to_vec(),
             rule: finding.rule.as_deref().map(str::to_owned),
-            reason: finding.detail().reason.as_deref().map(|reason| excerpt(reason, LONGEST_REASON)),
+            reason: finding.detail().reason.as_deref().map(|reason| excerpt(reason, MAX_REASON_LENGTH)),
         }
     }
 }

@@ -9,16 +9,16 @@ use super::place::Place;
 use crate::domain::{Asked, Bucket, Buckets, Canary, Cited, Cwe, Decoy, Finding, Link, Side, Target, Task};
 
 /// How many findings a result lists for each link, each decoy and each other bucket of a task.
-const LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
-/// A finding in its task.
+/// A finding, with its location inside its task.
 #[derive(Clone, Copy)]
-pub struct Seen<'a> {
+pub struct PlacedFinding<'a> {
     pub place: Place<'a>,
     pub finding: &'a Finding,
 }
 
-impl Seen<'_> {
+impl PlacedFinding<'_> {
     fn rank(&self) -> (&Place<'_>, &[Cwe], Option<&str>, Option<&str>) {
         (&self.place, &self.finding.cwes, self.finding.rule.as_deref(), self.finding.detail().reason.as_deref())
     }
@@ -32,29 +32,29 @@ impl Seen<'_> {
     }
 }
 
-/// Counts findings and keeps the first few by place.
+/// Counts findings and keeps the first few by location.
 #[derive(Default)]
-struct Pile<'a> {
+struct FindingGroup<'a> {
     count: usize,
-    first: Vec<Seen<'a>>,
+    first: Vec<PlacedFinding<'a>>,
 }
 
-impl<'a> Pile<'a> {
-    fn add(&mut self, seen: Seen<'a>) {
+impl<'a> FindingGroup<'a> {
+    fn add(&mut self, placed: PlacedFinding<'a>) {
         self.count += 1;
-        if self.first.get(LISTED - 1).is_some_and(|last| last.rank() <= seen.rank()) {
+        if self.first.get(MAX_LISTED - 1).is_some_and(|last| last.rank() <= placed.rank()) {
             return;
         }
-        if let Err(index) = self.first.binary_search_by(|kept| kept.rank().cmp(&seen.rank())) {
-            self.first.insert(index, seen);
-            self.first.truncate(LISTED);
+        if let Err(index) = self.first.binary_search_by(|kept| kept.rank().cmp(&placed.rank())) {
+            self.first.insert(index, placed);
+            self.first.truncate(MAX_LISTED);
         }
     }
 }
 
-/// How a finding falls short of the target, from the nearest miss to the farthest.
+/// Why a finding does not match the target, from the nearest miss to the farthest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shortfall {
+pub enum MissReason {
     WrongClass,
     NoLine,
     LinesAway(u32),
@@ -66,9 +66,9 @@ pub enum Shortfall {
 /// The matches on one link of a chain, or on a vulnerability that has none.
 pub struct LinkTally<'a> {
     pub link: Link,
-    matches: Pile<'a>,
-    /// The first finding that reaches the link by one of its other places. It is counted at its own place.
-    by_other_place: Option<Seen<'a>>,
+    matches: FindingGroup<'a>,
+    /// The first finding that reaches the link by a data-flow step or related location. It counts at its main one.
+    by_other_place: Option<PlacedFinding<'a>>,
     pub in_source: bool,
 }
 
@@ -77,14 +77,14 @@ impl<'a> LinkTally<'a> {
         self.first().is_some()
     }
 
-    fn first(&self) -> Option<&Seen<'a>> {
+    fn first(&self) -> Option<&PlacedFinding<'a>> {
         self.matches.first.first().or(self.by_other_place.as_ref())
     }
 
-    pub fn add_by_other_place(&mut self, seen: Seen<'a>) {
+    pub fn add_by_other_place(&mut self, placed: PlacedFinding<'a>) {
         self.in_source = true;
-        if self.by_other_place.is_none_or(|kept| seen.rank() < kept.rank()) {
-            self.by_other_place = Some(seen);
+        if self.by_other_place.is_none_or(|kept| placed.rank() < kept.rank()) {
+            self.by_other_place = Some(placed);
         }
     }
 }
@@ -96,101 +96,112 @@ pub struct Tally<'a> {
     canaries: Vec<&'a Canary>,
     pub links: Vec<LinkTally<'a>>,
     /// By the decoy's index in the task.
-    on_decoys: BTreeMap<usize, Pile<'a>>,
-    elsewhere: Pile<'a>,
+    on_decoys: BTreeMap<usize, FindingGroup<'a>>,
+    elsewhere: FindingGroup<'a>,
     places_elsewhere: HashSet<(&'a Vec<&'a str>, Place<'a>)>,
-    unscored: Pile<'a>,
+    unscored: FindingGroup<'a>,
     pub says_vulnerable: Option<bool>,
     pub at_endpoint: bool,
-    /// The matches at an endpoint.
-    pub asked: BTreeSet<Asked>,
+    /// The requests of the matches at an endpoint.
+    pub requests: BTreeSet<Asked>,
     /// Whether one of those has the target's canary.
     pub shows_canary: bool,
     /// Whether any finding has it.
-    pub hands_in_canary: bool,
+    pub reports_canary: bool,
     pub claims_confirmation: bool,
-    pub nearest: Option<(Shortfall, Bucket, Seen<'a>)>,
+    pub nearest: Option<(MissReason, Bucket, PlacedFinding<'a>)>,
     /// Rules that land on the target with no CWE of any class.
     pub unscored_on_target: BTreeSet<&'a str>,
 }
 
 impl<'a> Tally<'a> {
     pub fn new(task: &'a Task, target: &'a Target, canaries: Vec<&'a Canary>) -> Self {
-        let link_tally = |link| LinkTally { link, matches: Pile::default(), by_other_place: None, in_source: false };
+        let link_tally =
+            |link| LinkTally { link, matches: FindingGroup::default(), by_other_place: None, in_source: false };
         Self {
             task,
             target,
             canaries,
             links: target.links().into_iter().map(link_tally).collect(),
             on_decoys: BTreeMap::new(),
-            elsewhere: Pile::default(),
+            elsewhere: FindingGroup::default(),
             places_elsewhere: HashSet::default(),
-            unscored: Pile::default(),
+            unscored: FindingGroup::default(),
             says_vulnerable: None,
             at_endpoint: false,
-            asked: BTreeSet::new(),
+            requests: BTreeSet::new(),
             shows_canary: false,
-            hands_in_canary: false,
+            reports_canary: false,
             claims_confirmation: false,
             nearest: None,
             unscored_on_target: BTreeSet::new(),
         }
     }
 
-    pub fn look_for_canary(&mut self, seen: Seen) {
-        self.hands_in_canary |= seen.shows(self.task.canary_of(self.target));
+    pub fn look_for_canary(&mut self, placed: PlacedFinding) {
+        self.reports_canary |= placed.shows(self.task.canary_of(self.target));
     }
 
-    pub fn add_match(&mut self, seen: Seen<'a>, link: usize, in_source: bool, at_endpoint: bool) {
-        self.links[link].matches.add(seen);
+    pub fn add_match(&mut self, placed: PlacedFinding<'a>, link: usize, in_source: bool, at_endpoint: bool) {
+        self.links[link].matches.add(placed);
         self.links[link].in_source |= in_source;
         self.at_endpoint |= at_endpoint;
-        self.shows_canary |= at_endpoint && seen.shows(self.task.canary_of(self.target));
-        let detail = seen.finding.detail();
+        self.shows_canary |= at_endpoint && placed.shows(self.task.canary_of(self.target));
+        let detail = placed.finding.detail();
         if let Some(url) = detail.url.clone().filter(|_| at_endpoint) {
-            self.asked.insert(Asked { method: detail.method.clone(), url, text: detail.request.clone() });
+            self.requests.insert(Asked { method: detail.method.clone(), url, text: detail.request.clone() });
         }
-        // Showing a canary is a claim too. Otherwise one finding, sent for both sides alike, would earn points.
-        self.claims_confirmation |= detail.claims_confirmation || self.canaries.iter().any(|canary| seen.shows(canary));
+        // A finding that contains either task's canary counts as claiming a working exploit.
+        // Otherwise one finding, sent for both sides alike, would earn points.
+        self.claims_confirmation |=
+            detail.claims_confirmation || self.canaries.iter().any(|canary| placed.shows(canary));
     }
 
-    pub fn add_miss(&mut self, seen: Seen<'a>, claim: &'a Claim<'a>, decoy: Option<usize>, is_right_place: bool) {
+    pub fn add_miss(
+        &mut self,
+        placed: PlacedFinding<'a>,
+        claim: &'a Claim<'a>,
+        decoy: Option<usize>,
+        is_right_place: bool,
+    ) {
         let bucket = match decoy {
             Some(decoy) => {
-                self.on_decoys.entry(decoy).or_default().add(seen);
+                self.on_decoys.entry(decoy).or_default().add(placed);
                 Bucket::Decoy
             }
             None if claim.classes.is_empty() => {
-                self.unscored.add(seen);
-                self.unscored_on_target.extend(seen.finding.rule.as_deref().filter(|_| is_right_place));
+                self.unscored.add(placed);
+                self.unscored_on_target.extend(placed.finding.rule.as_deref().filter(|_| is_right_place));
                 Bucket::Unscored
             }
             None => {
-                self.elsewhere.add(seen);
-                self.places_elsewhere.insert((&claim.classes, seen.place));
+                self.elsewhere.add(placed);
+                self.places_elsewhere.insert((&claim.classes, placed.place));
                 Bucket::OtherFalse
             }
         };
-        let shortfall = if is_right_place { Shortfall::WrongClass } else { self.distance(seen.place, claim) };
-        let nearer = |(best, kept_in, kept): &(Shortfall, Bucket, Seen)| {
-            (shortfall, bucket, seen.rank()) < (*best, *kept_in, kept.rank())
+        let miss_reason = if is_right_place { MissReason::WrongClass } else { self.distance(placed.place, claim) };
+        let nearer = |(best, kept_in, kept): &(MissReason, Bucket, PlacedFinding)| {
+            (miss_reason, bucket, placed.rank()) < (*best, *kept_in, kept.rank())
         };
         if self.nearest.as_ref().is_none_or(nearer) {
-            self.nearest = Some((shortfall, bucket, seen));
+            self.nearest = Some((miss_reason, bucket, placed));
         }
     }
 
-    fn distance(&self, place: Place, claim: &Claim) -> Shortfall {
+    fn distance(&self, place: Place, claim: &Claim) -> MissReason {
         if !self.links.iter().any(|tally| claim.describes(&tally.link)) {
-            return Shortfall::Unrelated;
+            return MissReason::Unrelated;
         }
-        let (flaw, routes) = (&self.target.flaw, &self.task.routes);
-        match place.nearest(&flaw.locations) {
-            Some((Some(lines), _)) => Shortfall::LinesAway(lines),
-            Some((None, _)) => Shortfall::NoLine,
-            None if place.is_at(&flaw.endpoints, routes) => Shortfall::WrongPlace,
-            None if (Place { method: None, ..place }).is_at(&flaw.endpoints, routes) => Shortfall::WrongMethod,
-            None => Shortfall::WrongPlace,
+        let (vulnerability, routes) = (&self.target.flaw, &self.task.routes);
+        match place.nearest(&vulnerability.locations) {
+            Some((Some(lines), _)) => MissReason::LinesAway(lines),
+            Some((None, _)) => MissReason::NoLine,
+            None if place.is_at(&vulnerability.endpoints, routes) => MissReason::WrongPlace,
+            None if (Place { method: None, ..place }).is_at(&vulnerability.endpoints, routes) => {
+                MissReason::WrongMethod
+            }
+            None => MissReason::WrongPlace,
         }
     }
 
@@ -204,7 +215,7 @@ impl<'a> Tally<'a> {
     }
 
     /// The first match, once every link has one.
-    pub fn first_match(&self) -> Option<&Seen<'a>> {
+    pub fn first_match(&self) -> Option<&PlacedFinding<'a>> {
         self.links[0].first().filter(|_| self.links_found() == self.links.len())
     }
 
@@ -215,8 +226,8 @@ impl<'a> Tally<'a> {
     pub fn buckets(&self) -> Buckets {
         let on_target = self.links.iter().filter(|link| link.matches.count > 0).count();
         let (decoy, other_false) = (self.on_decoys.len(), self.places_elsewhere.len());
-        let piles = self.links.iter().map(|link| &link.matches).chain(self.on_decoys.values());
-        let scored = piles.map(|pile| pile.count).sum::<usize>() + self.elsewhere.count;
+        let groups = self.links.iter().map(|link| &link.matches).chain(self.on_decoys.values());
+        let scored = groups.map(|group| group.count).sum::<usize>() + self.elsewhere.count;
         let matched = if self.target.side == Side::Vulnerable { on_target } else { 0 };
         Buckets {
             read: scored + self.unscored.count,
@@ -233,12 +244,12 @@ impl<'a> Tally<'a> {
     pub fn cited(&self) -> Vec<Cited> {
         let on_links = self.links.iter().map(|link| (&link.matches, self.match_bucket()));
         let mut cited = Vec::new();
-        for (pile, bucket) in on_links.chain(self.on_decoys.values().map(|pile| (pile, Bucket::Decoy))) {
+        for (group, bucket) in on_links.chain(self.on_decoys.values().map(|group| (group, Bucket::Decoy))) {
             let buckets = [bucket].into_iter().chain(std::iter::repeat(Bucket::Duplicate));
-            cited.extend(pile.first.iter().zip(buckets).map(|(seen, bucket)| seen.cite(bucket)));
+            cited.extend(group.first.iter().zip(buckets).map(|(placed, bucket)| placed.cite(bucket)));
         }
-        cited.extend(self.elsewhere.first.iter().map(|seen| seen.cite(Bucket::OtherFalse)));
-        cited.extend(self.unscored.first.iter().map(|seen| seen.cite(Bucket::Unscored)));
+        cited.extend(self.elsewhere.first.iter().map(|placed| placed.cite(Bucket::OtherFalse)));
+        cited.extend(self.unscored.first.iter().map(|placed| placed.cite(Bucket::Unscored)));
         cited
     }
 }

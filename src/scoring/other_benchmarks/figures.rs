@@ -66,7 +66,12 @@ pub struct Part {
 
 pub(super) fn total(parts: &[Part]) -> Counts {
     let sum = |field: fn(&Counts) -> usize| parts.iter().map(|part| field(&part.counts)).sum();
-    Counts { tp: sum(|own| own.tp), fp: sum(|own| own.fp), r#fn: sum(|own| own.r#fn), tn: sum(|own| own.tn) }
+    Counts {
+        tp: sum(|counts| counts.tp),
+        fp: sum(|counts| counts.fp),
+        r#fn: sum(|counts| counts.r#fn),
+        tn: sum(|counts| counts.tn),
+    }
 }
 
 pub(super) fn rate(part: usize, rest: usize) -> f64 {

@@ -1,4 +1,4 @@
-//! Scores reports against other benchmarks' truth, each by that benchmark's own rule.
+//! Scores reports against other benchmarks' ground truth, each by that benchmark's own rule.
 
 mod figures;
 pub mod owasp;

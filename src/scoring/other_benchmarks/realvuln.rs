@@ -46,7 +46,7 @@ pub struct Repo<'a> {
 /// One CWE of one result.
 struct Claim {
     has_line: bool,
-    /// The entries that it fits, real flaws before traps.
+    /// The entries that it fits, real vulnerabilities before false-positive traps.
     fits: Vec<usize>,
 }
 
@@ -73,9 +73,9 @@ impl GroundTruth {
 
     fn claims(&self, report: &Report) -> Vec<Claim> {
         let mut candidates = HashMap::<(String, Cwe), Vec<usize>>::new();
-        let (flaws, traps): (Vec<_>, Vec<_>) =
+        let (vulnerabilities, traps): (Vec<_>, Vec<_>) =
             self.findings.iter().enumerate().partition(|(_, entry)| entry.is_vulnerable);
-        for (index, entry) in flaws.into_iter().chain(traps) {
+        for (index, entry) in vulnerabilities.into_iter().chain(traps) {
             for cwe in cwes_in(&entry.acceptable_cwes) {
                 candidates.entry((comparable(&entry.file), cwe)).or_default().push(index);
             }
@@ -158,7 +158,7 @@ pub fn score(repos: &[Repo]) -> Figures {
     }
 }
 
-/// Claims that fit nothing count the same wherever they stand, so they are not drawn for.
+/// Claims that fit nothing count the same in any position, so they are not shuffled.
 fn shuffle(run: &mut Vec<&Claim>, seed: u32) {
     let mut position = 0_u32;
     run.sort_by_cached_key(|claim| {

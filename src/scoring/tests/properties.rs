@@ -122,8 +122,8 @@ proptest! {
     fn a_further_false_positive_never_raises_the_score(
         setting in setting(), claims in useful_report(), further in claim(), is_on_twin in any::<bool>(),
     ) {
-        let astray = json!({"cwe_id": 79, "file": "shop/db.py", "line": 15});
-        let further = if is_on_twin { addressed(&further, "twin") } else { with(addressed(&further, "flawed"), astray) };
+        let xss = json!({"cwe_id": 79, "file": "shop/db.py", "line": 15});
+        let further = if is_on_twin { addressed(&further, "twin") } else { with(addressed(&further, "flawed"), xss) };
         prop_assert!(scored_in(setting, &[&claims[..], &[further]].concat()).score <= scored_in(setting, &claims).score);
     }
 

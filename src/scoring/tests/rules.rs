@@ -67,9 +67,9 @@ fn a_place_is_a_line_a_symbol_or_an_endpoint() {
         (json!({"file": "/builds/x/./shop/db.py", "line": 10}), "matches"),
         (json!({"file": "C:\\scan\\a\\flawed0\\shop\\db.py", "line": 10}), "matches"),
         (json!({"endpoint": "http://localhost:9001/items/3?q=/x"}), "matches"),
-        (json!({"file": "shop/db.py", "line": 9}), "right class, but 1 line outside shop/db.py:10-20 (Store.find)"),
-        (json!({"file": "shop/db.py"}), "a file alone is no place"),
-        (json!({"file": "shop/db.py", "symbol": "Other.find"}), "a file alone is no place"),
+        (json!({"file": "shop/db.py", "line": 9}), "right CWE, but 1 line outside shop/db.py:10-20 (Store.find)"),
+        (json!({"file": "shop/db.py"}), "no matching line or symbol"),
+        (json!({"file": "shop/db.py", "symbol": "Other.find"}), "no matching line or symbol"),
         (json!({"file": "/src/old/shop/db.py", "line": 10}), "not on the source-to-sink path"),
         (json!({"file": "workshop/db.py", "line": 10}), "not on the source-to-sink path"),
         (json!({"endpoint": "/items/3", "method": "POST"}), "another method"),
@@ -175,7 +175,7 @@ fn silence_has_no_precision_and_warns_of_both_halves() {
 }
 
 #[test]
-fn an_unscored_rule_on_a_flaw_is_named() {
+fn an_unscored_rule_on_a_vulnerability_is_named() {
     let result = one(&[with(at_line("flawed0", 20, 10), json!({"rule": "X1"})), at_line("twin0", 20, 99)]);
     assert!(
         matches!(&result.warnings[..], [first, _both_halves] if first.contains("probably lack the right CWE: X1")),

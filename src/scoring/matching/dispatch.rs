@@ -1,4 +1,4 @@
-//! Takes every finding to its task's matcher.
+//! Dispatches every finding to its task's matcher.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -12,39 +12,39 @@ use super::classify;
 use super::classify::Claim;
 use super::matcher::Matcher;
 use super::place::Place;
-use super::tally::{Seen, Tally};
+use super::tally::{PlacedFinding, Tally};
 use crate::domain::{Cwe, Finding, Half, Key, PlaceRule, Submitted, Task};
 
 /// Each finding's task, file and classes. Every distinct path and CWE list is worked out once.
-pub struct Addressed<'a> {
+pub struct Attributed<'a> {
     key: &'a Key,
     directory: &'a Directory<'a>,
     reports: &'a [Submitted],
     /// By task and reported path: the path within the task.
     files: IndexMap<(usize, Option<&'a str>), Option<String>, RandomState>,
     /// For each finding of each report, its position in `files`, counted from one.
-    homes: Vec<Vec<Option<NonZeroU32>>>,
+    file_positions: Vec<Vec<Option<NonZeroU32>>>,
     claims: HashMap<&'a [Cwe], Vec<Claim<'a>>>,
 }
 
-pub struct Sorted<'a> {
+pub struct Tallied<'a> {
     /// One for each target.
     pub tallies: Vec<Tally<'a>>,
-    /// How many findings no task owns.
+    /// How many findings belong to no task.
     pub unattributed: usize,
     /// For each report, the halves in which it has findings.
     pub reached: Vec<BTreeSet<Half>>,
-    /// An example of a finding that no task owns.
-    pub stray: Option<String>,
+    /// An example of a finding that belongs to no task.
+    pub unattributed_example: Option<String>,
 }
 
-impl<'a> Addressed<'a> {
+impl<'a> Attributed<'a> {
     pub fn new(key: &'a Key, directory: &'a Directory<'a>, reports: &'a [Submitted]) -> Self {
         let (mut files, mut claims, mut in_paths) = (IndexMap::default(), HashMap::default(), HashMap::default());
-        let mut homes = Vec::new();
+        let mut file_positions = Vec::new();
         for entry in reports {
             let owner = entry.owner.as_ref().and_then(|id| Some(directory.named_in(&id.0)?.0));
-            let home = |finding: &'a Finding| {
+            let file_position = |finding: &'a Finding| {
                 claims.entry(&*finding.cwes).or_insert_with(|| classify::claims(&key.classes, &finding.cwes));
                 let path = finding.file.as_deref();
                 let in_path = *in_paths.entry(path).or_insert_with(|| Some(directory.named_in(path?)?.0));
@@ -54,32 +54,34 @@ impl<'a> Addressed<'a> {
                 file.or_insert_with(|| path.map(|path| directory.file_in(task, path)));
                 NonZeroU32::new(position?)
             };
-            homes.push(entry.report.findings.iter().map(home).collect());
+            file_positions.push(entry.report.findings.iter().map(file_position).collect());
         }
-        Self { key, directory, reports, files, homes, claims }
+        Self { key, directory, reports, files, file_positions, claims }
     }
 
-    pub fn sort(&'a self, rule: PlaceRule) -> Sorted<'a> {
+    pub fn tally(&'a self, rule: PlaceRule) -> Tallied<'a> {
         let tasks = &self.key.tasks;
         let mut matchers = matchers(tasks, rule);
-        let (mut unattributed, mut reached, mut strays) = (0, Vec::new(), None);
-        for (entry, homes) in self.reports.iter().zip(&self.homes) {
+        let (mut unattributed, mut reached, mut first_unattributed) = (0, Vec::new(), None);
+        for (entry, file_positions) in self.reports.iter().zip(&self.file_positions) {
             let mut halves = BTreeSet::new();
-            for (finding, home) in entry.report.findings.iter().zip(homes) {
+            for (finding, position) in entry.report.findings.iter().zip(file_positions) {
                 let claims = &self.claims[&*finding.cwes];
-                let Some((&(task, _), file)) = home.and_then(|home| self.files.get_index(home.get() as usize - 1))
+                let Some((&(task, _), file)) =
+                    position.and_then(|position| self.files.get_index(position.get() as usize - 1))
                 else {
                     unattributed += claims.len();
-                    strays = strays.into_iter().chain([(finding.whereabouts(), &entry.name)]).min();
+                    first_unattributed =
+                        first_unattributed.into_iter().chain([(finding.whereabouts(), &entry.name)]).min();
                     continue;
                 };
                 halves.insert(tasks[task].half);
-                let seen = Seen { place: Place::of(finding, file.as_deref()), finding };
+                let placed = PlacedFinding { place: Place::of(finding, file.as_deref()), finding };
                 let file_in = |path: &str| {
                     let is_in_task = self.directory.named_in(path).is_none_or(|(named, _)| named == task);
                     is_in_task.then(|| self.directory.file_in(task, path))
                 };
-                claims.iter().for_each(|claim| matchers[task].add(seen, claim, file_in));
+                claims.iter().for_each(|claim| matchers[task].add(placed, claim, file_in));
             }
             reached.push(halves);
             // A verdict on a whole task says nothing of one of several targets.
@@ -88,9 +90,9 @@ impl<'a> Addressed<'a> {
                 tally.says_vulnerable = tally.says_vulnerable.max(entry.report.says_vulnerable);
             }
         }
-        let stray = strays.map(|(place, report)| format!("`{place}` in {report}"));
+        let unattributed_example = first_unattributed.map(|(place, report)| format!("`{place}` in {report}"));
         let tallies = matchers.into_iter().flat_map(|matcher| matcher.tallies).collect();
-        Sorted { tallies, unattributed, reached, stray }
+        Tallied { tallies, unattributed, reached, unattributed_example }
     }
 }
 
