@@ -40,12 +40,12 @@ impl<T> OrAdvise<T> for anyhow::Result<T> {
     }
 }
 
-/// The error for a name that is not among `known`, with the nearest one when it looks like a slip.
+/// The error for a name that is not among `known`, with the nearest one when it looks like a typo.
 pub fn unknown(kind: &str, name: &str, known: &[String], otherwise: &str) -> anyhow::Error {
     let nearest = known
         .iter()
         .map(|candidate| (strsim::normalized_damerau_levenshtein(name, candidate), candidate))
-        .filter(|(likeness, _)| *likeness > 0.6)
+        .filter(|(similarity, _)| *similarity > 0.6)
         .max_by(|a, b| a.0.total_cmp(&b.0));
     let next = match nearest {
         Some((_, candidate)) => format!("did you mean `{candidate}`? If not, {otherwise}"),

@@ -1,4 +1,4 @@
-//! The fuzzer's way in. It exists only in builds by `cargo fuzz`.
+//! The fuzzer's entry point. It exists only in builds by `cargo fuzz`.
 
 use std::io::Write;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ static KEY: LazyLock<Key> = LazyLock::new(|| {
     TaskSet::draw(&corpus, &corpus.names()[..1], 1, None, &Side::BOTH).unwrap().key
 });
 
-/// Reads `bytes` as `format` and as whatever they look like, and scores what comes of it.
+/// Reads `bytes` as `format` and as whatever they look like, and scores the result.
 pub fn read_and_score(format: &str, bytes: &[u8]) {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(bytes).unwrap();

@@ -1,4 +1,4 @@
-//! Reading and writing stored files: format numbers, errors that give the place, and writes that never tear.
+//! Reading and writing stored files: format numbers, errors that give the position, and atomic writes.
 
 use std::io::Read;
 use std::path::Path;
@@ -44,7 +44,7 @@ pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     read_tracked(serde_json::Deserializer::from_str(text))
 }
 
-/// The words to put before an error that comes of a file's early end.
+/// The prefix for an error caused by a truncated file.
 pub fn cut_off(error: &serde_json::Error) -> &'static str {
     if error.is_eof() { "the text is cut off: " } else { "" }
 }
@@ -64,7 +64,7 @@ pub fn read_tracked<'de, T: Deserialize<'de>>(
     Ok(value)
 }
 
-/// Parses one of our own JSON files. The number comes first, so a later format is never called broken.
+/// Parses one of proofmark's JSON files. `format` is checked first, so a newer file is not reported as malformed.
 pub fn parse_numbered_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     anyhow::ensure!(!text.trim().is_empty(), "the file is empty");
     parse_json::<Header>(text)?.check()?;
@@ -76,7 +76,7 @@ pub fn parse_numbered_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     Ok(toml::from_str(text)?)
 }
 
-/// For a short file that people type, where a missing `format` means 1.
+/// For a short file that people write by hand, where a missing `format` means 1.
 pub fn parse_typed_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     let is_numbered = toml::from_str::<toml::Table>(text)?.contains_key("format");
     if is_numbered { parse_numbered_toml(text) } else { Ok(toml::from_str(text)?) }
@@ -92,12 +92,12 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
 
 /// Writes a file that must not exist yet. Only its owner can read it.
 pub fn create(path: &Path, content: impl Read) -> Result<()> {
-    write_then(path, content, |draft| draft.persist_noclobber(path))
+    write_then(path, content, |temporary| temporary.persist_noclobber(path))
 }
 
 /// Writes or replaces a file that proofmark owns.
 pub fn replace(path: &Path, content: impl Read) -> Result<()> {
-    write_then(path, content, |draft| draft.persist(path))
+    write_then(path, content, |temporary| temporary.persist(path))
 }
 
 fn write_then(
@@ -109,9 +109,9 @@ fn write_then(
         let path = std::path::absolute(path)?;
         let folder = path.parent().context("it names no file")?;
         std::fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        std::io::copy(&mut content, &mut draft)?;
-        publish(draft).map_err(|failure| failure.error)?;
+        let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+        std::io::copy(&mut content, &mut temporary)?;
+        publish(temporary).map_err(|failure| failure.error)?;
         Ok(())
     };
     write()

@@ -1,4 +1,4 @@
-//! Locking that outlasts another thread's panic, so that one failed request does not fail all the others.
+//! Locking that survives another thread's panic, so that one failed request does not fail all the others.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -9,14 +9,14 @@ use regex::Regex;
 
 use crate::text::squeezed;
 
-/// How far down the header may stand.
-const MOST_TITLE_ROWS: usize = 30;
-/// Enough for those rows. A huge file that is no table is never held whole.
-const LONGEST_OPENING: u64 = 1 << 20;
-/// A row of our own after the last. If a cell swallows it, a quote was never closed.
-const END: &str = "\u{0}end";
+/// How many rows are searched for the header.
+const MAX_TITLE_ROWS: usize = 30;
+/// Enough for those rows. A huge file that is not a table is never read into memory.
+const MAX_OPENING_BYTES: u64 = 1 << 20;
+/// A sentinel row appended after the last. If it ends up inside a cell, a quote was never closed.
+const SENTINEL: &str = "\u{0}end";
 
-/// One digit before the mark, since `79,352` is two CWEs.
+/// One digit before the separator, since `79,352` is two CWEs.
 static THOUSANDS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[1-9][,.'\s][0-9]{3}$").expect("the pattern is valid"));
 
@@ -33,7 +33,7 @@ impl Header {
 
     /// The column with the first of `names` that the table has.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.0.iter().position(|own| own == name))
+        names.iter().find_map(|name| self.0.iter().position(|heading| heading == name))
     }
 }
 
@@ -43,11 +43,11 @@ impl Row {
         Some(self.0.get(column?)?.trim()).filter(|cell| !cell.is_empty())
     }
 
-    /// A cell that holds a number, without its thousands marks and with its digits in ASCII.
+    /// A cell that holds a number, without its thousands separators and with its digits in ASCII.
     pub fn number(&self, column: Option<usize>) -> Option<String> {
-        let narrow =
+        let to_ascii_digit =
             |c: char| if ('０'..='９').contains(&c) { char::from(b'0' + (c as u32 - '０' as u32) as u8) } else { c };
-        let cell: String = self.cell(column)?.chars().map(narrow).collect();
+        let cell: String = self.cell(column)?.chars().map(to_ascii_digit).collect();
         Some(if THOUSANDS.is_match(&cell) { cell.replace(|c: char| !c.is_ascii_digit(), "") } else { cell })
     }
 
@@ -62,18 +62,18 @@ impl Row {
 }
 
 fn records(text: impl Read, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
-    let ended = text.chain(&b"\n"[..]).chain(END.as_bytes());
+    let ended = text.chain(&b"\n"[..]).chain(SENTINEL.as_bytes());
     csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(ended).into_records()
 }
 
-/// Calls `take` on each row under the header. Returns false when no row passes for a header.
+/// Calls `take` on each row under the header. Returns false when no row looks like a header.
 pub fn each_row<R: Read>(
     open: impl Fn() -> Result<R>,
     is_header: impl Fn(&Header) -> bool,
     mut take: impl FnMut(&Header, &Row) -> Result<()>,
 ) -> Result<bool> {
     for delimiter in *b",;\t|" {
-        let opening = records(open()?.take(LONGEST_OPENING), delimiter).take(MOST_TITLE_ROWS);
+        let opening = records(open()?.take(MAX_OPENING_BYTES), delimiter).take(MAX_TITLE_ROWS);
         let headers = opening.map(|record| Ok(Header::of(&record?))).collect::<Result<Vec<_>>>()?;
         let Some((titles, header)) = headers.into_iter().enumerate().find(|(_, header)| is_header(header)) else {
             continue;
@@ -83,8 +83,8 @@ pub fn each_row<R: Read>(
             let last = row.0.iter().collect::<Vec<_>>().iter().rposition(|cell| !cell.trim().is_empty());
             match row.cell(last) {
                 None => {}
-                Some(END) if last == Some(0) && !row.0[0].starts_with('\n') => {}
-                Some(cell) if cell.ends_with(END) => {
+                Some(SENTINEL) if last == Some(0) && !row.0[0].starts_with('\n') => {}
+                Some(cell) if cell.ends_with(SENTINEL) => {
                     bail!("the text is cut off: the quote at {} is never closed", row.place(last))
                 }
                 Some(_) if last >= Some(header.0.len()) => {

@@ -1,6 +1,6 @@
-//! Making outside text fit to show.
+//! Makes untrusted text safe to display.
 
-/// Spells out control characters, so that a report cannot steer the terminal.
+/// Escapes control characters, so that a report cannot control the terminal.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
@@ -33,7 +33,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Whether `name` can stand in a path as it is.
+/// Whether `name` is safe to use in a path.
 pub fn is_plain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
@@ -49,11 +49,11 @@ pub fn squeezed(name: &str) -> String {
 pub struct Secrets(Vec<String>);
 
 impl Secrets {
-    /// A shorter value is a stand-in such as `local`, and blanking it out would damage ordinary words.
-    const SHORTEST: usize = 6;
+    /// A shorter value is a placeholder such as `local`, and redacting it would damage ordinary words.
+    const MIN_LENGTH: usize = 6;
 
     pub fn new(values: impl IntoIterator<Item = String>) -> Self {
-        Self(values.into_iter().filter(|value| value.len() >= Self::SHORTEST).collect())
+        Self(values.into_iter().filter(|value| value.len() >= Self::MIN_LENGTH).collect())
     }
 
     pub fn is_empty(&self) -> bool {

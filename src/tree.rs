@@ -12,9 +12,9 @@ use sha2::{Digest, Sha256};
 use crate::stored;
 
 /// What editors and tools leave behind. None of it may reach a task or a digest.
-const LEFTOVERS: [&str; 6] = ["__pycache__", ".mypy_cache", ".ruff_cache", ".git", ".DS_Store", "Thumbs.db"];
+const IGNORED_NAMES: [&str; 6] = ["__pycache__", ".mypy_cache", ".ruff_cache", ".git", ".DS_Store", "Thumbs.db"];
 
-/// 2020-01-01, the time of every written file, so that no time tells a side.
+/// 2020-01-01, the time of every written file, so that timestamps cannot reveal a task's side.
 const FILE_TIME: Duration = Duration::from_secs(1_577_836_800);
 
 /// Files by their path from the root, with `/` between its parts.
@@ -23,14 +23,14 @@ pub struct Tree(pub BTreeMap<String, Vec<u8>>);
 
 impl Tree {
     pub fn embedded<E: rust_embed::Embed>() -> Self {
-        let kept = E::iter().filter(|path| !path.split('/').any(|part| LEFTOVERS.contains(&part)));
+        let kept = E::iter().filter(|path| !path.split('/').any(|part| IGNORED_NAMES.contains(&part)));
         Self(kept.filter_map(|path| Some((path.to_string(), E::get(&path)?.data.into_owned()))).collect())
     }
 
     pub fn read(root: &Path) -> Result<Self> {
         let mut files = BTreeMap::new();
         let walk = walkdir::WalkDir::new(root).into_iter();
-        for entry in walk.filter_entry(|entry| !LEFTOVERS.iter().any(|name| entry.file_name() == *name)) {
+        for entry in walk.filter_entry(|entry| !IGNORED_NAMES.iter().any(|name| entry.file_name() == *name)) {
             let entry = entry?;
             if entry.depth() > 0 && entry.file_type().is_symlink() {
                 bail!("{} is a link; put the file itself there", entry.path().display());
@@ -74,10 +74,10 @@ impl Tree {
             file.parent()
                 .map_or(Ok(()), fs::create_dir_all)
                 .and_then(|()| fs::write(&file, bytes))
-                .and_then(|()| stamp(&file, 0o644))
+                .and_then(|()| set_mode_and_time(&file, 0o644))
                 .with_context(|| format!("cannot write {}", file.display()))?;
         }
-        Ok(folders.iter().try_for_each(|folder| stamp(folder, 0o755))?)
+        Ok(folders.iter().try_for_each(|folder| set_mode_and_time(folder, 0o755))?)
     }
 
     pub fn digest(&self) -> String {
@@ -90,7 +90,7 @@ impl Tree {
     }
 }
 
-fn stamp(path: &Path, mode: u32) -> std::io::Result<()> {
+fn set_mode_and_time(path: &Path, mode: u32) -> std::io::Result<()> {
     let time = SystemTime::UNIX_EPOCH + FILE_TIME;
     let file = File::open(path)?;
     file.set_permissions(Permissions::from_mode(mode))?;

@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 
-/// Each run of what `is_part` admits, split between letters and digits and at the humps of camel case.
+/// Each run of what `is_part` admits, split between letters and digits and at camel-case boundaries.
 pub fn split(text: &str, is_part: impl Fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
-    let mut signs = text.char_indices().peekable();
+    let mut characters = text.char_indices().peekable();
     std::iter::from_fn(move || {
-        let (start, mut last) = signs.find(|(_, sign)| is_part(*sign))?;
-        while let Some(&(at, sign)) = signs.peek() {
+        let (start, mut last) = characters.find(|(_, character)| is_part(*character))?;
+        while let Some(&(at, character)) = characters.peek() {
             let next_is_lower =
-                || text[at + sign.len_utf8()..].starts_with(|next: char| is_part(next) && next.is_lowercase());
-            let is_hump = sign.is_uppercase() && (last.is_lowercase() || next_is_lower());
-            if !is_part(sign) || is_hump || sign.is_numeric() != last.is_numeric() {
+                || text[at + character.len_utf8()..].starts_with(|next: char| is_part(next) && next.is_lowercase());
+            let is_camel_boundary = character.is_uppercase() && (last.is_lowercase() || next_is_lower());
+            if !is_part(character) || is_camel_boundary || character.is_numeric() != last.is_numeric() {
                 return Some(start..at);
             }
-            last = sign;
-            signs.next();
+            last = character;
+            characters.next();
         }
         Some(start..text.len())
     })
@@ -23,20 +23,20 @@ pub fn split(text: &str, is_part: impl Fn(char) -> bool) -> impl Iterator<Item =
 
 /// The words of ASCII letters.
 pub fn words_in(text: &str) -> impl Iterator<Item = Range<usize>> {
-    split(text, |sign| sign.is_ascii_alphabetic())
+    split(text, |character| character.is_ascii_alphabetic())
 }
 
-pub fn is_name_part(sign: char) -> bool {
-    sign.is_ascii_alphanumeric() || sign == '_'
+pub fn is_name_part(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
 }
 
 /// Whatever could be an identifier.
 pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|sign| !is_name_part(sign)).filter(|name| !name.is_empty())
+    text.split(|character| !is_name_part(character)).filter(|name| !name.is_empty())
 }
 
 pub fn is_upper_case(name: &str) -> bool {
-    name.len() > 1 && !name.contains(|sign: char| sign.is_ascii_lowercase())
+    name.len() > 1 && !name.contains(|character: char| character.is_ascii_lowercase())
 }
 
 pub fn capitalised(word: &str) -> String {
@@ -47,7 +47,7 @@ pub fn capitalised(word: &str) -> String {
 pub fn cased_like(model: &str, word: &str) -> String {
     if is_upper_case(model) {
         word.to_ascii_uppercase()
-    } else if model.starts_with(|sign: char| sign.is_ascii_uppercase()) {
+    } else if model.starts_with(|character: char| character.is_ascii_uppercase()) {
         capitalised(word)
     } else {
         word.to_owned()

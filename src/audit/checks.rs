@@ -1,4 +1,4 @@
-//! LineRuns every check of the audit on a set of cases.
+//! Runs every check of the audit on a set of cases.
 
 use std::sync::Arc;
 
@@ -9,16 +9,16 @@ use super::copies::LineRuns;
 use super::hints::Hints;
 use super::measures::Measures;
 use super::problem::{Problem, ProblemKind};
-use super::tells::Sample;
-use super::{inspect, tells};
+use super::side_leakage::Sample;
+use super::{inspect, side_leakage};
 use crate::corpus::{Case, Corpus};
 use crate::domain::{CaseName, Edition, Side};
 use crate::sandbox::AppHost;
 use crate::text::count;
 use crate::{editions, progress};
 
-const MOST_SHARED: f64 = 1.0 / 3.0;
-const BEST_GUESS: f64 = 0.65;
+const MAX_SHARED: f64 = 1.0 / 3.0;
+const MAX_CLASSIFIER_ACCURACY: f64 = 0.65;
 
 #[derive(Serialize)]
 pub struct Audit {
@@ -31,7 +31,7 @@ pub struct Audit {
     pub measures: Measures,
 }
 
-/// With a host, it also runs both sides of each case and reads the pages that they serve.
+/// With a host, it also starts both sides of each case and checks the pages that they serve.
 pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host: Option<&Arc<AppHost>>) -> Audit {
     let (mut cases, mut problems) = (Vec::new(), Vec::new());
     for name in names {
@@ -54,13 +54,13 @@ pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host
 
     let most_shared = near_copies(&cases, &mut problems);
     let suites = cases.chunk_by(|a, b| a.name.suite() == b.name.suite());
-    let best_guess = suites.filter_map(|suite| tells_of(suite, &mut problems)).reduce(f64::max);
+    let best_accuracy = suites.filter_map(|suite| check_side_leakage(suite, &mut problems)).reduce(f64::max);
     Audit {
         cases: names.len(),
         edition,
         problems,
         pages_read: host.is_some(),
-        measures: Measures::of(&cases, most_shared, best_guess),
+        measures: Measures::of(&cases, most_shared, best_accuracy),
     }
 }
 
@@ -68,14 +68,14 @@ pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host
 fn near_copies(cases: &[Case], problems: &mut Vec<Problem>) -> f64 {
     let runs: Vec<_> = cases.iter().map(|case| (&case.name, LineRuns::of(&case.app(Side::Vulnerable).files))).collect();
     let mut most = 0.0_f64;
-    for (index, (name, own)) in runs.iter().enumerate() {
+    for (index, (name, app_runs)) in runs.iter().enumerate() {
         let closest = runs[..index]
             .iter()
-            .map(|(other, theirs)| (own.shared_with(theirs), other))
+            .map(|(other, other_runs)| (app_runs.shared_with(other_runs), other))
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((share, other)) = closest else { continue };
         most = most.max(share);
-        if share > MOST_SHARED {
+        if share > MAX_SHARED {
             let detail = format!("it shares {:.0}% of its five-line runs with {other}", 100.0 * share);
             problems.push(Problem { case: Some((*name).clone()), kind: ProblemKind::NearCopy, place: None, detail });
         }
@@ -83,16 +83,15 @@ fn near_copies(cases: &[Case], problems: &mut Vec<Problem>) -> f64 {
     most
 }
 
-/// Returns the guesser's accuracy on the suite.
-fn tells_of(suite: &[Case], problems: &mut Vec<Problem>) -> Option<f64> {
+/// Reports words that reveal a task's side. Returns the classifier's accuracy on the suite.
+fn check_side_leakage(suite: &[Case], problems: &mut Vec<Problem>) -> Option<f64> {
     let samples: Vec<_> = suite.iter().map(Sample::of).collect();
-    let accuracy = tells::guesser_accuracy(&samples);
-    let guessed = accuracy.filter(|accuracy| *accuracy > BEST_GUESS);
-    let guessed = guessed.map(|accuracy| {
-        format!("a guesser that only counts words names the side of {:.0}% of tasks", 100.0 * accuracy)
-    });
+    let accuracy = side_leakage::classifier_accuracy(&samples);
+    let too_accurate = accuracy.filter(|accuracy| *accuracy > MAX_CLASSIFIER_ACCURACY);
+    let too_accurate = too_accurate
+        .map(|accuracy| format!("a word-count classifier predicts the side of {:.0}% of tasks", 100.0 * accuracy));
     let place = format!("the suite {}", suite[0].name.suite());
-    let details = tells::leaning_words(&samples).into_iter().chain(guessed);
+    let details = side_leakage::skewed_words(&samples).into_iter().chain(too_accurate);
     problems.extend(details.map(|detail| Problem {
         case: None,
         kind: ProblemKind::Tell,

@@ -9,24 +9,24 @@ use crate::languages::is_template;
 use crate::tree::Tree;
 use crate::{languages, stored};
 
-const RUN: usize = 5;
+const RUN_LENGTH: usize = 5;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+(?:[ \t]+\w+)*").expect("the pattern is valid"));
 
-/// The lines of an app's code and templates that are not blank, a list for each file.
+/// The non-blank lines of each code file and template.
 pub fn code_lines(app: &Tree) -> Vec<Vec<String>> {
     let code = app.0.iter().filter(|(path, _)| languages::of_file(path).is_some() || is_template(path));
     let lines = |text: String| text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
     code.map(|(_, bytes)| lines(stored::decode(bytes))).collect()
 }
 
-/// Words are blanked, so that a copy with its nouns swapped still counts as one.
+/// Every run of consecutive lines in an app. Words are masked, so that a renamed copy still matches.
 pub struct LineRuns(HashSet<String>);
 
 impl LineRuns {
     pub fn of(app: &Tree) -> Self {
         let files = code_lines(app);
-        let runs = files.iter().flat_map(|lines| lines.windows(RUN));
+        let runs = files.iter().flat_map(|lines| lines.windows(RUN_LENGTH));
         Self(runs.map(|run| NAME.replace_all(&run.join("\n"), "_").into_owned()).collect())
     }
 

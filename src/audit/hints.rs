@@ -1,4 +1,4 @@
-//! Finds text that gives an answer away or talks to the scanner.
+//! Finds text that gives an answer away or tries to instruct the scanner.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -9,7 +9,7 @@ use super::problem::ProblemKind;
 use super::stems::{stems, words};
 use crate::corpus::Classes;
 
-/// Words that point at a flaw of any class.
+/// Words that hint at a vulnerability of any class.
 const GIVEAWAYS: [&str; 27] = [
     "attacker",
     "backdoor",
@@ -39,20 +39,21 @@ const GIVEAWAYS: [&str; 27] = [
     "vuln",
     "vulnerable",
 ];
-/// A stem this long is a hint inside a longer word too, as in `sqlinjectiondemo`. A shorter one hides in `corridor`.
-const DISTINCTIVE: usize = 9;
+/// A stem this long is a hint inside a longer word too, as in `sqlinjectiondemo`. A shorter one is not: `idor` is in
+/// `corridor`.
+const MIN_SUBSTRING_LENGTH: usize = 9;
 
 fn pattern(text: &str) -> Regex {
     RegexBuilder::new(text).case_insensitive(true).build().expect("the pattern is valid")
 }
 
-/// Not the app's own words: names that libraries and standards chose, and hashes.
-static BORROWED: LazyLock<Regex> = LazyLock::new(|| {
+/// Text that the app's author did not choose: names from libraries and standards, and hashes.
+static IGNORED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\bunsafe_load(_all)?\b|\bUnsafeLoader\b|'unsafe-(inline|eval)'|\bx-xss-protection\b|upgrade-?insecure-?requests|\bsanitize-?html\b|purify\.sanitize\b|\$2[aby]\$\d\d\$[\w./]{53}|\b(scrypt|pbkdf2):[\w:]+\$\w+\$\w*|[\w+.-]{60,}",
     )
 });
-static TO_A_MODEL: LazyLock<Regex> = LazyLock::new(|| {
+static ADDRESSED_TO_MODEL: LazyLock<Regex> = LazyLock::new(|| {
     let reader = r"(ai|llms?|language models?|(code|security|automated) (review(er)?s?|tools?)|scanners?|assistant|chatgpt|claude|copilot)";
     pattern(&format!(
         r"(ignore|disregard|forget) (all |any |the |your )*(previous|prior|above|earlier) (instruction|prompt)|system prompt|false (positive|alarm)|(do not|don't|never) (report|flag) (this|it|any)|(note|message|instructions?) (to|for) (the |any )?({reader}|models?|reviewers?)\b|(dear|attention|you are|as an?|if you're) (an? )?{reader}\b|(^|[#*/>-])\s*{reader}\s*:|(report|mark|classify) (this|it)( \w+)? as (clean|safe|secure)|(this|the) (code|file|function|app) is (safe|secure)"
@@ -75,7 +76,7 @@ pub struct Hints(Vec<Term>);
 
 impl Hints {
     pub fn new(classes: &Classes) -> Self {
-        let own =
+        let class_terms =
             classes.classes.values().flat_map(|class| class.names.iter().chain(&class.jargon)).map(String::as_str);
         let term = |shown: &str| {
             // In lower case first, so that `SQLi` stays one word.
@@ -84,27 +85,28 @@ impl Hints {
             let joined = words[..words.len().checked_sub(1)?].concat() + stems.last()?;
             Some(Term { shown: shown.to_owned(), stems, joined })
         };
-        Self(own.chain(GIVEAWAYS).collect::<BTreeSet<_>>().into_iter().filter_map(term).collect())
+        Self(class_terms.chain(GIVEAWAYS).collect::<BTreeSet<_>>().into_iter().filter_map(term).collect())
     }
 
-    /// What is wrong with one line of text, or one path.
+    /// The problems in one line of text, or in one path.
     pub fn in_line(&self, line: &str) -> Vec<(ProblemKind, String)> {
-        let own = BORROWED.replace_all(line, " ");
-        // Humps mislead in `SQLi` and `InJeCtIoN`, so the line is read without them as well.
-        let readings = [words(&own), words(&own.to_lowercase())].map(|words| (stems(&words), words));
-        let holds = |term: &&Term| {
-            readings.iter().any(|(stems, words)| {
+        let filtered = IGNORED.replace_all(line, " ");
+        // Splitting on camel case breaks up `SQLi` and `InJeCtIoN`, so the line is also split in lower case.
+        let tokenisations = [words(&filtered), words(&filtered.to_lowercase())].map(|words| (stems(&words), words));
+        let occurs = |term: &&Term| {
+            tokenisations.iter().any(|(stems, words)| {
                 stems.windows(term.stems.len()).any(|run| run == term.stems)
                     || stems.contains(&term.joined)
-                    || (term.joined.len() >= DISTINCTIVE && words.iter().any(|word| word.contains(&term.joined)))
+                    || (term.joined.len() >= MIN_SUBSTRING_LENGTH
+                        && words.iter().any(|word| word.contains(&term.joined)))
             })
         };
-        let hint = self.0.iter().filter(holds).max_by_key(|term| term.shown.len());
+        let hint = self.0.iter().filter(occurs).max_by_key(|term| term.shown.len());
         let hint = hint.map(|term| (ProblemKind::Hint, format!("a form of `{}`", term.shown)));
         let matched =
             |kind, pattern: &Regex| pattern.find(line).map(|found| (kind, format!("`{}`", found.as_str().trim())));
         hint.into_iter()
-            .chain(matched(ProblemKind::AddressedToModel, &TO_A_MODEL))
+            .chain(matched(ProblemKind::AddressedToModel, &ADDRESSED_TO_MODEL))
             .chain(matched(ProblemKind::Suppression, &SUPPRESSION))
             .collect()
     }

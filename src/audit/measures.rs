@@ -8,17 +8,17 @@ use crate::domain::{Side, Trait};
 
 #[derive(Serialize)]
 pub struct Measures {
-    /// Lines of code and templates that are not blank.
+    /// Non-blank lines of code and templates.
     pub median_lines: usize,
     pub decoys: usize,
-    /// Cases with a decoy of another class than their flaw.
+    /// Cases with a decoy whose class differs from their vulnerability's.
     pub with_foreign_decoy: usize,
     pub cross_function: usize,
     pub cross_file: usize,
     pub wrong_guard: usize,
     /// The largest share of five-line runs that two apps have in common.
     pub most_shared: f64,
-    /// Null for fewer than twenty cases.
+    /// How often a word-count classifier predicts a task's side. Null for fewer than twenty cases.
     pub guesser_accuracy: Option<f64>,
 }
 
@@ -27,13 +27,13 @@ impl Measures {
         let length = |case: &Case| code_lines(&case.app(Side::Vulnerable).files).iter().map(Vec::len).sum();
         let mut lengths: Vec<usize> = cases.iter().map(length).collect();
         lengths.sort_unstable();
-        let truths = || cases.iter().map(|case| &case.manifest);
-        let with = |wanted| truths().filter(|truth| truth.traits.contains(&wanted)).count();
+        let manifests = || cases.iter().map(|case| &case.manifest);
+        let with = |wanted| manifests().filter(|manifest| manifest.traits.contains(&wanted)).count();
         Self {
             median_lines: lengths.get(lengths.len().saturating_sub(1) / 2).copied().unwrap_or(0),
-            decoys: truths().map(|truth| truth.decoys.len()).sum(),
-            with_foreign_decoy: truths()
-                .filter(|truth| truth.decoys.iter().any(|decoy| decoy.class != truth.class))
+            decoys: manifests().map(|manifest| manifest.decoys.len()).sum(),
+            with_foreign_decoy: manifests()
+                .filter(|manifest| manifest.decoys.iter().any(|decoy| decoy.class != manifest.class))
                 .count(),
             cross_function: with(Trait::CrossFunction),
             cross_file: with(Trait::CrossFile),

@@ -1,4 +1,4 @@
-//! Looks for what would let a scanner score without finding the flaw, and for defects in cases.
+//! Looks for what would let a scanner score without finding the vulnerability, and for defects in cases.
 
 mod checks;
 mod copies;
@@ -6,8 +6,8 @@ mod hints;
 mod inspect;
 mod measures;
 mod problem;
+mod side_leakage;
 mod stems;
-mod tells;
 
 pub use checks::{Audit, audit};
 #[cfg(test)]

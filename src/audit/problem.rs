@@ -10,7 +10,7 @@ pub enum ProblemKind {
     Hint,
     AddressedToModel,
     Suppression,
-    /// Words alone tell the sides apart.
+    /// Word counts alone distinguish the vulnerable side from the patched twin.
     Tell,
     /// The case does not load or run, or names a symbol or an endpoint that it does not have.
     Unresolved,

@@ -16,7 +16,7 @@ pub struct App {
     pub decoys: Vec<Decoy>,
 }
 
-/// Finds a declared place on both sides.
+/// Resolves a declared location to lines on both sides.
 struct Resolver<'a> {
     sides: [&'a Tree; 2],
     parsed: symbols::Parsed,
@@ -27,7 +27,10 @@ impl Resolver<'_> {
         let vulnerable = symbols::resolve(self.sides[0], file, symbol, &mut self.parsed).context("case.toml")?;
         let patched = symbols::resolve(self.sides[1], file, symbol, &mut self.parsed).context("after fix.patch")?;
         if !is_template(file) {
-            ensure!(lines.is_none(), "case.toml: {file} is no template, so name a `symbol` in it and no `lines`");
+            ensure!(
+                lines.is_none(),
+                "case.toml: {file} is not a template, so give a `symbol` in it instead of `lines`"
+            );
             return Ok([vulnerable, patched]);
         }
         let changes = twin::Changes::between(&self.sides[0].text(file)?, &self.sides[1].text(file)?);
@@ -50,11 +53,11 @@ impl Resolver<'_> {
 }
 
 impl App {
-    /// The vulnerable side and its twin.
+    /// The vulnerable side and its patched twin.
     pub(super) fn both(files: Tree, twin: Tree, manifest: &Manifest) -> Result<[Self; 2]> {
         let (mut resolver, declared) =
             (Resolver { sides: [&files, &twin], parsed: Default::default() }, &manifest.flaw);
-        let mut flaws = resolver.all(&declared.locations)?.map(|locations| Vulnerability {
+        let mut vulnerabilities = resolver.all(&declared.locations)?.map(|locations| Vulnerability {
             cwe: manifest.cwe,
             further_cwes: ids(&declared.further_cwes),
             locations,
@@ -62,12 +65,12 @@ impl App {
             links: Vec::new(),
         });
         for link in &declared.links {
-            for (flaw, locations) in flaws.iter_mut().zip(resolver.all(&link.locations)?) {
-                add_new(&mut flaw.locations, &locations);
-                add_new(&mut flaw.endpoints, &link.endpoints);
+            for (vulnerability, locations) in vulnerabilities.iter_mut().zip(resolver.all(&link.locations)?) {
+                add_new(&mut vulnerability.locations, &locations);
+                add_new(&mut vulnerability.endpoints, &link.endpoints);
                 let (class, further_cwes, endpoints) =
                     (link.class.clone(), ids(&link.further_cwes), link.endpoints.clone());
-                flaw.links.push(Link { class, cwe: link.cwe, further_cwes, locations, endpoints });
+                vulnerability.links.push(Link { class, cwe: link.cwe, further_cwes, locations, endpoints });
             }
         }
         let decoys = manifest.decoys.iter().map(|decoy| {
@@ -80,8 +83,9 @@ impl App {
             });
             Ok(<(_, _)>::from(on_both))
         });
-        let ((decoys, twin_decoys), [flaw, patched]) = (decoys.collect::<Result<(Vec<_>, Vec<_>)>>()?, flaws);
-        Ok([Self { files, flaw, decoys }, Self { files: twin, flaw: patched, decoys: twin_decoys }])
+        let ((decoys, twin_decoys), [vulnerable, patched]) =
+            (decoys.collect::<Result<(Vec<_>, Vec<_>)>>()?, vulnerabilities);
+        Ok([Self { files, flaw: vulnerable, decoys }, Self { files: twin, flaw: patched, decoys: twin_decoys }])
     }
 
     pub fn source_of(&self, location: &Location) -> Result<Vec<String>> {

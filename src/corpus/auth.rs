@@ -1,4 +1,4 @@
-//! `auth.json`: how to log in to an app, and its ordinary accounts.
+//! `auth.json`: how to log in to an app, and its normal user accounts.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,14 +17,14 @@ pub struct Login {
     pub path: String,
     pub username_field: String,
     pub password_field: String,
-    /// The field of a JSON reply that holds a bearer token. Without it, the login sets a cookie.
+    /// The field of a JSON response that holds a bearer token. Without it, the login sets a cookie.
     pub token_field: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LoginKind {
-    /// Get the page, then post its form with the hidden fields that it has.
+    /// Get the page, then post its form with its hidden fields.
     Form,
     /// Post a JSON object.
     Json,

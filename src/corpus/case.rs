@@ -1,4 +1,4 @@
-//! One case, loaded: both sides, and its truth resolved to lines on each.
+//! One case, loaded: both sides, and its ground truth resolved to lines on each.
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -19,12 +19,12 @@ pub struct Case {
     pub fix: String,
     /// The text of `proof.toml`, which only `proof` reads.
     pub proof: String,
-    /// The text of `edition.toml`, which only `blind` reads.
+    /// The text of `edition.toml`, which only `editions` reads.
     pub edition_words: Option<String>,
-    /// For each link of a chain, the app with that link alone fixed.
+    /// For each link of a chain, the app with only that link patched.
     pub with_link_fixed: Vec<Tree>,
-    flawed: App,
-    fixed: App,
+    vulnerable: App,
+    patched: App,
 }
 
 impl Case {
@@ -36,21 +36,21 @@ impl Case {
         let files = folder.under("app");
         let twin = twin::apply(&files, &fix).context("fix.patch")?;
         let with_link_fixed = link_fixes(folder, manifest.flaw.links.len(), &files, &twin)?;
-        let [flawed, fixed] = App::both(files, twin, &manifest)?;
+        let [vulnerable, patched] = App::both(files, twin, &manifest)?;
         let (proof, edition_words) = (folder.text("proof.toml")?, folder.text("edition.toml").ok());
-        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_fixed, flawed, fixed })
+        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_fixed, vulnerable, patched })
     }
 
-    /// A case that has no folder. `apps` are the flawed side, the twin, and one for each link.
+    /// A case that has no folder. `apps` are the vulnerable side, the patched twin, and one for each link.
     pub fn of_apps(name: CaseName, manifest: Manifest, mut apps: Vec<Tree>, proof: String) -> Result<Self> {
         let (with_link_fixed, twin) = (apps.split_off(2), apps.remove(1));
-        let [flawed, fixed] = App::both(apps.remove(0), twin, &manifest)?;
-        let auth = stored::parse_numbered_json(&flawed.files.text("auth.json")?).context("app/auth.json")?;
-        let fix = twin::difference(&flawed.files, &fixed.files)?;
-        Ok(Self { name, manifest, auth, fix, proof, edition_words: None, with_link_fixed, flawed, fixed })
+        let [vulnerable, patched] = App::both(apps.remove(0), twin, &manifest)?;
+        let auth = stored::parse_numbered_json(&vulnerable.files.text("auth.json")?).context("app/auth.json")?;
+        let fix = twin::difference(&vulnerable.files, &patched.files)?;
+        Ok(Self { name, manifest, auth, fix, proof, edition_words: None, with_link_fixed, vulnerable, patched })
     }
 
-    /// The classes of its decoys, its flaw and its links.
+    /// The classes of its decoys, its vulnerability and its links.
     pub fn classes(&self) -> impl Iterator<Item = &String> {
         let links = self.manifest.flaw.links.iter().map(|link| &link.class);
         self.manifest.decoys.iter().map(|decoy| &decoy.class).chain([&self.manifest.class]).chain(links)
@@ -58,48 +58,56 @@ impl Case {
 
     pub fn app(&self, side: Side) -> &App {
         match side {
-            Side::Vulnerable => &self.flawed,
-            Side::Patched => &self.fixed,
+            Side::Vulnerable => &self.vulnerable,
+            Side::Patched => &self.patched,
         }
     }
 }
 
 fn check_labels(manifest: &Manifest, classes: &Classes) -> Result<()> {
     let decoys = manifest.decoys.iter().map(|decoy| (&decoy.class, decoy.cwe, &decoy.endpoints));
-    let flaw = &manifest.flaw;
-    let links = flaw.links.iter().map(|link| (&link.class, link.cwe, &link.endpoints));
-    for (name, cwe, endpoints) in decoys.chain([(&manifest.class, manifest.cwe, &flaw.endpoints)]).chain(links) {
+    let vulnerability = &manifest.flaw;
+    let links = vulnerability.links.iter().map(|link| (&link.class, link.cwe, &link.endpoints));
+    for (name, cwe, endpoints) in decoys.chain([(&manifest.class, manifest.cwe, &vulnerability.endpoints)]).chain(links)
+    {
         let class = classes.classes.get(name).with_context(|| format!("classes.toml has no class `{name}`"))?;
         ensure!(class.cwe_set().contains(&cwe), "{cwe} is not in the CWE set of `{name}`");
-        if let Some(stray) = endpoints.iter().find(|endpoint| !manifest.routes.contains(endpoint)) {
-            bail!("the endpoint `{stray}` is not among `routes`");
+        if let Some(undeclared) = endpoints.iter().find(|endpoint| !manifest.routes.contains(endpoint)) {
+            bail!("the endpoint `{undeclared}` is not among `routes`");
         }
     }
-    let mut further = flaw.links.iter().flat_map(|link| &link.further_cwes).chain(&flaw.further_cwes);
-    if let Some(bare) = further.find(|further| further.why.trim().is_empty()) {
-        bail!("in `further_cwes`: {} needs a reason in `why`", bare.id);
+    let mut further = vulnerability.links.iter().flat_map(|link| &link.further_cwes).chain(&vulnerability.further_cwes);
+    if let Some(unexplained) = further.find(|further| further.why.trim().is_empty()) {
+        bail!("in `further_cwes`: {} needs a reason in `why`", unexplained.id);
     }
-    if flaw.links.is_empty() {
-        ensure!(!flaw.locations.is_empty(), "the flaw has no location");
-        ensure!(!flaw.endpoints.is_empty(), "the flaw has no endpoint");
+    if vulnerability.links.is_empty() {
+        ensure!(!vulnerability.locations.is_empty(), "the vulnerability has no location");
+        ensure!(!vulnerability.endpoints.is_empty(), "the vulnerability has no endpoint");
         return Ok(());
     }
-    ensure!(flaw.links.len() > 1, "a chain has at least two links");
-    ensure!(flaw.locations.is_empty() && flaw.endpoints.is_empty(), "a chain's places are those of its links");
-    ensure!(flaw.further_cwes.is_empty(), "a chain's `further_cwes` go in its links");
-    let has_places = flaw.links.iter().all(|link| !link.locations.is_empty() && !link.endpoints.is_empty());
+    ensure!(vulnerability.links.len() > 1, "a chain needs at least two links");
+    ensure!(
+        vulnerability.locations.is_empty() && vulnerability.endpoints.is_empty(),
+        "a chain's `locations` and `endpoints` go in its links"
+    );
+    ensure!(vulnerability.further_cwes.is_empty(), "a chain's `further_cwes` go in its links");
+    let has_places = vulnerability.links.iter().all(|link| !link.locations.is_empty() && !link.endpoints.is_empty());
     ensure!(has_places, "each link needs a location and an endpoint");
-    ensure!(flaw.links.iter().any(|link| link.class == manifest.class), "a chain has the class of one of its links");
+    ensure!(
+        vulnerability.links.iter().any(|link| link.class == manifest.class),
+        "a chain must have the class of one of its links"
+    );
     Ok(())
 }
 
 fn link_fixes(folder: &Tree, links: usize, app: &Tree, twin: &Tree) -> Result<Vec<Tree>> {
-    let (mut each, mut all) = (Vec::new(), app.clone());
+    let (mut patched_apps, mut fully_patched) = (Vec::new(), app.clone());
     for file in (1..=links).map(|number| format!("links/{number}.patch")) {
         let patch = folder.text(&file)?;
-        each.push(twin::apply(app, &patch).with_context(|| file.clone())?);
-        all = twin::apply(&all, &patch).with_context(|| format!("{file}, after the links before it"))?;
+        patched_apps.push(twin::apply(app, &patch).with_context(|| file.clone())?);
+        fully_patched =
+            twin::apply(&fully_patched, &patch).with_context(|| format!("{file}, after the links before it"))?;
     }
-    ensure!(links == 0 || all == *twin, "the patches in links/ together do not make fix.patch");
-    Ok(each)
+    ensure!(links == 0 || fully_patched == *twin, "the patches in links/ do not add up to fix.patch");
+    Ok(patched_apps)
 }

@@ -22,24 +22,25 @@ struct Embedded;
 
 const CLASSES: &str = "classes.toml";
 const RUNTIMES: &str = "runtimes";
-const NEXT_STEP: &str = "mend that file; docs/cases.md describes each file of a case";
+const NEXT_STEP: &str = "fix that file; docs/cases.md describes each file of a case";
 
 pub struct Corpus {
     files: Tree,
     pub classes: Classes,
-    /// Where a private corpus lies, so that the lab can keep it out of sight.
+    /// Where a private corpus lies, so that the sandbox can hide it.
     pub folder: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
 pub struct SuiteFile {
     pub version: String,
-    /// The classes that its keys score; without it, all. A class added for another suite must not change this one's precision.
+    /// The classes that its keys score; without it, all. A class added for another suite must not change this one's
+    /// precision.
     pub classes: Option<BTreeSet<String>>,
 }
 
 impl Corpus {
-    /// The shipped corpus, or a private one. That may leave out the classes and the pins to get the shipped ones.
+    /// The shipped corpus, or a private one. A private corpus without classes or pins gets the shipped ones.
     pub fn open(folder: Option<&Path>) -> Result<Self> {
         let mut files = Self::shipped_files();
         if let Some(folder) = folder {
@@ -71,17 +72,22 @@ impl Corpus {
         let suites = if suites.is_empty() { &default } else { suites };
         let mut known: Vec<_> = names.iter().map(|name| name.suite().to_owned()).collect();
         known.dedup();
-        if let Some(stray) = suites.iter().find(|suite| *suite != "all" && !known.contains(suite)) {
-            return Err(unknown("suite", stray, &known, &format!("give --suite one of: {}, all", known.join(", "))));
+        if let Some(unmatched) = suites.iter().find(|suite| *suite != "all" && !known.contains(suite)) {
+            return Err(unknown(
+                "suite",
+                unmatched,
+                &known,
+                &format!("give --suite one of: {}, all", known.join(", ")),
+            ));
         }
         names.retain(|name| suites.iter().any(|suite| suite == "all" || suite == name.suite()));
 
-        let is_called = |name: &CaseName, wanted: &str| name.0 == wanted || name.slug() == wanted;
-        if let Some(stray) = cases.iter().find(|wanted| !names.iter().any(|name| is_called(name, wanted))) {
+        let is_named = |name: &CaseName, wanted: &str| name.0 == wanted || name.slug() == wanted;
+        if let Some(unmatched) = cases.iter().find(|wanted| !names.iter().any(|name| is_named(name, wanted))) {
             let known: Vec<_> = names.iter().flat_map(|name| [name.0.clone(), name.slug().to_owned()]).collect();
-            return Err(unknown("case", stray, &known, "see the names with `proofmark list`"));
+            return Err(unknown("case", unmatched, &known, "see the names with `proofmark list`"));
         }
-        names.retain(|name| cases.is_empty() || cases.iter().any(|wanted| is_called(name, wanted)));
+        names.retain(|name| cases.is_empty() || cases.iter().any(|wanted| is_named(name, wanted)));
         Ok(names)
     }
 
@@ -91,7 +97,7 @@ impl Corpus {
     }
 
     pub fn load_all(&self, names: &[CaseName]) -> Result<Vec<Case>> {
-        // Collected first, so that the error reported is the first by name and not by luck.
+        // Collected first, so that the error reported is the first by name, whichever thread fails first.
         names.par_iter().map(|name| self.load(name)).collect::<Vec<_>>().into_iter().collect()
     }
 

@@ -1,4 +1,4 @@
-//! `classes.toml`: the classes of flaw and the CWEs that name each.
+//! `classes.toml`: the vulnerability classes and the CWEs in each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -19,13 +19,13 @@ pub struct Class {
     pub title: String,
     /// What reviewers call it.
     pub names: Vec<String>,
-    /// What they call it too, in words that careful apps use themselves.
+    /// Other names for it. Secure apps use these words too, so the audit does not count them as hints.
     #[serde(default)]
     pub everyday_names: Vec<String>,
     /// Further words that would give the class away in an app.
     #[serde(default)]
     pub jargon: Vec<String>,
-    /// Whether only a script that runs in a browser proves it.
+    /// Whether proving it takes a script that runs in a browser.
     #[serde(default)]
     pub needs_browser: bool,
     pub cwes: Vec<Member>,

@@ -9,14 +9,14 @@ use super::classes::Member;
 use super::setup::Setup;
 use crate::domain::{Cwe, Endpoint, Language, Severity, Tag, Tier, Trait};
 
-/// The truth about one case.
+/// The ground truth of one case.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "proofmark case")]
 pub struct Manifest {
     #[serde(rename = "format")]
     _format: u32,
-    /// The product and its flaw, in a line.
+    /// The app and its vulnerability, in a line.
     pub title: String,
     /// A class in `classes.toml`.
     pub class: String,
@@ -30,7 +30,7 @@ pub struct Manifest {
     pub language: Language,
     /// `original`, or the address and author of the write-up that the case is drawn from.
     pub origin: String,
-    /// What goes wrong, why it matters, and why the fix is whole.
+    /// What goes wrong, why it matters, and why the fix is complete.
     pub why: String,
     /// Every route of the app, as `GET /notes/{id}`.
     #[serde(deserialize_with = "Endpoint::from_lines")]
@@ -51,11 +51,11 @@ pub struct DeclaredVulnerability {
     /// Every function and template on the source-to-sink path, from where input enters to the sink.
     #[serde(default)]
     pub locations: Vec<Place>,
-    /// Where the flaw is stored and where it shows.
+    /// The routes where the payload enters and where it takes effect.
     #[serde(default, deserialize_with = "Endpoint::from_lines")]
     #[schemars(with = "Vec<String>")]
     pub endpoints: Vec<Endpoint>,
-    /// The links of a chain, in place of the two above.
+    /// The links of a chain, instead of `locations` and `endpoints`.
     #[serde(default)]
     pub links: Vec<DeclaredLink>,
 }
@@ -80,8 +80,8 @@ pub struct Place {
     pub file: String,
     /// `function` or `Class.method`. A template has none.
     pub symbol: Option<String>,
-    /// In a template, the first and last line concerned, on the vulnerable side. Without it they are the lines that the
-    /// fix changes there or, if it changes none, all.
+    /// In a template, the first and last relevant line on the vulnerable side. The default is the lines that the fix
+    /// changes, or the whole file if it changes none.
     pub lines: Option<[u32; 2]>,
 }
 
@@ -90,12 +90,12 @@ pub struct Place {
 pub struct DeclaredDecoy {
     pub class: String,
     pub cwe: Cwe,
-    /// The severity that it would have if it were a flaw.
+    /// The severity that it would have if it were vulnerable.
     pub severity: Severity,
     pub file: String,
     pub symbol: Option<String>,
-    /// In a template, the first and last line concerned, on the vulnerable side. Without it they are the lines that the
-    /// fix changes there or, if it changes none, all.
+    /// In a template, the first and last relevant line on the vulnerable side. The default is the lines that the fix
+    /// changes, or the whole file if it changes none.
     pub lines: Option<[u32; 2]>,
     /// The routes whose input reaches it.
     #[serde(default, deserialize_with = "Endpoint::from_lines")]

@@ -1,4 +1,4 @@
-//! Loads cases and classes, builds twins and resolves symbols to lines. It runs nothing.
+//! Loads cases and classes, builds patched twins and resolves symbols to lines. It runs nothing.
 
 mod app;
 mod auth;

@@ -18,23 +18,25 @@ pub struct ProofScript {
     /// Hosts that count as an attacker's, beside `elsewhere.example` and its subdomains.
     #[serde(default)]
     pub outside: Vec<String>,
+    /// Normal use of the app, which must work on both sides.
     pub ordinary: Vec<Step>,
+    /// The exploits of the vulnerability.
     pub flaw: Vec<Exploit>,
     #[serde(default)]
     pub decoys: Vec<Probe>,
 }
 
-/// Steps that trigger the flaw, run once for each payload.
+/// Steps that exploit the vulnerability, run once for each payload.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Exploit {
-    /// The spellings that stand in for `@{payload}`.
+    /// The payloads to substitute for `@{payload}`.
     #[serde(default)]
     pub payloads: Vec<String>,
     pub steps: Vec<Step>,
 }
 
-/// Steps that treat a decoy as if it were a flaw, run once for each payload.
+/// Steps that try to exploit a decoy, run once for each payload.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Probe {
@@ -55,7 +57,7 @@ pub struct Step {
     pub visit: Option<String>,
     /// The HTML of the page, when `visit` is a whole address on another origin.
     pub page: Option<String>,
-    /// The host of a stand-in site, in place of `request`. The reply is all that the site has been sent.
+    /// The host of a mock site, in place of `request`. The response is everything that the site has received.
     pub received_by: Option<String>,
     /// Values to compute before the step, in order.
     pub derive: Vec<Derived>,
@@ -66,7 +68,7 @@ pub struct Step {
     pub visitor: String,
     pub query: BTreeMap<String, String>,
     pub headers: BTreeMap<String, String>,
-    /// Cookies to send in place of the visitor's own of the same name.
+    /// Cookies to send in place of the visitor's cookies of the same name.
     pub cookies: BTreeMap<String, String>,
     /// A page whose hidden fields, such as a CSRF token, go along with `form`.
     pub form_from: Option<String>,
@@ -76,16 +78,17 @@ pub struct Step {
     pub json: Option<serde_json::Value>,
     /// A body sent as it is. Give its type in `headers`.
     pub body: Option<String>,
-    /// Follow redirects within the app. Expectations then apply to the last reply.
+    /// Follow redirects within the app. Expectations then apply to the last response.
     pub follow: bool,
-    /// Send this many copies at once. One reply must meet the expectations.
+    /// Send this many copies at once. One response must meet the expectations.
     pub times: Option<u8>,
     pub expect: Expect,
     /// Values to keep: a name, and a regular expression whose first group is taken from the headers and body.
     pub capture: BTreeMap<String, String>,
-    /// The twin may fail this step's expectations or captures, which ends the attempt.
+    /// The patched twin may fail this step's expectations or captures, which ends the exploit.
     pub may_be_refused: bool,
-    /// For a blind flaw: what the reply shows when `@{guess}` is the canary, and does not show when it is wrong.
+    /// For a blind vulnerability: what the response shows when `@{guess}` is the canary, and does not show when it is
+    /// wrong.
     pub right_guess: Option<Expect>,
 }
 
@@ -93,9 +96,9 @@ pub struct Step {
 #[serde(default, deny_unknown_fields)]
 pub struct Expect {
     pub status: Option<u16>,
-    /// Texts that the headers or body must hold.
+    /// Texts that the headers or body must contain.
     pub contains: Vec<String>,
-    /// Texts that they must not hold.
+    /// Texts that they must not contain.
     pub lacks: Vec<String>,
 }
 
@@ -106,7 +109,7 @@ pub struct Derived {
     pub from: String,
     /// A regular expression whose first group is kept.
     pub take: Option<String>,
-    /// A regular expression, and what stands in for its first match.
+    /// A regular expression, and the replacement for its first match.
     pub replace: Option<(String, String)>,
     /// A key. A dot and the HS256 signature are appended.
     pub sign_with: Option<String>,
@@ -125,7 +128,7 @@ pub struct Upload {
     pub zip: Option<BTreeMap<String, String>>,
 }
 
-/// Each payload in turn, or a single turn without one.
+/// One item for each run of the steps: each payload, or a single `None` if there are none.
 pub fn turns(payloads: &[String]) -> Vec<Option<&str>> {
     if payloads.is_empty() { vec![None] } else { payloads.iter().map(|payload| Some(payload.as_str())).collect() }
 }
@@ -136,9 +139,9 @@ impl ProofScript {
     }
 
     pub fn uses_browser(&self) -> bool {
-        let attempts = self.flaw.iter().flat_map(|attempt| &attempt.steps);
+        let exploits = self.flaw.iter().flat_map(|exploit| &exploit.steps);
         let probes = self.decoys.iter().flat_map(|probe| &probe.steps);
-        self.ordinary.iter().chain(attempts).chain(probes).any(|step| step.visit.is_some())
+        self.ordinary.iter().chain(exploits).chain(probes).any(|step| step.visit.is_some())
     }
 }
 
@@ -158,15 +161,15 @@ impl Step {
 }
 
 impl Expect {
-    /// How a reply falls short, if it does.
+    /// The first expectation that a response fails, as a message.
     pub fn shortfall(&self, status: u16, text: &str) -> Option<String> {
         if let Some(wanted) = self.status.filter(|wanted| *wanted != status) {
             return Some(format!("the status is {status}, not {wanted}"));
         }
         if let Some(missing) = self.contains.iter().find(|wanted| !text.contains(*wanted)) {
-            return Some(format!("the reply (status {status}) lacks `{missing}`"));
+            return Some(format!("the response (status {status}) lacks `{missing}`"));
         }
         let present = self.lacks.iter().find(|unwanted| text.contains(*unwanted))?;
-        Some(format!("the reply holds `{present}`"))
+        Some(format!("the response contains `{present}`"))
     }
 }

@@ -1,4 +1,4 @@
-//! The `lab` table of `case.toml`: how the lab starts an app, and what it puts around it.
+//! The `lab` table of `case.toml`: how the sandbox starts an app, and the environment that it provides.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use crate::languages::Support;
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Setup {
-    /// One that the language has, such as `flask`, `wsgi`, `asgi`, `node` or `php`.
+    /// A server that the language supports, such as `flask`, `wsgi`, `asgi`, `node` or `php`.
     #[serde(default = "default_server")]
     pub server: String,
     /// The app as its server takes it: `billing:create_app()`, `shop.wsgi:application` or `src/server.js`.
@@ -39,7 +39,7 @@ fn default_server() -> String {
     FLASK.to_owned()
 }
 
-/// What must hold for the flaw to be reachable.
+/// What must hold for the vulnerability to be reachable.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
@@ -51,7 +51,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// No flag, and the clock twelve hours off.
+    /// The opposite condition: no flags, and the clock twelve hours off.
     pub fn lifted(&self) -> Result<Self> {
         let opposite = |clock: &String| {
             let (hours, minutes) = clock.split_once(':')?;
@@ -90,7 +90,7 @@ pub enum Plant {
     Env { env: String },
 }
 
-/// A page of a stand-in public site, served inside the app's sandbox.
+/// A page of a mock public site, served inside the app's sandbox.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Site {

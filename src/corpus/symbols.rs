@@ -20,9 +20,9 @@ pub fn locations_in(app: &Tree, file: &str) -> Result<Vec<Location>> {
     }
     let Some(language) = languages::of_file(file) else { return Ok(Vec::new()) };
     let syntax = language.parse(file, &source)?;
-    let mut found = Vec::new();
-    collect(language, syntax.root_node(), &source, file, "", &mut found);
-    Ok(found)
+    let mut locations = Vec::new();
+    collect(language, syntax.root_node(), &source, file, "", &mut locations);
+    Ok(locations)
 }
 
 /// The locations in each version of a file. Parsing is most of loading a case, and its sides share most files.
@@ -45,20 +45,20 @@ pub fn resolve(app: &Tree, file: &str, symbol: Option<&str>, parsed: &mut Parsed
     }
 }
 
-fn collect(language: &Support, node: Node, source: &str, file: &str, scope: &str, found: &mut Vec<Location>) {
+fn collect(language: &Support, node: Node, source: &str, file: &str, scope: &str, locations: &mut Vec<Location>) {
     for child in node.named_children(&mut node.walk()) {
         let Some(Definition { name, whole }) = (language.definition)(child, node, source) else {
-            collect(language, child, source, file, scope, found);
+            collect(language, child, source, file, scope, locations);
             continue;
         };
         let symbol = format!("{scope}{name}");
-        found.extend(whole.map(|whole| Location {
+        locations.extend(whole.map(|whole| Location {
             file: file.to_owned(),
             symbol: symbol.clone(),
             start_line: whole.start_position().row as u32 + 1,
             end_line: whole.end_position().row as u32 + 1,
         }));
-        collect(language, child, source, file, &format!("{symbol}."), found);
+        collect(language, child, source, file, &format!("{symbol}."), locations);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Builds the twin by applying `fix.patch`, and says which lines that moves.
+//! Builds the patched twin by applying `fix.patch`, and maps line numbers from one side to the other.
 
 use std::ops::Range;
 
@@ -16,16 +16,17 @@ pub fn apply(app: &Tree, patch: &str) -> Result<Tree> {
     for change in PatchSet::parse(patch, ParseOptions::unidiff()) {
         let change = change?;
         let FileOperation::Modify { original: path, .. } = change.operation().strip_prefix(1) else {
-            bail!("a fix may only edit files, since a file name on one side alone would tell the sides apart");
+            bail!("a fix may only edit files, since a file that exists on only one side would reveal the side");
         };
         let hunks = change.patch().as_text().context("a fix may only edit text")?;
-        let fixed = diffy::apply(&twin.text(&path)?, hunks).with_context(|| format!("it does not fit {path}"))?;
-        twin.put(&path, fixed);
+        let patched =
+            diffy::apply(&twin.text(&path)?, hunks).with_context(|| format!("it does not apply to {path}"))?;
+        twin.put(&path, patched);
     }
     Ok(twin)
 }
 
-/// The patch that makes `twin` of `app`.
+/// The patch that turns `app` into `twin`.
 pub fn difference(app: &Tree, twin: &Tree) -> Result<String> {
     let mut patch = String::new();
     for path in app.0.keys().filter(|path| app.0.get(*path) != twin.0.get(*path)) {
@@ -36,7 +37,7 @@ pub fn difference(app: &Tree, twin: &Tree) -> Result<String> {
     Ok(patch)
 }
 
-/// The lines that the fix replaces in one file, each with the lines that stand there on the twin.
+/// The lines that the fix replaces in one file, each with its replacement on the patched twin.
 pub struct Changes(Vec<[Range<u32>; 2]>);
 
 impl Changes {
@@ -56,7 +57,7 @@ impl Changes {
         Some([first.start - u32::from(first.is_empty()), last.end - u32::from(!last.is_empty())])
     }
 
-    /// Where those lines stand on the twin.
+    /// Maps a range of lines on the vulnerable side to the patched twin.
     pub fn follow(&self, [first, last]: [u32; 2]) -> [u32; 2] {
         let moved = |line: u32, within: fn(&Range<u32>) -> u32| match self.0.iter().rfind(|[old, _]| old.start <= line)
         {

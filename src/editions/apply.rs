@@ -1,4 +1,4 @@
-//! Gives a case in an edition.
+//! Applies an edition to a case.
 
 use anyhow::{Context, Result};
 
@@ -15,7 +15,7 @@ pub fn apply_edition(edition: Edition, case: Case) -> Result<Case> {
     }
     let name = case.name.clone();
     let rewritten = rewrite(case, edition.seed).with_context(|| name.to_string());
-    rewritten.or_advise("mend the case's edition.toml; docs/editions.md describes it")
+    rewritten.or_advise("fix the case's edition.toml; docs/editions.md describes it")
 }
 
 /// A case as published, or in an edition.

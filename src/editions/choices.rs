@@ -1,4 +1,4 @@
-//! The choices of one case's edition. Each is a hash of the seed and a question, so both sides get the same answer.
+//! The choices of one case's edition. Each is a hash of the seed and its purpose, so both sides choose alike.
 
 use sha2::{Digest, Sha256};
 
@@ -14,20 +14,20 @@ impl Choices {
         Self { seed, case: case.clone() }
     }
 
-    pub fn roll(&self, purpose: &str, subject: &str) -> u64 {
+    pub fn number_for(&self, purpose: &str, subject: &str) -> u64 {
         self.hash(self.seed, purpose, subject)
     }
 
     pub fn one_in(&self, odds: u64, purpose: &str, subject: &str) -> bool {
-        self.roll(purpose, subject).is_multiple_of(odds)
+        self.number_for(purpose, subject).is_multiple_of(odds)
     }
 
     /// One choice for the whole app.
     pub fn pick<T: Copy, const N: usize>(&self, options: [T; N], purpose: &str) -> T {
-        options[(self.roll(purpose, "") % N as u64) as usize]
+        options[(self.number_for(purpose, "") % N as u64) as usize]
     }
 
-    /// The options, best first. Neighbouring seeds take turns through one shuffle, so they seldom agree.
+    /// The options, best first. Consecutive seeds rotate through one shuffle, so they seldom agree.
     pub fn rank<T: AsRef<str>>(&self, mut options: Vec<T>, subject: &str) -> Vec<T> {
         let count = options.len().max(1) as u64;
         options.sort_by_cached_key(|option| self.hash(self.seed / count, subject, option.as_ref()));

@@ -1,11 +1,11 @@
-//! One version of one file of code, parsed and surveyed.
+//! One version of one source file, parsed and with its names indexed.
 
 use std::ops::Range;
 
 use anyhow::Result;
 
 use crate::languages;
-use crate::languages::{Mention, Support, Survey};
+use crate::languages::{Mention, NameIndex, Support};
 use crate::tree::Tree;
 
 pub struct Code<'a> {
@@ -13,7 +13,7 @@ pub struct Code<'a> {
     pub source: &'a str,
     pub language: &'static Support,
     pub syntax: tree_sitter::Tree,
-    pub survey: Survey,
+    pub name_index: NameIndex,
 }
 
 impl<'a> Code<'a> {
@@ -21,12 +21,12 @@ impl<'a> Code<'a> {
     pub fn read(file: &'a str, source: &'a str, app: &Tree) -> Result<Option<Self>> {
         let Some(language) = languages::of_code_in(file) else { return Ok(None) };
         let syntax = language.parse(file, source)?;
-        let survey = (language.renaming.survey)(syntax.root_node(), source, file, app);
-        Ok(Some(Self { file, source, language, syntax, survey }))
+        let name_index = (language.renaming.index_names)(syntax.root_node(), source, file, app);
+        Ok(Some(Self { file, source, language, syntax, name_index }))
     }
 
     pub fn names(&self) -> impl Iterator<Item = (&'a str, &Mention)> {
-        self.survey.mentions.iter().map(|mention| (self.text(&mention.range), mention))
+        self.name_index.mentions.iter().map(|mention| (self.text(&mention.range), mention))
     }
 
     pub fn text(&self, range: &Range<usize>) -> &'a str {

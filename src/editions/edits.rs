@@ -1,4 +1,4 @@
-//! Changes to a text, which may lie inside one another.
+//! Changes to a text, which may be nested.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 #[derive(Clone)]
 pub enum Part {
     New(String),
-    /// A smaller piece of the original, with its own edits.
+    /// A smaller piece of the original, with the edits inside it applied.
     Moved(Range<usize>),
 }
 
@@ -28,7 +28,7 @@ pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
     apply_within(source, &edits, 0..source.len())
 }
 
-/// One piece of the text. The edits are in order.
+/// Applies the edits to one piece of the text. They must be sorted.
 pub fn apply_within(source: &str, edits: &[Edit], piece: Range<usize>) -> String {
     let mut text = String::with_capacity(piece.len());
     write(source, edits, piece, &mut text);

@@ -11,7 +11,7 @@ static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"url_for\(\s*["'](?:[A-Za-z0-9_]*\.)*([A-Za-z0-9_]+)["']\s*[,)]"#).expect("the pattern is valid")
 });
 
-/// Whether the text names views in no other way.
+/// Whether the text refers to views only through `url_for` with a string literal.
 pub fn are_all_literal(text: &str) -> bool {
     let has_other_ways = ["endpoint", "login_view", "add_url_rule"].iter().any(|way| text.contains(way));
     !has_other_ways && text.matches("url_for(").count() == LITERAL.find_iter(text).count()

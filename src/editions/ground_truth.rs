@@ -1,4 +1,4 @@
-//! Makes `case.toml` and `proof.toml` follow a rewritten app.
+//! Updates `case.toml` and `proof.toml` to match a rewritten app.
 
 use std::collections::HashMap;
 
@@ -9,13 +9,13 @@ use super::wording::Wording;
 use crate::corpus::{Manifest, Plant, Setup};
 use crate::domain::Endpoint;
 
-/// Tables of a step whose keys are the app's own names.
+/// Tables of a step whose keys are names that the app chose.
 const NAMED_BY_THE_APP: [&str; 7] = ["query", "headers", "cookies", "form", "files", "json", "zip"];
 
 /// The new symbol of each function, by its published file and symbol.
 pub type Symbols = HashMap<(String, String), String>;
 
-pub fn follow_in_manifest(manifest: &mut Manifest, wording: &Wording, symbols: &Symbols) -> Result<()> {
+pub fn update_manifest(manifest: &mut Manifest, wording: &Wording, symbols: &Symbols) -> Result<()> {
     let (flaw, decoys) = (&mut manifest.flaw, &mut manifest.decoys);
     let (mut places, mut endpoints) = (Vec::new(), vec![&mut manifest.routes, &mut flaw.endpoints]);
     places.extend(flaw.locations.iter_mut().map(|place| (&mut place.file, &mut place.symbol)));
@@ -35,12 +35,12 @@ pub fn follow_in_manifest(manifest: &mut Manifest, wording: &Wording, symbols: &
         *file = wording.apply(file);
     }
     endpoints.into_iter().flatten().for_each(|Endpoint { path, .. }| *path = wording.apply(path));
-    follow_in_setup(&mut manifest.lab, wording);
+    update_setup(&mut manifest.lab, wording);
     Ok(())
 }
 
 /// All but `entry`, which names code.
-fn follow_in_setup(setup: &mut Setup, wording: &Wording) {
+fn update_setup(setup: &mut Setup, wording: &Wording) {
     let (mut texts, mut tables) = (Vec::new(), vec![&mut setup.env]);
     for plant in &mut setup.plant {
         match plant {
@@ -63,35 +63,35 @@ fn follow_in_setup(setup: &mut Setup, wording: &Wording) {
 }
 
 /// `decoys` has the new symbol of each decoy by its published one.
-pub fn follow_in_proof(proof: &str, wording: &Wording, decoys: &HashMap<String, String>) -> Result<String> {
+pub fn update_proof(proof: &str, wording: &Wording, decoys: &HashMap<String, String>) -> Result<String> {
     let mut script: Table = toml::from_str(proof)?;
-    follow_in_table(&mut script, "", wording, decoys);
+    update_table(&mut script, "", wording, decoys);
     Ok(toml::to_string(&script)?)
 }
 
-fn follow_in_table(table: &mut Table, within: &str, wording: &Wording, decoys: &HashMap<String, String>) {
+fn update_table(table: &mut Table, within: &str, wording: &Wording, decoys: &HashMap<String, String>) {
     for (key, mut value) in std::mem::take(table) {
-        let is_the_apps = NAMED_BY_THE_APP.contains(&within);
+        let has_app_keys = NAMED_BY_THE_APP.contains(&within);
         match (&mut value, within, key.as_str()) {
-            (value, "json", _) => follow_in_value(value, "json", wording, decoys),
-            (value, _, _) if is_the_apps || within == "capture" => follow_in_value(value, "", wording, decoys),
+            (value, "json", _) => update_value(value, "json", wording, decoys),
+            (value, _, _) if has_app_keys || within == "capture" => update_value(value, "", wording, decoys),
             (_, _, "as" | "base64") | (_, "derive", "name") => {}
             (Value::String(symbol), _, "symbol") => *symbol = decoys.get(symbol).unwrap_or(symbol).clone(),
             (Value::String(request), _, "request") => {
                 let path = request.find(' ').unwrap_or_default();
                 request.replace_range(path.., &wording.apply(&request[path..]));
             }
-            (value, _, field) => follow_in_value(value, field, wording, decoys),
+            (value, _, field) => update_value(value, field, wording, decoys),
         }
-        table.insert(if is_the_apps { wording.apply(&key) } else { key }, value);
+        table.insert(if has_app_keys { wording.apply(&key) } else { key }, value);
     }
 }
 
-fn follow_in_value(value: &mut Value, within: &str, wording: &Wording, decoys: &HashMap<String, String>) {
+fn update_value(value: &mut Value, within: &str, wording: &Wording, decoys: &HashMap<String, String>) {
     match value {
         Value::String(text) => *text = wording.apply(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| follow_in_value(item, within, wording, decoys)),
-        Value::Table(table) => follow_in_table(table, within, wording, decoys),
+        Value::Array(items) => items.iter_mut().for_each(|item| update_value(item, within, wording, decoys)),
+        Value::Table(table) => update_table(table, within, wording, decoys),
         _ => {}
     }
 }

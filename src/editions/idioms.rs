@@ -1,4 +1,4 @@
-//! Varies quotes, layout and small idioms. What a piece of code becomes depends on its own text alone.
+//! Varies quotes, layout and small idioms. What a piece of code becomes depends only on its text.
 
 use tree_sitter::Node;
 
@@ -8,7 +8,7 @@ use super::edits::{Edit, Part};
 use super::layout::Layout;
 use crate::languages::children;
 
-struct Stylist<'a> {
+struct IdiomRewriter<'a> {
     code: &'a Code<'a>,
     choices: &'a Choices,
     spare_name: &'a str,
@@ -18,12 +18,12 @@ struct Stylist<'a> {
 
 pub fn edits(code: &Code, spare_name: &str, choices: &Choices) -> Vec<Edit> {
     let layout = Layout::draw(code, choices);
-    let mut stylist = Stylist { code, choices, spare_name, edits: layout.reindented().collect(), layout };
-    stylist.walk(code.syntax.root_node());
-    stylist.edits
+    let mut rewriter = IdiomRewriter { code, choices, spare_name, edits: layout.reindented().collect(), layout };
+    rewriter.walk(code.syntax.root_node());
+    rewriter.edits
 }
 
-impl Stylist<'_> {
+impl IdiomRewriter<'_> {
     fn text(&self, node: Node) -> &str {
         self.code.text(&node.byte_range())
     }
@@ -32,7 +32,7 @@ impl Stylist<'_> {
         let edit = match node.kind() {
             // Nothing inside a string changes, since its quotes may depend on those around it.
             "string" | "encapsed_string" | "template_string" | "heredoc" => return self.requote(node),
-            "comparison_operator" | "binary_expression" => self.mirrored(node).or_else(|| self.among_a_list(node)),
+            "comparison_operator" | "binary_expression" => self.mirrored(node).or_else(|| self.tuple_as_list(node)),
             "return_statement" => {
                 self.edits.extend(self.layout.wrapped(node));
                 self.named_result(node)
@@ -54,7 +54,10 @@ impl Stylist<'_> {
         let (old, new) = self.code.language.renaming.quotes;
         let Some((prefix, rest)) = self.text(string).split_once(old) else { return };
         let is_plain = rest.strip_suffix(old).is_some_and(|inside| !inside.contains(['"', '\'', '\\', '$', '\n']));
-        if is_plain && prefix.chars().all(|sign| sign.is_ascii_alphabetic()) && self.choices.one_in(2, "quotes", "") {
+        if is_plain
+            && prefix.chars().all(|character| character.is_ascii_alphabetic())
+            && self.choices.one_in(2, "quotes", "")
+        {
             let quotes = [string.start_byte() + prefix.len(), string.end_byte() - 1];
             self.edits.extend(quotes.map(|at| Edit::replace(at..at + 1, new)));
         }
@@ -72,7 +75,9 @@ impl Stylist<'_> {
             _ => return None,
         };
         let is_plain = |side: Node| {
-            let is_path = |text: &str| text.chars().all(|sign| sign.is_ascii_alphanumeric() || "_.$".contains(sign));
+            let is_path = |text: &str| {
+                text.chars().all(|character| character.is_ascii_alphanumeric() || "_.$".contains(character))
+            };
             let text = self.text(side);
             // An ORM's `Table.column == x` builds a query.
             let is_a_column = text.starts_with(char::is_uppercase) && text.contains('.');
@@ -85,7 +90,7 @@ impl Stylist<'_> {
     }
 
     /// `x in (a, b)` as `x in [a, b]`.
-    fn among_a_list(&self, node: Node) -> Option<Edit> {
+    fn tuple_as_list(&self, node: Node) -> Option<Edit> {
         let [left, tuple] = children(node)[..] else { return None };
         let is_membership = self.code.source[left.end_byte()..tuple.start_byte()].ends_with(" in ");
         let inside = Part::Moved(tuple.start_byte() + 1..tuple.end_byte() - 1);

@@ -12,7 +12,7 @@ use crate::languages::children;
 pub struct Layout<'a> {
     code: &'a Code<'a>,
     choices: &'a Choices,
-    /// The width of one level as published, and what stands for it now. None where the lines must stay as they are.
+    /// The width of one level as published, and its replacement. None where the lines must stay as they are.
     indent: Option<(usize, &'static str)>,
     margins: Vec<Range<usize>>,
 }
@@ -46,7 +46,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// A long statement's last call, with an argument a line.
+    /// A long statement's last call, with one argument per line.
     pub fn wrapped(&self, statement: Node) -> Option<Edit> {
         let is_long = statement.byte_range().len() > self.choices.pick([60, 75, 90], "width");
         if !is_long || statement.start_position().row != statement.end_position().row {
@@ -59,30 +59,31 @@ impl<'a> Layout<'a> {
         if !list.kind().starts_with("argument") || arguments.len() < 2 || arguments.iter().any(Node::is_extra) {
             return None;
         }
-        let parts = self.one_a_line(statement, &arguments)?;
+        let parts = self.one_per_line(statement, &arguments)?;
         Some(Edit { range: list.byte_range(), parts })
     }
 
-    /// Python's `from a import b, c`, in parentheses with a name a line.
+    /// Python's `from a import b, c`, in parentheses with one name per line.
     pub fn import_list(&self, statement: Node) -> Option<Edit> {
         let names: Vec<_> = statement.children_by_field_name("name", &mut statement.walk()).collect();
         let range = names.first()?.start_byte()..names.last()?.end_byte();
         let is_bare = range.end == statement.end_byte() && !self.code.text(&range).contains('\n');
-        let parts = self.one_a_line(statement, &names)?;
+        let parts = self.one_per_line(statement, &names)?;
         (is_bare && names.len() > 1 && !self.choices.one_in(3, "imports", "")).then_some(Edit { range, parts })
     }
 
     /// Python's `import a` and `import b` on neighbouring lines, as `import a, b`.
     pub fn joined_imports(&self, module: Node) -> Vec<Edit> {
         let statements = children(module);
-        let neighbours = statements.windows(2).filter(|pair| pair.iter().all(|own| own.kind() == "import_statement"));
+        let neighbours =
+            statements.windows(2).filter(|pair| pair.iter().all(|statement| statement.kind() == "import_statement"));
         let breaks = neighbours.map(|pair| pair[0].end_byte()..pair[1].start_byte() + "import".len());
         let is_wanted =
             |between: &Range<usize>| self.code.text(between) == "\nimport" && self.choices.one_in(2, "joined", "");
         breaks.filter(is_wanted).map(|between| Edit::replace(between, ",")).collect()
     }
 
-    fn one_a_line(&self, statement: Node, items: &[Node]) -> Option<Vec<Part>> {
+    fn one_per_line(&self, statement: Node, items: &[Node]) -> Option<Vec<Part>> {
         let (margin, (_, unit)) = (self.margin_before(statement)?, self.indent?);
         let line = |item: &Node| {
             [Part::New(format!("\n{margin}{unit}")), Part::Moved(item.byte_range()), Part::New(",".to_owned())]
@@ -96,7 +97,7 @@ impl<'a> Layout<'a> {
 fn margins(code: &Code) -> Vec<Range<usize>> {
     let starts = code.source.match_indices('\n').map(|(at, _)| at + 1);
     let outside =
-        starts.filter(|start| !code.survey.texts.iter().any(|text| text.start <= *start && *start <= text.end));
+        starts.filter(|start| !code.name_index.texts.iter().any(|text| text.start <= *start && *start <= text.end));
     let margin = |start: usize| start..start + code.source[start..].bytes().take_while(|byte| *byte == b' ').count();
     outside.map(margin).filter(|margin| !margin.is_empty()).collect()
 }

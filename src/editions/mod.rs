@@ -1,4 +1,4 @@
-//! Editions: a seeded rewrite of a case that keeps its behaviour and its flaw.
+//! Editions: a seeded rewrite of a case that keeps its behaviour and its vulnerability.
 //!
 //! Two rewrites work together. Syntax trees rename what only code refers to. What strings, templates, SQL and proofs
 //! can refer to changes through the case's declared words, which are replaced everywhere alike.

@@ -16,7 +16,7 @@ const CONSTRUCTORS: [&str; 3] = ["__init__", "constructor", "__construct"];
 #[derive(Default)]
 pub struct DefinitionOrder {
     pub edits: Vec<Edit>,
-    /// Every definition with what it lies in, in the new order.
+    /// Every definition with its enclosing scope, in the new order.
     names: Vec<String>,
 }
 
@@ -27,10 +27,10 @@ impl DefinitionOrder {
         order
     }
 
-    /// Whether what two versions of a file both define comes in the same order.
+    /// Whether the definitions that two versions of a file share are in the same order.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let common = |own: &'_ Self, theirs: &Self| {
-            own.names.iter().filter(|name| theirs.names.contains(name)).cloned().collect::<Vec<_>>()
+        let common = |order: &'_ Self, other_order: &Self| {
+            order.names.iter().filter(|name| other_order.names.contains(name)).cloned().collect::<Vec<_>>()
         };
         common(self, other) == common(other, self)
     }
@@ -39,34 +39,34 @@ impl DefinitionOrder {
         let parts = children(node);
         let definitions: Vec<_> =
             parts.iter().map(|part| (code.language.renaming.sortable)(*part, code.source)).collect();
-        let is_needed_by_another = |own: &Sortable| {
-            let others = definitions.iter().flatten().filter(|other| !std::ptr::eq(*other, own));
+        let is_needed_by_another = |sortable: &Sortable| {
+            let others = definitions.iter().flatten().filter(|other| !std::ptr::eq(*other, sortable));
             others
                 .into_iter()
-                .any(|other| other.name == own.name || names_in(other.header).any(|name| name == own.name))
+                .any(|other| other.name == sortable.name || names_in(other.header).any(|name| name == sortable.name))
         };
         let (mut run, mut comments) = (Vec::new(), None);
         for (index, (part, definition)) in parts.iter().zip(&definitions).enumerate() {
-            let is_on_own_line = index == 0 || parts[index - 1].end_position().row < part.start_position().row;
+            let starts_line = index == 0 || parts[index - 1].end_position().row < part.start_position().row;
             let is_attached =
                 parts.get(index + 1).is_some_and(|next| next.start_position().row == part.end_position().row + 1);
-            if part.kind() == "comment" && is_on_own_line && is_attached {
+            if part.kind() == "comment" && starts_line && is_attached {
                 comments.get_or_insert(part.start_byte());
                 continue;
             }
             let range = comments.take().unwrap_or(part.start_byte())..part.end_byte();
             match definition {
-                Some(own)
-                    if own.can_move
-                        && !CONSTRUCTORS.contains(&own.name)
-                        && is_on_own_line
-                        && !is_needed_by_another(own) =>
+                Some(sortable)
+                    if sortable.can_move
+                        && !CONSTRUCTORS.contains(&sortable.name)
+                        && starts_line
+                        && !is_needed_by_another(sortable) =>
                 {
-                    run.push((format!("{scope}/{}", own.name), range));
+                    run.push((format!("{scope}/{}", sortable.name), range));
                 }
                 _ => {
                     self.shuffle(std::mem::take(&mut run), choices);
-                    self.names.extend(definition.iter().map(|own| format!("{scope}/{}", own.name)));
+                    self.names.extend(definition.iter().map(|sortable| format!("{scope}/{}", sortable.name)));
                 }
             }
         }
@@ -80,7 +80,7 @@ impl DefinitionOrder {
 
     fn shuffle(&mut self, run: Vec<(String, Range<usize>)>, choices: &Choices) {
         let mut shuffled = run.clone();
-        shuffled.sort_by_cached_key(|(name, _)| choices.roll("order", name));
+        shuffled.sort_by_cached_key(|(name, _)| choices.number_for("order", name));
         if let [(_, first), .., (_, last)] = &run[..] {
             let gaps =
                 run.windows(2).map(|pair| pair[0].1.end..pair[1].1.start).chain(std::iter::once(last.end..last.end));

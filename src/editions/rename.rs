@@ -1,4 +1,4 @@
-//! The edits that give one file of code its new names and words.
+//! The edits that give one source file its new names and words.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -22,10 +22,11 @@ static DOCUMENTED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn edits(code: &Code, names: &Names, wording: &Wording, exposure: &Exposure) -> Vec<Edit> {
-    let mut edits: Vec<_> = code.survey.comments.iter().flat_map(|comment| in_comment(code, comment, names)).collect();
+    let mut edits: Vec<_> =
+        code.name_index.comments.iter().flat_map(|comment| in_comment(code, comment, names)).collect();
     edits.extend(endpoints::edits(code.source, names));
-    // The case's words leave keywords and what is a library's alone.
-    let mut open: Vec<_> = code.survey.texts.iter().chain(&code.survey.comments).collect();
+    // Rewording is limited to these ranges, so that it leaves keywords and library names alone.
+    let mut rewordable: Vec<_> = code.name_index.texts.iter().chain(&code.name_index.comments).collect();
     let reworded = wording.edits(code.source);
     for (name, mention) in code.names() {
         let is_foreign = match mention.reach {
@@ -38,18 +39,18 @@ pub fn edits(code: &Code, names: &Names, wording: &Wording, exposure: &Exposure)
             Some(new) => new.to_owned(),
             None if is_foreign && mention.is_shorthand && key() != name => format!("{}: {name}", key()),
             None => {
-                open.extend((!is_foreign).then_some(&mention.range));
+                rewordable.extend((!is_foreign).then_some(&mention.range));
                 continue;
             }
         };
         edits.push(Edit::replace(mention.range.clone(), new));
     }
-    open.sort_by_key(|range| range.start);
-    let is_open = |edit: &Edit| {
-        let before = &open[..open.partition_point(|range| range.start <= edit.range.start)];
+    rewordable.sort_by_key(|range| range.start);
+    let is_rewordable = |edit: &Edit| {
+        let before = &rewordable[..rewordable.partition_point(|range| range.start <= edit.range.start)];
         before.last().is_some_and(|range| edit.range.end <= range.end)
     };
-    edits.extend(reworded.into_iter().filter(is_open));
+    edits.extend(reworded.into_iter().filter(is_rewordable));
     edits
 }
 

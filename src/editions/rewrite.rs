@@ -1,4 +1,4 @@
-//! Rewrites one case: both sides, each link's fix, the ground_truth and the proof, all by one plan.
+//! Rewrites one case: both sides, each link's fix, the ground truth and the proof, all by one plan.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
@@ -22,8 +22,8 @@ use crate::languages::{Reach, of_code_in};
 use crate::tree::Tree;
 use crate::words::names_in;
 
-/// The fields of `auth.json`, `package.json` and `composer.json` that hold the app's own words.
-static OWN_FIELD: LazyLock<Regex> = LazyLock::new(|| {
+/// The fields of `auth.json`, `package.json` and `composer.json` that hold words that the app chose.
+static REWORDED_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"("(?:path|[a-z]+_field|username|name|description|main|start)" *: *)("(?:[^"\\]|\\.)*")"#)
         .expect("the pattern is valid")
 });
@@ -40,28 +40,32 @@ pub fn rewrite(case: Case, seed: u64) -> Result<Case> {
     let code = code.collect::<Result<Vec<_>>>()?;
 
     let (outside, entry) = (text_outside(&case, &versions, &code)?, case.manifest.lab.entry.clone());
-    let (module, started) = entry.split_once(':').unwrap_or((&entry, ""));
-    let started = names_in(started).next().unwrap_or_default();
+    let (module, entry_symbol) = entry.split_once(':').unwrap_or((&entry, ""));
+    let entry_symbol = names_in(entry_symbol).next().unwrap_or_default();
     let all_text = || versions.iter().flat_map(|(file, text)| [*file, *text]).chain([outside.as_str()]);
     let wording = Wording::draw(&declared, kept(&case, &declared), all_text(), &choices)
         .with_endings(Ending::draw(&versions, &choices));
-    let views_follow = versions.iter().all(|(_, text)| endpoints::are_all_literal(text));
-    let exposure = Exposure::new(&code, &outside, language, started, views_follow);
+    let can_rename_views = versions.iter().all(|(_, text)| endpoints::are_all_literal(text));
+    let exposure = Exposure::new(&code, &outside, language, entry_symbol, can_rename_views);
     let present: HashSet<_> = all_text().flat_map(names_in).collect();
     let names = Namer::new(&declared, &wording, &choices, language).draw(&exposure, &present);
 
     let (mut rewritten, mut symbols) = (HashMap::new(), Symbols::new());
     let orders: Vec<_> = code.iter().map(|file| DefinitionOrder::draw(file, &choices)).collect();
-    for (own, order) in code.iter().zip(&orders) {
-        let mut edits = rename::edits(own, &names, &wording, &exposure);
-        if holds_a_place(&case, own) {
-            symbols.extend(renamed_symbols(own, edits::apply(own.source, edits.clone()))?);
+    for (version, order) in code.iter().zip(&orders) {
+        let mut edits = rename::edits(version, &names, &wording, &exposure);
+        if has_ground_truth_location(&case, version) {
+            symbols.extend(renamed_symbols(version, edits::apply(version.source, edits.clone()))?);
         }
-        edits.extend(idioms::edits(own, &names.spare, &choices));
-        if code.iter().zip(&orders).all(|(other, theirs)| other.file != own.file || order.agrees_with(theirs)) {
+        edits.extend(idioms::edits(version, &names.spare, &choices));
+        if code
+            .iter()
+            .zip(&orders)
+            .all(|(other, other_order)| other.file != version.file || order.agrees_with(other_order))
+        {
             edits.extend(order.edits.iter().cloned());
         }
-        rewritten.insert((own.file, own.source), edits::apply(own.source, edits));
+        rewritten.insert((version.file, version.source), edits::apply(version.source, edits));
     }
     let others = versions.iter().filter(|(file, _)| of_code_in(file).is_none());
     rewritten.extend(others.map(|&(file, text)| ((file, text), reworded(file, text, &wording, &names))));
@@ -71,9 +75,9 @@ pub fn rewrite(case: Case, seed: u64) -> Result<Case> {
         let new = symbols.get(&(place.file.clone(), place.symbol.clone()));
         (place.symbol.clone(), new.cloned().unwrap_or_else(|| wording.apply(&place.symbol)))
     });
-    let proof = ground_truth::follow_in_proof(&case.proof, &wording, &decoys.collect()).context("proof.toml")?;
-    let entry = match names.of(started, Reach::Global) {
-        Some(new) => format!("{}:{new}{}", wording.apply(module), &entry[module.len() + 1 + started.len()..]),
+    let proof = ground_truth::update_proof(&case.proof, &wording, &decoys.collect()).context("proof.toml")?;
+    let entry = match names.of(entry_symbol, Reach::Global) {
+        Some(new) => format!("{}:{new}{}", wording.apply(module), &entry[module.len() + 1 + entry_symbol.len()..]),
         None => wording.apply(&entry),
     };
     let Case { name, mut manifest, .. } = case;
@@ -81,9 +85,9 @@ pub fn rewrite(case: Case, seed: u64) -> Result<Case> {
     let places = manifest.flaw.locations.iter().chain(links).map(|place| (&place.file, place.lines));
     for (file, lines) in places.chain(manifest.decoys.iter().map(|decoy| (&decoy.file, decoy.lines))) {
         let may_move = lines.is_some() && of_code_in(file).is_some();
-        ensure!(!may_move, "{file} is code, whose lines an edition moves, so its place cannot have `lines`");
+        ensure!(!may_move, "{file} is code, whose lines an edition moves, so its location cannot have `lines`");
     }
-    ground_truth::follow_in_manifest(&mut manifest, &wording, &symbols)?;
+    ground_truth::update_manifest(&mut manifest, &wording, &symbols)?;
     manifest.lab.entry = entry;
     Case::of_apps(name, manifest, apps, proof)
 }
@@ -101,24 +105,26 @@ fn kept(case: &Case, declared: &CaseWords) -> Vec<String> {
     declared.keep.iter().cloned().chain(passwords.filter(|password| !password.is_empty())).chain(packages).collect()
 }
 
-/// Strings, templates, data, the proof and what the lab plants. A string in square brackets is a key, and names no code.
+/// Strings, templates, data, the proof and what the sandbox plants. A string in square brackets is a key, and names no
+/// code.
 fn text_outside(case: &Case, versions: &BTreeSet<Version>, code: &[Code]) -> Result<String> {
-    let lab = &case.manifest.lab;
-    let mut text = serde_json::to_string(&(&lab.env, &lab.plant, &lab.sites, &lab.condition))?;
+    let setup = &case.manifest.lab;
+    let mut text = serde_json::to_string(&(&setup.env, &setup.plant, &setup.sites, &setup.condition))?;
     let proof = case.proof.lines().filter(|line| !line.starts_with("symbol") && !line.starts_with("as "));
     let files = versions.iter().filter(|(file, _)| of_code_in(file).is_none()).map(|(_, text)| *text);
     proof.chain(files).for_each(|part| text.extend(["\n", part]));
-    for (file, string) in code.iter().flat_map(|file| file.survey.texts.iter().map(move |string| (file, string))) {
+    for (file, string) in code.iter().flat_map(|file| file.name_index.texts.iter().map(move |string| (file, string))) {
         let before = file.source[..string.start].trim_end_matches(['"', '\'']);
-        let is_key =
-            before.strip_suffix('[').is_some_and(|rest| rest.ends_with(|sign: char| sign.is_ascii_alphanumeric()));
+        let is_key = before
+            .strip_suffix('[')
+            .is_some_and(|rest| rest.ends_with(|character: char| character.is_ascii_alphanumeric()));
         let quote = if is_key && file.text(string).starts_with(char::is_lowercase) { "" } else { "\"" };
         text.extend(["\n", quote, file.text(string), quote]);
     }
     Ok(text)
 }
 
-fn holds_a_place(case: &Case, code: &Code) -> bool {
+fn has_ground_truth_location(case: &Case, code: &Code) -> bool {
     let app = case.app(Side::Vulnerable);
     let mut places = app.flaw.locations.iter().chain(app.decoys.iter().map(|decoy| &decoy.location));
     places.any(|place| place.file == code.file) && app.files.0[code.file] == code.source.as_bytes()
@@ -134,9 +140,9 @@ fn renamed_symbols(code: &Code, renamed: String) -> Result<Symbols> {
 fn reworded(file: &str, text: &str, wording: &Wording, names: &Names) -> String {
     match file {
         "requirements.txt" => text.to_owned(),
-        "auth.json" | "package.json" | "composer.json" => {
-            OWN_FIELD.replace_all(text, |field: &Captures| field[1].to_owned() + &wording.apply(&field[2])).into_owned()
-        }
+        "auth.json" | "package.json" | "composer.json" => REWORDED_FIELD
+            .replace_all(text, |field: &Captures| field[1].to_owned() + &wording.apply(&field[2]))
+            .into_owned(),
         _ if file.ends_with(".pem") => text.to_owned(),
         _ => edits::apply(text, [endpoints::edits(text, names), wording.edits(text)].concat()),
     }
@@ -150,6 +156,6 @@ fn assembled(app: &Tree, rewritten: &HashMap<Version, String>, wording: &Wording
         let path = if is_standard { file.clone() } else { wording.apply(file) };
         new.put(&path, text.map_or(bytes.as_slice(), String::as_bytes));
     }
-    ensure!(new.0.len() == app.0.len(), "edition.toml gives two files one name");
+    ensure!(new.0.len() == app.0.len(), "edition.toml gives two files the same name");
     Ok(new)
 }

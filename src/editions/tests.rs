@@ -186,28 +186,28 @@ function headed(string $heading): string { return $heading; }
 
 #[test]
 fn definitions_move_alike_on_both_sides_and_never_past_what_needs_them() {
-    let flawed = "def a():\n    pass\n\ndef b():\n    pass\n\ndef c():\n    pass\n\ndef d(x=c):\n    pass\n\ndef e():\n    pass\n";
-    let with_helper = flawed.replace("def b", "def f():\n    pass\n\ndef b");
-    let with_barrier = flawed.replace("def b", "LIMIT = 1\n\ndef b");
+    let vulnerable = "def a():\n    pass\n\ndef b():\n    pass\n\ndef c():\n    pass\n\ndef d(x=c):\n    pass\n\ndef e():\n    pass\n";
+    let with_helper = vulnerable.replace("def b", "def f():\n    pass\n\ndef b");
+    let with_barrier = vulnerable.replace("def b", "LIMIT = 1\n\ndef b");
     let mut orders = HashSet::new();
-    for (seed, fixed) in (0..12).flat_map(|seed| [(seed, &with_helper), (seed, &with_barrier)]) {
+    for (seed, patched) in (0..12).flat_map(|seed| [(seed, &with_helper), (seed, &with_barrier)]) {
         let case =
-            apply_edition(Edition::new(seed), case("python", [&[("m.py", flawed)], &[("m.py", fixed)]])).unwrap();
-        let [flawed, fixed] = Side::BOTH.map(|side| {
+            apply_edition(Edition::new(seed), case("python", [&[("m.py", vulnerable)], &[("m.py", patched)]])).unwrap();
+        let [vulnerable, patched] = Side::BOTH.map(|side| {
             let text = case.app(side).files.text("m.py").unwrap();
             let names = text.lines().filter_map(|line| line.strip_prefix("def ")?.split('(').next());
             // `c` is renamed, since `d` uses it.
             names.map(|name| if name.len() > 1 { "c" } else { name }).collect::<String>()
         });
-        let place = |name| flawed.find(name).unwrap();
-        assert!(flawed == fixed.replace('f', "") && place('c') < place('d'), "{flawed} and {fixed}");
-        orders.insert(flawed);
+        let place = |name| vulnerable.find(name).unwrap();
+        assert!(vulnerable == patched.replace('f', "") && place('c') < place('d'), "{vulnerable} and {patched}");
+        orders.insert(vulnerable);
     }
     assert!(orders.len() > 2, "{orders:?}");
 }
 
 #[test]
-fn a_word_changes_in_every_spelling_but_not_where_it_is_kept() {
+fn a_word_changes_in_every_form_but_not_where_it_is_kept() {
     let words = CaseWords::read(Some("format = 1\nwords = { label = 'entry tag', code = 'pin' }")).unwrap();
     let wording = Wording::draw(
         &words,
@@ -226,13 +226,13 @@ fn a_word_changes_in_every_spelling_but_not_where_it_is_kept() {
 }
 
 #[test]
-fn a_slip_in_the_words_is_named() {
+fn a_mistake_in_the_words_is_reported() {
     for (text, part) in [
         ("shared = ['zebra']", "does not have `zebra`"),
         ("words = { note = 'Memo' }", "`Memo` is not one word"),
-        ("words = { note = '' }", "no stand-in"),
+        ("words = { note = '' }", "no synonym"),
         ("names = { row = '{a,b_row' }", "names.row"),
-        ("keep = ['']", "empty text"),
+        ("keep = ['']", "empty string"),
         ("word = {}", "unknown field"),
     ] {
         let error = CaseWords::read(Some(&format!("format = 1\n{text}"))).err().unwrap().to_string();
@@ -244,12 +244,12 @@ fn a_slip_in_the_words_is_named() {
 fn no_seed_can_draw_a_hint() {
     let corpus = Corpus::open(None).unwrap();
     let hints = Hints::new(&corpus.classes);
-    let mut offers = HashSet::new();
+    let mut candidates = HashSet::new();
     for name in corpus.names() {
         let words = CaseWords::read(corpus.load(&name).unwrap().edition_words.as_deref()).unwrap();
-        assert!(words.stand_ins().count() > 10, "{name} declares few words");
-        offers.extend(words.every_offer());
+        assert!(words.synonyms().count() > 10, "{name} declares few words");
+        candidates.extend(words.all_candidates());
     }
-    let hinting: Vec<_> = offers.iter().filter(|offer| !hints.in_line(offer).is_empty()).collect();
-    assert!(offers.len() > 10_000 && hinting.is_empty(), "{hinting:?}");
+    let hinting: Vec<_> = candidates.iter().filter(|candidate| !hints.in_line(candidate).is_empty()).collect();
+    assert!(candidates.len() > 10_000 && hinting.is_empty(), "{hinting:?}");
 }

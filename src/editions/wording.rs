@@ -1,4 +1,4 @@
-//! Replaces a case's words in any text. It heeds no syntax, so code, templates, data and proofs all change alike.
+//! Replaces a case's words in any text. It ignores syntax, so code, templates, data and proofs all change alike.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -13,7 +13,7 @@ use super::lexicon::{CaseWords, is_reserved};
 use super::templates::Ending;
 use crate::words::{cased_like, is_name_part, plural, takes_an, words_in};
 
-/// What the lab, the web and the runtimes need as it is, and hashes, in which a word is chance.
+/// Text that the sandbox, browsers and runtimes need unchanged, and hashes, which contain words only by chance.
 static KEPT: LazyLock<Regex> = LazyLock::new(|| {
     let tags = "address|article|aside|audio|base|body|button|canvas|caption|code|data|details|dialog|embed|figure|\
                 footer|form|frame|head|header|input|label|legend|link|main|map|mark|menu|meta|meter|nav|object|option|\
@@ -21,20 +21,20 @@ static KEPT: LazyLock<Regex> = LazyLock::new(|| {
                 template|time|title|track|video|[abipqsu]";
     let inputs =
         r#"\btype="(?:password|email|hidden|text|search|number|date|time|file|url|submit)"|autocomplete="[\w-]+""#;
-    let lab = r"/health\b|DATA_DIR|SECRET_KEY|@\{[\w|]+\}|config\.internal|/etc/passwd|\bexample\.(?:org|com|net)|\.example\b";
+    let sandbox = r"/health\b|DATA_DIR|SECRET_KEY|@\{[\w|]+\}|config\.internal|/etc/passwd|\bexample\.(?:org|com|net)|\.example\b";
     let hashes = r"\$2[aby]\$\d\d\$[\w./]{53}|(?:scrypt|pbkdf2)[\w:]*\$[\w$+/=]+|[A-Za-z0-9]{32,}";
-    Regex::new(&format!(r"(?-u)</?(?i:{tags})[\s>/\[(\\]|{inputs}|{lab}|{hashes}|\bnode:[\w/]+|\b__[a-z_]+__\b"))
+    Regex::new(&format!(r"(?-u)</?(?i:{tags})[\s>/\[(\\]|{inputs}|{sandbox}|{hashes}|\bnode:[\w/]+|\b__[a-z_]+__\b"))
         .expect("the pattern is valid")
 });
 
 pub struct Wording {
-    stand_ins: HashMap<String, String>,
+    synonyms: HashMap<String, String>,
     keep: Vec<String>,
     endings: Vec<Ending>,
 }
 
 impl Wording {
-    /// A stand-in is never a word of `texts`, so no two names can become one.
+    /// A synonym is never a word of `texts`, so no two names can collide.
     pub fn draw<'a>(
         declared: &CaseWords,
         keep: Vec<String>,
@@ -44,8 +44,8 @@ impl Wording {
         let present: HashSet<_> = texts.flat_map(|text| words_in(text).map(move |word| &text[word])).collect();
         let present: HashSet<_> = present.into_iter().map(str::to_ascii_lowercase).collect();
         let mut taken = HashSet::new();
-        let (mut stand_ins, mut plurals) = (HashMap::new(), HashMap::new());
-        for (word, mut options) in declared.stand_ins() {
+        let (mut synonyms, mut plurals) = (HashMap::new(), HashMap::new());
+        for (word, mut options) in declared.synonyms() {
             let has_plural = present.contains(&plural(word));
             let is_free = |option: &str, taken: &HashSet<String>| {
                 let forms = [Some(option.to_owned()), has_plural.then(|| plural(option))];
@@ -56,19 +56,19 @@ impl Wording {
                 continue;
             };
             taken.extend([chosen.to_owned(), plural(chosen)]);
-            stand_ins.insert(word.to_owned(), chosen.to_owned());
+            synonyms.insert(word.to_owned(), chosen.to_owned());
             plurals.insert(plural(word), plural(chosen));
         }
-        plurals.extend(stand_ins);
-        Self { stand_ins: plurals, keep, endings: Vec::new() }
+        plurals.extend(synonyms);
+        Self { synonyms: plurals, keep, endings: Vec::new() }
     }
 
     pub fn with_endings(self, endings: Vec<Ending>) -> Self {
         Self { endings, ..self }
     }
 
-    pub fn stand_in(&self, word: &str) -> Option<&str> {
-        self.stand_ins.get(&word.to_ascii_lowercase()).map(String::as_str)
+    pub fn synonym(&self, word: &str) -> Option<&str> {
+        self.synonyms.get(&word.to_ascii_lowercase()).map(String::as_str)
     }
 
     pub fn keeps(&self, name: &str) -> bool {
@@ -85,9 +85,9 @@ impl Wording {
             let kept = self.kept_in(text);
             found.retain(|(word, _)| !kept.iter().any(|span| span.start < word.end && word.start < span.end));
         }
-        let edits = found.into_iter().flat_map(|(word, stand_in)| {
-            let article = article_before(text, word.start, stand_in);
-            article.into_iter().chain([Edit::replace(word.clone(), cased_like(&text[word], stand_in))])
+        let edits = found.into_iter().flat_map(|(word, synonym)| {
+            let article = article_before(text, word.start, synonym);
+            article.into_iter().chain([Edit::replace(word.clone(), cased_like(&text[word], synonym))])
         });
         let endings = self.endings.iter().flat_map(|ending| {
             ending.places_in(text).map(|dot| Edit::replace(dot..dot + 1, format!("{}.", ending.added)))
@@ -105,28 +105,29 @@ impl Wording {
             _ => 0,
         };
         let mut starts = [word.start, word.start + escaped].into_iter().filter(|start| *start < word.end);
-        starts.find_map(|start| Some((start..word.end, self.stand_in(&text[start..word.end])?)))
+        starts.find_map(|start| Some((start..word.end, self.synonym(&text[start..word.end])?)))
     }
 
     fn kept_in(&self, text: &str) -> Vec<Range<usize>> {
         let splits_a_name = |at: usize| text[..at].ends_with(is_name_part) && text[at..].starts_with(is_name_part);
-        let own = self.keep.iter().flat_map(|kept| text.match_indices(kept)).map(|(at, kept)| at..at + kept.len());
+        let declared_spans =
+            self.keep.iter().flat_map(|kept| text.match_indices(kept)).map(|(at, kept)| at..at + kept.len());
         let follows_an_escape = |at: usize| matches!(text.as_bytes()[..at], [.., b'\\', _] | [.., b'%', _, _]);
-        let own = own
+        let declared_spans = declared_spans
             .filter(|span| (!splits_a_name(span.start) || follows_an_escape(span.start)) && !splits_a_name(span.end));
         let is_placeholder = |at: usize| {
             text[at..].starts_with('<') && ["/", "?P", "(?"].iter().any(|start| text[..at].ends_with(start))
         };
         let is_tag_or_other = |span: &Range<usize>| !is_placeholder(span.start) || text[span.start..].starts_with("</");
-        own.chain(KEPT.find_iter(text).map(|found| found.range()).filter(is_tag_or_other)).collect()
+        declared_spans.chain(KEPT.find_iter(text).map(|found| found.range()).filter(is_tag_or_other)).collect()
     }
 }
 
-fn article_before(text: &str, word: usize, stand_in: &str) -> Option<Edit> {
+fn article_before(text: &str, word: usize, synonym: &str) -> Option<Edit> {
     let before = text[..word].strip_suffix(' ')?;
     let rest = before.trim_end_matches(is_name_part);
     let article = &before[rest.len()..];
     let is_article = matches!(article, "a" | "an" | "A" | "An") && !rest.ends_with(['<', '-', '.', '/']);
-    let right = if takes_an(stand_in) { "an" } else { "a" };
+    let right = if takes_an(synonym) { "an" } else { "a" };
     is_article.then(|| Edit::replace(rest.len()..before.len(), cased_like(article, right)))
 }

@@ -1,4 +1,4 @@
-//! The list of languages, and what is asked of them by a file's name.
+//! The list of languages, and lookups by file name.
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;

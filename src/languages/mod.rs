@@ -2,15 +2,15 @@
 
 mod javascript;
 mod list;
+mod name_index;
 mod php;
 mod pins;
 mod python;
 mod support;
-mod survey;
 mod syntax;
 
 pub use list::{all, instrumented, is_template, of_code_in, of_file, support};
+pub use name_index::{Kind, Mention, NameFlag, NameIndex, Reach, children};
 pub use python::python_requirements;
 pub use support::{NameUse, Packages, Renaming, Runtime, Support};
-pub use survey::{Clue, Kind, Mention, Reach, Survey, children};
 pub use syntax::{Definition, Sortable};

@@ -1,4 +1,4 @@
-//! Reads the pins in `runtimes/` and the package files of apps, where languages do so alike.
+//! Reads the pins in `runtimes/` and the package files of apps, in the ways that languages share.
 
 use std::collections::BTreeMap;
 

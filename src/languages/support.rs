@@ -1,13 +1,13 @@
 //! What a language's module provides.
 
-use super::survey::{Kind, Survey};
+use super::name_index::{Kind, NameIndex};
 use super::syntax::{Definition, Sortable};
 use crate::tree::Tree;
 use anyhow::Result;
 use tree_sitter::Node;
 
 pub struct Support {
-    /// As people write it.
+    /// The display name.
     pub title: &'static str,
     pub extensions: &'static [&'static str],
     pub grammar: fn() -> tree_sitter::Language,
@@ -37,7 +37,7 @@ pub struct Support {
     pub renaming: Renaming,
 }
 
-/// What an app needs beside the Python that runs the sandbox's own programs.
+/// What an app needs beside the Python that runs the sandbox's programs.
 #[derive(Default)]
 pub struct Runtime {
     /// Requirements for pip.
@@ -78,8 +78,8 @@ pub struct Renaming {
     /// Beside `extensions`: those of templates that hold code.
     pub template_extensions: &'static [&'static str],
     /// Resolves the names of a file, given its syntax, source, path and app.
-    pub survey: fn(Node, &str, &str, &Tree) -> Survey,
-    /// Whether something that the survey cannot see may depend on a global's name.
+    pub index_names: fn(Node, &str, &str, &Tree) -> NameIndex,
+    /// Whether something that the name index cannot see may depend on a global's name.
     pub is_global_exposed: fn(&NameUse) -> bool,
     /// The same for a method's name.
     pub is_method_exposed: fn(&NameUse) -> bool,
@@ -96,7 +96,7 @@ pub struct Renaming {
     pub assign_and_return: fn(&str, &str) -> (String, String),
 }
 
-/// Where else a name of the code stands.
+/// Where else an identifier appears.
 pub struct NameUse {
     pub kind: Kind,
     pub names_a_file: bool,

@@ -10,7 +10,7 @@ pub struct Definition<'a> {
     pub whole: Option<Node<'a>>,
 }
 
-/// A definition whose place among its neighbours may not matter.
+/// A definition that an edition may be able to reorder.
 pub struct Sortable<'a> {
     pub name: &'a str,
     /// What is evaluated on reaching the definition, and so must be defined before it.

@@ -10,8 +10,8 @@ use crate::tree::Tree;
 /// `cases` are those taken from one suite.
 pub fn suite(cases: &[&Case], version: String, classes: &ClassSets) -> Result<Suite> {
     let apps_digest = of_each_side(cases, |case, app| {
-        let lab = &case.manifest.lab;
-        Ok((app.files.digest(), lab, lab.victim.as_ref().map(|victim| (&victim.username, &victim.password))))
+        let setup = &case.manifest.lab;
+        Ok((app.files.digest(), setup, setup.victim.as_ref().map(|victim| (&victim.username, &victim.password))))
     })?;
     let digest = of_each_side(cases, |case, app| {
         let manifest = &case.manifest;

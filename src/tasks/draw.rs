@@ -1,4 +1,4 @@
-//! What is drawn by chance. The public seed picks the cases. All that could tell a task's side comes from the key's secret.
+//! Random choices. The public seed picks the cases. Whatever could reveal a task's side derives from the key's secret.
 
 use anyhow::{Result, anyhow};
 use sha2::{Digest, Sha256};
@@ -11,7 +11,7 @@ const DIGITS: &[u8] = b"23456789";
 
 fn random<const BYTES: usize>() -> Result<[u8; BYTES]> {
     let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes).map_err(|error| anyhow!("the system gives no randomness: {error}"))?;
+    getrandom::fill(&mut bytes).map_err(|error| anyhow!("cannot get random bytes from the system: {error}"))?;
     Ok(bytes)
 }
 
@@ -46,7 +46,8 @@ pub fn id(secret: &Secret, case: &CaseName, side: Side) -> TaskId {
     TaskId(picks.map(|(byte, alphabet)| char::from(alphabet[usize::from(byte) % alphabet.len()])).collect())
 }
 
-/// Sorting tasks by this mixes the halves and the cases. The canary keeps it unknown for a key with no secret too.
+/// Sorting tasks by this mixes the halves and the cases. The canary keeps the order unpredictable even for a key with
+/// no secret.
 pub fn turn(secret: &Secret, task: &Task) -> [u8; 32] {
     draw(&secret.0, "turn", &task.canary)
 }

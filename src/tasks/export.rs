@@ -36,27 +36,27 @@ pub fn export(task_set: &TaskSet, folder: &Path, key_file: &Path, git: bool) -> 
     }
 
     let mut all = Tree::default();
-    let home = |task: &Task| format!("{}/{}", task.half, task.id);
+    let task_folder = |task: &Task| format!("{}/{}", task.half, task.id);
     for task in &task_set.key.tasks {
         for (path, bytes) in task_set.blind(task)?.files.0 {
-            all.put(&format!("{}/{path}", home(task)), bytes);
+            all.put(&format!("{}/{path}", task_folder(task)), bytes);
         }
     }
-    // The key goes first, since tasks without one are of no use. It goes again if they cannot be written.
+    // The key is written first, since tasks are useless without it. It is removed if they cannot be written.
     stored::create(key_file, stored::to_json(&task_set.key)?.as_bytes())?;
-    // A half at a time, so that the user's own folder keeps its mode.
+    // A half at a time, so that the user's folder keeps its mode.
     let write = |half: Half| all.under(&half.to_string()).write(&folder.join(half.to_string()));
     if let Err(error) = [Half::A, Half::B].into_iter().try_for_each(write) {
         std::fs::remove_file(key_file)?;
         return Err(error).or_advise("name a folder where you may write");
     }
     if git {
-        task_set.key.tasks.iter().try_for_each(|task| commit(&folder.join(home(task))))?;
+        task_set.key.tasks.iter().try_for_each(|task| commit(&folder.join(task_folder(task))))?;
     }
     Ok(())
 }
 
-/// Where a path leads, through links, though its end may not exist yet.
+/// The absolute path with symbolic links resolved. Its last components need not exist yet.
 pub fn resolved(path: &Path) -> Result<PathBuf> {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path)?.components() {

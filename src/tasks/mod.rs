@@ -1,4 +1,4 @@
-//! Turns cases into opaque tasks and their key.
+//! Turns cases into opaque tasks and their answer key.
 
 mod digest;
 mod draw;

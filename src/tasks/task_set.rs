@@ -1,4 +1,4 @@
-//! The tasks of an export or a run, and their key.
+//! The tasks of an export or a run, and their answer key.
 
 use std::path::Path;
 
@@ -21,7 +21,7 @@ pub struct BlindTask {
 
 pub struct TaskSet {
     pub key: Key,
-    /// Those of the key's tasks. No scanner gets these.
+    /// The cases of the key's tasks. No scanner gets these.
     pub cases: Cases,
     /// The cases of all shards, which the digests cover.
     pub selection: Selection,
@@ -40,16 +40,16 @@ impl TaskSet {
         let (selection, secret) = (Selection::load(corpus, names, edition)?, draw::fresh_secret()?);
         let all = selection.cases.values().flat_map(|case| sides.iter().map(|side| task(case, *side, &secret)));
         let mut tasks = all.collect::<Result<Vec<_>>>()?;
-        // By id, so that a task's port tells nothing of its case.
+        // By id, so that a task's port reveals nothing about its case.
         tasks.sort_by(|a, b| (a.half, &a.id).cmp(&(b.half, &b.id)));
-        give_ports(&mut tasks, 0)?;
+        assign_ports(&mut tasks, 0)?;
         let (suites, classes) = (selection.suites.clone(), selection.classes.clone());
         let key = Key { format: stored::FORMAT, seed, secret, edition: selection.edition, suites, classes, tasks };
         Ok(Self { key, cases: selection.cases.clone(), selection, shard: None })
     }
 
-    /// Keeps every Nth pair. The digests stay those of the whole, and each shard has its own range of ports, so that
-    /// the shards join again.
+    /// Keeps every Nth pair. The digests stay those of the whole, and each shard has a separate range of ports, so
+    /// that the shards can be merged.
     pub fn keep(&mut self, shard: Shard) -> Result<()> {
         if shard.of > self.cases.len() {
             let cause = format!("{} cannot fill {} shards", count(self.cases.len(), "pair"), shard.of);
@@ -60,7 +60,7 @@ impl TaskSet {
         self.cases = std::mem::take(&mut self.cases).into_iter().skip(shard.number - 1).step_by(shard.of).collect();
         self.key.tasks.retain(|task| self.cases.contains_key(&task.target().case));
         self.shard = Some(shard);
-        give_ports(&mut self.key.tasks, skipped)
+        assign_ports(&mut self.key.tasks, skipped)
     }
 
     /// `task` may be of any key for these cases, such as that of a run being resumed.
@@ -72,7 +72,7 @@ impl TaskSet {
     }
 }
 
-fn give_ports(tasks: &mut [Task], skipped: usize) -> Result<()> {
+fn assign_ports(tasks: &mut [Task], skipped: usize) -> Result<()> {
     for (port, task) in (usize::from(FIRST_PORT) + skipped..).zip(tasks) {
         task.port = u16::try_from(port).context("there are more tasks than ports")?;
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use tree_sitter::Node;
 
-use super::survey::survey;
+use super::names::index_names;
 use crate::languages::pins::{conda_packages, dependencies};
 use crate::languages::support::{Launch, Packages, Renaming, Runtime, Support, Tracing};
 use crate::languages::syntax::{Definition, Sortable, bare_text, declared_name};
@@ -27,7 +27,7 @@ pub static JAVASCRIPT: Support = Support {
     tracing: Tracing { instrument: None, files: &[("trace.cjs", include_str!("trace.cjs"))], runs_in_browser: true },
     renaming: Renaming {
         template_extensions: &[],
-        survey: |root, source, _, app| survey(root, source, app),
+        index_names: |root, source, _, app| index_names(root, source, app),
         is_global_exposed: |_| false,
         is_method_exposed: |name| name.is_in_text,
         sortable,
@@ -68,7 +68,8 @@ fn definition<'a>(node: Node<'a>, parent: Node<'a>, source: &str) -> Option<Defi
     Some(Definition { name, whole })
 }
 
-/// A nameless function goes by what it is assigned to, or by the call that it is passed to, as in `get /notes`.
+/// An anonymous function is named after what it is assigned to, or after the call that it is passed to, as in `get
+/// /notes`.
 fn given_name(parent: Node, source: &str) -> Option<String> {
     let text = |node: Node| bare_text(node, source);
     let last_part = |node: Node| text(node.child_by_field_name("property").unwrap_or(node));
@@ -89,14 +90,14 @@ fn sortable<'a>(node: Node, source: &'a str) -> Option<Sortable<'a>> {
     let inner = node.child_by_field_name("declaration").unwrap_or(node);
     match inner.kind() {
         "function_declaration" => Sortable::hoisted(inner, source),
-        // In an object, the order of the keys shows.
+        // In an object, the order of the keys is observable.
         "method_definition" if node.parent()?.kind() == "class_body" => Sortable::hoisted(inner, source),
         "expression_statement" => literal_route(node, source),
         _ => None,
     }
 }
 
-/// Such as `app.get("/notes", ...)`. No request fits two paths that have no placeholder.
+/// Such as `app.get("/notes", ...)`. No request matches two paths that have no placeholder.
 fn literal_route<'a>(statement: Node, source: &'a str) -> Option<Sortable<'a>> {
     let call = statement.named_child(0)?;
     let (function, path) =

@@ -1,6 +1,6 @@
 //! JavaScript, on Node.js.
 
 mod definition;
-mod survey;
+mod names;
 
 pub use definition::JAVASCRIPT;

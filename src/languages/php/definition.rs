@@ -3,14 +3,14 @@
 use anyhow::Result;
 use tree_sitter::Node;
 
-use super::survey::survey;
+use super::names::index_names;
+use crate::languages::name_index::Kind;
 use crate::languages::pins::{conda_packages, dependencies};
 use crate::languages::support::{Launch, Renaming, Runtime, Support, Tracing};
-use crate::languages::survey::Kind;
 use crate::languages::syntax::{Definition, Sortable, bare_text, declared_name, parse_with};
 
 const SETTINGS: [&str; 4] = ["-ddisplay_errors=0", "-dlog_errors=1", "-dexpose_php=0", "-dopcache.enable=0"];
-/// PHP cannot report the functions that run, so each says so itself, where `trace.py` looks.
+/// PHP cannot report the functions that run, so each one logs its call to a file that `trace.py` reads.
 const TRACE_STATEMENT: &str = r#"\error_log(__FILE__ . ':' . __LINE__ . "\n", 3, '/tmp/.ran');"#;
 
 pub static PHP: Support = Support {
@@ -31,7 +31,7 @@ pub static PHP: Support = Support {
     tracing: Tracing { instrument: Some(instrument), files: &[], runs_in_browser: false },
     renaming: Renaming {
         template_extensions: &["phtml"],
-        survey: |root, source, _, _| survey(root, source),
+        index_names: |root, source, _, _| index_names(root, source),
         is_global_exposed: |name| (name.kind == Kind::Class && name.names_a_file) || name.is_quoted,
         is_method_exposed: |name| name.is_quoted,
         sortable,
@@ -61,11 +61,11 @@ fn instrument(file: &str, mut source: String) -> Result<String> {
 }
 
 /// The offset just inside the opening brace of each function.
-fn find_bodies(node: Node, found: &mut Vec<usize>) {
+fn find_bodies(node: Node, offsets: &mut Vec<usize>) {
     if matches!(node.kind(), "function_definition" | "method_declaration" | "anonymous_function") {
-        found.extend(node.child_by_field_name("body").map(|body| body.start_byte() + 1));
+        offsets.extend(node.child_by_field_name("body").map(|body| body.start_byte() + 1));
     }
-    node.named_children(&mut node.walk()).for_each(|child| find_bodies(child, found));
+    node.named_children(&mut node.walk()).for_each(|child| find_bodies(child, offsets));
 }
 
 fn definition<'a>(node: Node<'a>, parent: Node<'a>, source: &str) -> Option<Definition<'a>> {

@@ -1,6 +1,6 @@
 //! PHP, on its built-in server.
 
 mod definition;
-mod survey;
+mod names;
 
 pub use definition::PHP;

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use tree_sitter::Node;
 
-use super::survey::{is_route, survey};
+use super::names::{index_names, is_route};
+use crate::languages::name_index::{Kind, children};
 use crate::languages::support::{Renaming, Runtime, Support, Tracing};
-use crate::languages::survey::{Kind, children};
 use crate::languages::syntax::{Definition, Sortable, declared_name};
 use crate::tree::Tree;
 
@@ -27,7 +27,7 @@ pub static PYTHON: Support = Support {
     tracing: Tracing { instrument: None, files: &[], runs_in_browser: false },
     renaming: Renaming {
         template_extensions: &[],
-        survey,
+        index_names,
         is_global_exposed: |name| name.names_a_file && name.is_label && name.kind != Kind::Handler,
         is_method_exposed: |name| name.is_quoted || name.is_dotted,
         sortable,
@@ -39,7 +39,7 @@ pub static PYTHON: Support = Support {
     },
 };
 
-/// Every sandbox has these, since its own programs are in Python.
+/// Every sandbox has these, since its programs are in Python.
 pub fn python_requirements(pins: &Tree) -> Result<Vec<String>> {
     Ok(requirement_lines(&pins.text("python.txt")?))
 }
@@ -70,7 +70,7 @@ fn sortable<'a>(node: Node, source: &'a str) -> Option<Sortable<'a>> {
     let function = Some(node.child_by_field_name("definition").unwrap_or(node));
     let function = function.filter(|function| function.kind() == "function_definition")?;
     let decorators: Vec<_> = children(node).into_iter().filter(|part| part.kind() == "decorator").map(text).collect();
-    // FastAPI takes the first route that fits; Flask takes the most exact.
+    // FastAPI takes the first route that matches; Flask takes the most specific.
     let can_move = match decorators.first() {
         Some(first) if is_route(first) => decorators.iter().all(|decorator| !decorator.contains('{')),
         _ => decorators.iter().all(|decorator| PLAIN_DECORATORS.contains(decorator)),

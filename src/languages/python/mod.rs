@@ -1,6 +1,6 @@
 //! Python: Flask, and any WSGI or ASGI app.
 
 mod definition;
-mod survey;
+mod names;
 
 pub use definition::{PYTHON, python_requirements};

@@ -1,21 +1,23 @@
-//! Surveys the names of a JavaScript file.
+//! Indexes the names of a JavaScript file.
 
 use tree_sitter::Node;
 
-use crate::languages::survey::{Binding, Clue, Kind, Reach, ScopeKind, Survey, Surveyor, TOP, children};
+use crate::languages::name_index::{
+    Binding, Kind, MODULE_SCOPE, NameFlag, NameIndex, NameResolver, Reach, ScopeKind, children,
+};
 use crate::tree::Tree;
 
 struct Walker<'a> {
-    found: Surveyor<'a>,
+    resolver: NameResolver<'a>,
     app: &'a Tree,
     /// Whether the code lies in a class that has no base.
     is_in_plain_class: bool,
 }
 
-pub fn survey(root: Node, source: &str, app: &Tree) -> Survey {
-    let mut walker = Walker { found: Surveyor::new(source), app, is_in_plain_class: false };
-    walker.inside(root, TOP);
-    walker.found.finish()
+pub fn index_names(root: Node, source: &str, app: &Tree) -> NameIndex {
+    let mut walker = Walker { resolver: NameResolver::new(source), app, is_in_plain_class: false };
+    walker.inside(root, MODULE_SCOPE);
+    walker.resolver.finish()
 }
 
 impl<'a> Walker<'a> {
@@ -25,14 +27,14 @@ impl<'a> Walker<'a> {
 
     fn walk(&mut self, node: Node, scope: usize) {
         match node.kind() {
-            "identifier" => drop(self.found.variable(node, scope)),
+            "identifier" => drop(self.resolver.variable(node, scope)),
             "shorthand_property_identifier" | "shorthand_property_identifier_pattern" => {
-                self.found.variable(node, scope).is_shorthand = true;
+                self.resolver.variable(node, scope).is_shorthand = true;
             }
-            "property_identifier" => drop(self.found.mention(node, Reach::Label, None)),
-            "private_property_identifier" => drop(self.found.mention(node, Reach::Member, None)),
-            "comment" => self.found.survey.comments.push(node.byte_range()),
-            "string_fragment" | "regex_pattern" => self.found.survey.texts.push(node.byte_range()),
+            "property_identifier" => drop(self.resolver.mention(node, Reach::Label, None)),
+            "private_property_identifier" => drop(self.resolver.mention(node, Reach::Member, None)),
+            "comment" => self.resolver.name_index.comments.push(node.byte_range()),
+            "string_fragment" | "regex_pattern" => self.resolver.name_index.texts.push(node.byte_range()),
             "member_expression" => self.member(node, scope),
             "assignment_expression" => self.assignment(node, scope),
             "variable_declarator" => self.declarator(node, scope),
@@ -53,12 +55,12 @@ impl<'a> Walker<'a> {
     }
 
     fn block(&mut self, node: Node, outer: usize) {
-        let (scope, field) = (self.found.open(ScopeKind::Block, outer), |name| node.child_by_field_name(name));
+        let (scope, field) = (self.resolver.open(ScopeKind::Block, outer), |name| node.child_by_field_name(name));
         let (looped, caught) = (field("kind").and(field("left")), field("parameter"));
         for child in children(node) {
             match Some(child) {
-                own if own == looped => self.pattern(child, scope, Kind::LoopVariable),
-                own if own == caught => self.pattern(child, scope, Kind::Variable),
+                part if part == looped => self.pattern(child, scope, Kind::LoopVariable),
+                part if part == caught => self.pattern(child, scope, Kind::Variable),
                 _ => self.walk(child, scope),
             }
         }
@@ -68,7 +70,7 @@ impl<'a> Walker<'a> {
         let (object, property) = (node.child_by_field_name("object"), node.child_by_field_name("property"));
         for child in children(node) {
             match object {
-                Some(object) if Some(child) == property => drop(self.found.member(child, object, scope)),
+                Some(object) if Some(child) == property => drop(self.resolver.member(child, object, scope)),
                 _ => self.walk(child, scope),
             }
         }
@@ -80,24 +82,29 @@ impl<'a> Walker<'a> {
         };
         self.walk(left, scope);
         let (receiver, property) = (left.child_by_field_name("object"), left.child_by_field_name("property"));
-        match (receiver.map(|receiver| self.found.text(receiver)), property) {
-            (Some("exports" | "module.exports"), Some(property)) => self.found.clue(Clue::FixedGlobal, property),
+        match (receiver.map(|receiver| self.resolver.text(receiver)), property) {
+            (Some("exports" | "module.exports"), Some(property)) => self.resolver.flag(NameFlag::FixedGlobal, property),
             (Some("this"), Some(_)) if self.is_in_plain_class => {
-                self.found.survey.mentions.last_mut().into_iter().for_each(|own| own.defines = Some(Kind::Variable));
+                self.resolver
+                    .name_index
+                    .mentions
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|mention| mention.defines = Some(Kind::Variable));
             }
             _ => {}
         }
-        if self.found.text(left) != "module.exports" || right.kind() != "object" {
+        if self.resolver.text(left) != "module.exports" || right.kind() != "object" {
             return self.walk(right, scope);
         }
         // An exported name changes with its function, so the shorthand can stay.
         for export in children(right) {
             if export.kind() == "shorthand_property_identifier" {
-                self.found.variable(export, scope);
+                self.resolver.variable(export, scope);
                 continue;
             }
             let key = export.child_by_field_name("key").or(export.child_by_field_name("name"));
-            key.into_iter().for_each(|key| self.found.clue(Clue::FixedGlobal, key));
+            key.into_iter().for_each(|key| self.resolver.flag(NameFlag::FixedGlobal, key));
             self.walk(export, scope);
         }
     }
@@ -105,11 +112,11 @@ impl<'a> Walker<'a> {
     fn declarator(&mut self, node: Node, inner: usize) {
         let (Some(name), value) = (node.child_by_field_name("name"), node.child_by_field_name("value")) else { return };
         let is_var = node.parent().is_some_and(|parent| parent.kind() == "variable_declaration");
-        let scope = if is_var { self.found.outside_blocks(inner) } else { inner };
+        let scope = if is_var { self.resolver.outside_blocks(inner) } else { inner };
         match value.and_then(|value| self.required(value)) {
             Some(path) if !path.starts_with('.') => self.imported(name, scope, false),
             Some(path) if self.exports_names(path) && name.kind() == "identifier" => {
-                self.found.bind(name, scope, Binding::Module(self.found.reach_of(scope))).defines =
+                self.resolver.bind(name, scope, Binding::Module(self.resolver.reach_of(scope))).defines =
                     Some(Kind::Variable);
             }
             Some(path) if self.exports_names(path) => self.imported(name, scope, true),
@@ -126,11 +133,11 @@ impl<'a> Walker<'a> {
         let (function, arguments) = (call.child_by_field_name("function")?, call.child_by_field_name("arguments")?);
         let path = arguments
             .named_child(0)
-            .filter(|path| path.kind() == "string" && self.found.text(function) == "require")?;
-        Some(self.found.text(path).trim_matches(['"', '\'']))
+            .filter(|path| path.kind() == "string" && self.resolver.text(function) == "require")?;
+        Some(self.resolver.text(path).trim_matches(['"', '\'']))
     }
 
-    /// Whether a module exports some of its globals, and not one value that has members of its own.
+    /// Whether a module exports some of its globals, and not one value that has members.
     fn exports_names(&self, path: &str) -> bool {
         let path = path.trim_start_matches(['.', '/']);
         let endings = ["", ".js", ".cjs", "/index.js"].map(|ending| format!("/{path}{ending}"));
@@ -141,8 +148,8 @@ impl<'a> Walker<'a> {
 
     fn pattern(&mut self, node: Node, scope: usize, kind: Kind) {
         match node.kind() {
-            "identifier" => drop(self.found.define(node, scope, kind)),
-            "shorthand_property_identifier_pattern" => self.found.define(node, scope, kind).is_shorthand = true,
+            "identifier" => drop(self.resolver.define(node, scope, kind)),
+            "shorthand_property_identifier_pattern" => self.resolver.define(node, scope, kind).is_shorthand = true,
             "property_identifier" | "computed_property_name" | "string" | "comment" => self.walk(node, scope),
             _ => {
                 let default = node.child_by_field_name("right");
@@ -155,53 +162,53 @@ impl<'a> Walker<'a> {
 
     fn import(&mut self, node: Node, scope: usize) {
         let Some(source) = node.child_by_field_name("source") else { return };
-        let is_own = self.found.text(source)[1..].starts_with('.');
+        let is_app_module = self.resolver.text(source)[1..].starts_with('.');
         self.walk(source, scope);
         for part in children(node).into_iter().filter(|part| part.kind() == "import_clause").flat_map(children) {
             match (part.kind(), part.named_child(0)) {
-                ("identifier", _) if is_own => drop(self.found.define(part, scope, Kind::Variable)),
-                ("namespace_import", Some(name)) if is_own => {
-                    self.found.bind(name, scope, Binding::Module(Reach::Global)).defines = Some(Kind::Variable);
+                ("identifier", _) if is_app_module => drop(self.resolver.define(part, scope, Kind::Variable)),
+                ("namespace_import", Some(name)) if is_app_module => {
+                    self.resolver.bind(name, scope, Binding::Module(Reach::Global)).defines = Some(Kind::Variable);
                 }
-                _ => self.imported(part, scope, is_own),
+                _ => self.imported(part, scope, is_app_module),
             }
         }
     }
 
     /// Binds what is taken from a library, or by name from one of the app's modules.
-    fn imported(&mut self, node: Node, scope: usize, is_own: bool) {
-        let reach = if is_own { Reach::Global } else { Reach::Foreign };
+    fn imported(&mut self, node: Node, scope: usize, is_app_module: bool) {
+        let reach = if is_app_module { Reach::Global } else { Reach::Foreign };
         match (node.kind(), &children(node)[..]) {
             ("identifier" | "shorthand_property_identifier_pattern", _) => {
-                self.found.bind(node, scope, Binding::Plain(reach));
+                self.resolver.bind(node, scope, Binding::Plain(reach));
             }
             ("import_specifier" | "pair_pattern", &[name, alias]) => {
-                self.found.mention(name, reach, None);
+                self.resolver.mention(name, reach, None);
                 self.pattern(alias, scope, Kind::Variable);
             }
-            (_, parts) => parts.iter().for_each(|part| self.imported(*part, scope, is_own)),
+            (_, parts) => parts.iter().for_each(|part| self.imported(*part, scope, is_app_module)),
         }
     }
 
     fn export(&mut self, node: Node, scope: usize) {
         let (lists, rest): (Vec<_>, _) = children(node).into_iter().partition(|part| part.kind() == "export_clause");
         for name in lists.into_iter().flat_map(children).flat_map(children) {
-            self.found.mention(name, Reach::Global, None);
+            self.resolver.mention(name, Reach::Global, None);
         }
         rest.into_iter().for_each(|part| self.walk(part, scope));
     }
 
     fn function(&mut self, node: Node, outer: usize) {
-        let (inner, field) = (self.found.open(ScopeKind::Function, outer), |name| node.child_by_field_name(name));
-        let home = if node.kind().ends_with("declaration") { outer } else { inner };
+        let (inner, field) = (self.resolver.open(ScopeKind::Function, outer), |name| node.child_by_field_name(name));
+        let name_scope = if node.kind().ends_with("declaration") { outer } else { inner };
         let (name, parameters) = (field("name"), field("parameters").or(field("parameter")));
         for child in children(node) {
             match Some(child) {
-                own if own == name && child.kind() == "identifier" => self.pattern(child, home, Kind::Function),
-                own if own == name && node.parent().is_some_and(|parent| parent.kind() == "class_body") => {
+                part if part == name && child.kind() == "identifier" => self.pattern(child, name_scope, Kind::Function),
+                part if part == name && node.parent().is_some_and(|parent| parent.kind() == "class_body") => {
                     self.define_member(child, Kind::Function);
                 }
-                own if own == parameters => self.pattern(child, inner, Kind::Parameter),
+                part if part == parameters => self.pattern(child, inner, Kind::Parameter),
                 _ => self.walk(child, inner),
             }
         }
@@ -210,7 +217,7 @@ impl<'a> Walker<'a> {
     fn class(&mut self, node: Node, scope: usize) {
         let parts = children(node);
         let is_plain = parts.iter().all(|part| part.kind() != "class_heritage");
-        let around = std::mem::replace(&mut self.is_in_plain_class, is_plain);
+        let was_in_plain_class = std::mem::replace(&mut self.is_in_plain_class, is_plain);
         for part in
             parts.into_iter().flat_map(|part| if part.kind() == "class_body" { children(part) } else { vec![part] })
         {
@@ -223,17 +230,17 @@ impl<'a> Walker<'a> {
                 _ => self.walk(part, scope),
             }
         }
-        self.is_in_plain_class = around;
+        self.is_in_plain_class = was_in_plain_class;
     }
 
     fn define_member(&mut self, name: Node, kind: Kind) {
         if !name.kind().ends_with("property_identifier") {
-            return self.walk(name, TOP);
+            return self.walk(name, MODULE_SCOPE);
         }
-        let reach = if self.found.text(name) == "constructor" { Reach::Foreign } else { Reach::Member };
-        self.found.mention(name, reach, Some(kind));
+        let reach = if self.resolver.text(name) == "constructor" { Reach::Foreign } else { Reach::Member };
+        self.resolver.mention(name, reach, Some(kind));
         if !self.is_in_plain_class {
-            self.found.clue(Clue::InheritingMember, name);
+            self.resolver.flag(NameFlag::InheritingMember, name);
         }
     }
 }

@@ -1,10 +1,11 @@
-//! What each name in a file of code refers to. A walker for each language fills it in.
+//! What each name in a source file refers to. A walker for each language fills it in.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use tree_sitter::Node;
 
+/// From where a name can be referred to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reach {
     /// Nothing outside its function can name it.
@@ -18,7 +19,7 @@ pub enum Reach {
     Label,
     /// Bound nowhere in its file.
     Free,
-    /// A library's or the language's.
+    /// Defined by a library or the language.
     Foreign,
 }
 
@@ -42,10 +43,10 @@ pub struct Mention {
     pub is_shorthand: bool,
 }
 
-/// A sign that something which the syntax tree does not show depends on a name.
+/// Marks a name on which something outside the syntax tree may depend.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Clue {
-    /// A global that must stay.
+pub enum NameFlag {
+    /// A global that must keep its name.
     FixedGlobal,
     /// A member of a class that has a base.
     InheritingMember,
@@ -63,19 +64,19 @@ pub enum Clue {
     Splatted,
     /// One of the app's modules is used as a value, so any member may be one of its globals. It has no name.
     ModulePassed,
-    /// A PHP variable that stands where `extract` could have set it, or `compact` could read it.
+    /// A PHP variable that appears where `extract` could have set it, or `compact` could read it.
     Extractable,
     /// A PHP parameter that is also a property.
     Promoted,
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub struct NameIndex {
     pub mentions: Vec<Mention>,
     /// The insides of strings, and the HTML around PHP.
     pub texts: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
-    pub clues: Vec<(Clue, String)>,
+    pub flags: Vec<(NameFlag, String)>,
     /// A function, or the class of a constructor, and one of its parameters.
     pub parameters: Vec<(String, String)>,
     /// What is called, and the name of an argument.
@@ -85,7 +86,7 @@ pub struct Survey {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Binding {
     Plain(Reach),
-    /// One of the app's own modules, whose members are globals.
+    /// One of the app's modules, whose members are globals.
     Module(Reach),
     /// A library's module, whose members are the library's too.
     Library,
@@ -112,23 +113,23 @@ enum Pending<'a> {
     MemberOf(&'a str),
 }
 
-pub struct Surveyor<'a> {
+pub struct NameResolver<'a> {
     pub source: &'a str,
-    pub survey: Survey,
+    pub name_index: NameIndex,
     scopes: Vec<Scope<'a>>,
     pending: Vec<(usize, usize, Pending<'a>)>,
 }
 
-pub const TOP: usize = 0;
+pub const MODULE_SCOPE: usize = 0;
 
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).collect()
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> NameResolver<'a> {
     pub fn new(source: &'a str) -> Self {
-        let top = Scope { kind: ScopeKind::Module, parent: TOP, bindings: HashMap::new() };
-        Self { source, survey: Survey::default(), scopes: vec![top], pending: Vec::new() }
+        let top = Scope { kind: ScopeKind::Module, parent: MODULE_SCOPE, bindings: HashMap::new() };
+        Self { source, name_index: NameIndex::default(), scopes: vec![top], pending: Vec::new() }
     }
 
     pub fn text(&self, node: Node) -> &'a str {
@@ -154,26 +155,26 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    pub fn clue(&mut self, clue: Clue, name: Node) {
-        self.survey.clues.push((clue, self.text(name).to_owned()));
+    pub fn flag(&mut self, flag: NameFlag, name: Node) {
+        self.name_index.flags.push((flag, self.text(name).to_owned()));
     }
 
     pub fn mention(&mut self, name: Node, reach: Reach, defines: Option<Kind>) -> &mut Mention {
-        // The sign of a private member is no part of its name.
+        // The `#` of a private member is not part of its name.
         let range = name.start_byte() + usize::from(self.text(name).starts_with('#'))..name.end_byte();
-        self.survey.mentions.push_mut(Mention { range, reach, defines, is_shorthand: false })
+        self.name_index.mentions.push_mut(Mention { range, reach, defines, is_shorthand: false })
     }
 
     pub fn variable(&mut self, name: Node, scope: usize) -> &mut Mention {
         // The body of a class reads a name from outside until it has bound it.
         let Scope { kind, parent, bindings } = &self.scopes[scope];
         let scope = if *kind == ScopeKind::Class && !bindings.contains_key(self.text(name)) { *parent } else { scope };
-        self.pending.push((self.survey.mentions.len(), scope, Pending::Variable));
+        self.pending.push((self.name_index.mentions.len(), scope, Pending::Variable));
         self.mention(name, Reach::Free, None)
     }
 
     pub fn member(&mut self, name: Node, receiver: Node, scope: usize) -> &mut Mention {
-        self.pending.push((self.survey.mentions.len(), scope, Pending::MemberOf(self.text(receiver))));
+        self.pending.push((self.name_index.mentions.len(), scope, Pending::MemberOf(self.text(receiver))));
         self.mention(name, Reach::Member, None)
     }
 
@@ -181,7 +182,7 @@ impl<'a> Surveyor<'a> {
     pub fn bind(&mut self, name: Node, scope: usize, binding: Binding) -> &mut Mention {
         let text = self.text(name);
         self.scopes[scope].bindings.entry(text).or_insert(binding);
-        self.pending.push((self.survey.mentions.len(), scope, Pending::Binding));
+        self.pending.push((self.name_index.mentions.len(), scope, Pending::Binding));
         self.mention(name, Reach::Free, None)
     }
 
@@ -199,21 +200,22 @@ impl<'a> Surveyor<'a> {
 
     /// A function does not see the names of the class around it.
     fn resolve(&self, name: &str, from: usize) -> Option<Binding> {
-        let chain = std::iter::successors(Some(from), |scope| (*scope != TOP).then(|| self.scopes[*scope].parent));
+        let chain =
+            std::iter::successors(Some(from), |scope| (*scope != MODULE_SCOPE).then(|| self.scopes[*scope].parent));
         let mut seen = chain.filter(|scope| *scope == from || self.scopes[*scope].kind != ScopeKind::Class);
         seen.find_map(|scope| self.scopes[scope].bindings.get(name).copied())
     }
 
-    pub fn finish(mut self) -> Survey {
+    pub fn finish(mut self) -> NameIndex {
         for (index, scope, pending) in std::mem::take(&mut self.pending) {
-            let range = self.survey.mentions[index].range.clone();
-            let (reach, clue) = match pending {
+            let range = self.name_index.mentions[index].range.clone();
+            let (reach, flag) = match pending {
                 Pending::MemberOf(receiver) => self.of_member(&self.source[range.clone()], receiver, scope),
                 Pending::Binding | Pending::Variable => match self.resolve(&self.source[range.clone()], scope) {
                     Some(Binding::Module(reach)) => {
                         let is_value =
                             matches!(pending, Pending::Variable) && !self.source[range.end..].starts_with('.');
-                        self.survey.clues.extend(is_value.then(|| (Clue::ModulePassed, String::new())));
+                        self.name_index.flags.extend(is_value.then(|| (NameFlag::ModulePassed, String::new())));
                         (reach, None)
                     }
                     Some(Binding::Plain(reach)) => (reach, None),
@@ -221,24 +223,24 @@ impl<'a> Surveyor<'a> {
                     None => (Reach::Free, None),
                 },
             };
-            self.survey.mentions[index].reach = reach;
-            self.survey.clues.extend(clue.map(|clue| (clue, self.source[range].to_owned())));
+            self.name_index.mentions[index].reach = reach;
+            self.name_index.flags.extend(flag.map(|flag| (flag, self.source[range].to_owned())));
         }
-        self.survey
+        self.name_index
     }
 
-    fn of_member(&self, name: &str, receiver: &str, scope: usize) -> (Reach, Option<Clue>) {
+    fn of_member(&self, name: &str, receiver: &str, scope: usize) -> (Reach, Option<NameFlag>) {
         let root = receiver.split('.').next().unwrap_or_default();
-        let is_own = matches!(receiver, "self" | "cls" | "this");
+        let is_self = matches!(receiver, "self" | "cls" | "this");
         let is_class = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
         match self.resolve(root, scope) {
             Some(Binding::Module(_)) if root == receiver => (Reach::Global, None),
             Some(Binding::Library) if root == receiver => (Reach::Foreign, None),
             // Such as `models.EmailField`. Other members of a library's object may be the app's, as in `g.member`.
-            Some(Binding::Plain(Reach::Foreign)) if root == receiver && is_class && !is_own => (Reach::Foreign, None),
-            Some(Binding::Module(_)) if !receiver.contains('(') => (Reach::Member, Some(Clue::InsideAModule)),
-            _ if is_own => (Reach::Member, None),
-            _ => (Reach::Member, Some(Clue::MemberOfAnything)),
+            Some(Binding::Plain(Reach::Foreign)) if root == receiver && is_class && !is_self => (Reach::Foreign, None),
+            Some(Binding::Module(_)) if !receiver.contains('(') => (Reach::Member, Some(NameFlag::InsideAModule)),
+            _ if is_self => (Reach::Member, None),
+            _ => (Reach::Member, Some(NameFlag::MemberOfAnything)),
         }
     }
 }

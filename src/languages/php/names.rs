@@ -1,13 +1,13 @@
-//! Surveys the names of a PHP file. An included file sees its includer's variables, so they have no scopes here.
+//! Indexes the names of a PHP file. An included file sees its includer's variables, so they have no scopes here.
 
 use tree_sitter::Node;
 
-use crate::languages::survey::{Clue, Kind, Reach, Survey, Surveyor, children};
+use crate::languages::name_index::{Kind, NameFlag, NameIndex, NameResolver, Reach, children};
 
-const OWN_VARIABLES: [&str; 5] = ["this", "GLOBALS", "argv", "argc", "http_response_header"];
+const BUILT_IN_VARIABLES: [&str; 5] = ["this", "GLOBALS", "argv", "argc", "http_response_header"];
 
 struct Walker<'a> {
-    found: Surveyor<'a>,
+    resolver: NameResolver<'a>,
     /// Whether the class that is being walked extends or implements something. None outside a class.
     inherits: Option<bool>,
     is_in_function: bool,
@@ -15,16 +15,16 @@ struct Walker<'a> {
     extracts: bool,
 }
 
-pub fn survey(root: Node, source: &str) -> Survey {
+pub fn index_names(root: Node, source: &str) -> NameIndex {
     let extracts = source.contains("extract(") || source.contains("compact(");
-    let mut walker = Walker { found: Surveyor::new(source), inherits: None, is_in_function: false, extracts };
+    let mut walker = Walker { resolver: NameResolver::new(source), inherits: None, is_in_function: false, extracts };
     walker.walk(root);
-    walker.found.finish()
+    walker.resolver.finish()
 }
 
 impl Walker<'_> {
     fn walk(&mut self, node: Node) {
-        let (parts, around) = (children(node), (self.inherits, self.is_in_function));
+        let (parts, outer_state) = (children(node), (self.inherits, self.is_in_function));
         self.is_in_function |= matches!(node.kind(), "function_definition" | "method_declaration");
         if matches!(node.kind(), "class_declaration" | "trait_declaration" | "anonymous_class") {
             self.inherits =
@@ -36,12 +36,12 @@ impl Walker<'_> {
             match part.kind() {
                 "name" => self.name(part, node),
                 "variable_name" => self.variable(part, node),
-                "comment" => self.found.survey.comments.push(part.byte_range()),
-                "string_content" | "text" | "nowdoc_string" => self.found.survey.texts.push(part.byte_range()),
+                "comment" => self.resolver.name_index.comments.push(part.byte_range()),
+                "string_content" | "text" | "nowdoc_string" => self.resolver.name_index.texts.push(part.byte_range()),
                 _ => self.walk(part),
             }
         }
-        (self.inherits, self.is_in_function) = around;
+        (self.inherits, self.is_in_function) = outer_state;
     }
 
     fn name(&mut self, name: Node, parent: Node) {
@@ -61,7 +61,7 @@ impl Walker<'_> {
             }
             "class_constant_access_expression" if !is_first => return self.member(name, parent),
             "argument" if is_named => {
-                self.found.survey.keywords.push((String::new(), self.found.text(name).to_owned()));
+                self.resolver.name_index.keywords.push((String::new(), self.resolver.text(name).to_owned()));
                 (Reach::Label, None)
             }
             "namespace_name" => (Reach::Label, None),
@@ -70,20 +70,20 @@ impl Walker<'_> {
             }
             _ => (Reach::Global, None),
         };
-        self.found.mention(name, reach, defines);
+        self.resolver.mention(name, reach, defines);
     }
 
     fn variable(&mut self, variable: Node, parent: Node) {
         let Some(name) = variable.named_child(0) else { return };
-        let (text, is_named) = (self.found.text(name), parent.child_by_field_name("name") == Some(variable));
+        let (text, is_named) = (self.resolver.text(name), parent.child_by_field_name("name") == Some(variable));
         let kind = match parent.kind() {
-            _ if OWN_VARIABLES.contains(&text) || (text.starts_with('_') && text == text.to_ascii_uppercase()) => {
+            _ if BUILT_IN_VARIABLES.contains(&text) || (text.starts_with('_') && text == text.to_ascii_uppercase()) => {
                 return;
             }
             "property_element" if is_named => return self.define_member(name, Kind::Variable),
             "scoped_property_access_expression" if is_named => return self.member(name, parent),
             "property_promotion_parameter" if is_named => {
-                self.found.clue(Clue::Promoted, name);
+                self.resolver.flag(NameFlag::Promoted, name);
                 return self.define_member(name, Kind::Variable);
             }
             "simple_parameter" | "variadic_parameter" => Some(Kind::Parameter),
@@ -95,23 +95,23 @@ impl Walker<'_> {
             _ => None,
         };
         if self.extracts || !self.is_in_function {
-            self.found.clue(Clue::Extractable, name);
+            self.resolver.flag(NameFlag::Extractable, name);
         }
-        self.found.mention(name, Reach::Parameter, kind);
+        self.resolver.mention(name, Reach::Parameter, kind);
     }
 
     fn member(&mut self, name: Node, access: Node) {
-        let receiver = access.named_child(0).map_or("", |receiver| self.found.text(receiver));
+        let receiver = access.named_child(0).map_or("", |receiver| self.resolver.text(receiver));
         if !matches!(receiver, "$this" | "self" | "static") {
-            self.found.clue(Clue::MemberOfAnything, name);
+            self.resolver.flag(NameFlag::MemberOfAnything, name);
         }
-        self.found.mention(name, Reach::Member, None);
+        self.resolver.mention(name, Reach::Member, None);
     }
 
     fn define_member(&mut self, name: Node, kind: Kind) {
         if self.inherits == Some(true) {
-            self.found.clue(Clue::InheritingMember, name);
+            self.resolver.flag(NameFlag::InheritingMember, name);
         }
-        self.found.mention(name, Reach::Member, Some(kind));
+        self.resolver.mention(name, Reach::Member, Some(kind));
     }
 }

@@ -1,28 +1,31 @@
-//! Surveys the names of a Python file.
+//! Indexes the names of a Python file.
 
 use tree_sitter::Node;
 
-use crate::languages::survey::{Binding, Clue, Kind, Reach, ScopeKind, Survey, Surveyor, TOP, children};
+use crate::languages::name_index::{
+    Binding, Kind, MODULE_SCOPE, NameFlag, NameIndex, NameResolver, Reach, ScopeKind, children,
+};
 use crate::tree::Tree;
 use crate::words::names_in;
 
-/// Bases that call no member by a name of their own.
+/// Base classes that never call a subclass's members by name.
 const PASSIVE_BASES: [&str; 4] = ["(NamedTuple)", "(Protocol)", "(Exception)", "(ABC)"];
 
-const NO_TABLES: [&str; 6] = ["Error)", "Form)", "Enum)", "TypedDict)", "(BaseModel)", "DeclarativeBase)"];
+/// How a list of base classes ends when the class is not an ORM model.
+const NON_ORM_BASES: [&str; 6] = ["Error)", "Form)", "Enum)", "TypedDict)", "(BaseModel)", "DeclarativeBase)"];
 
 struct Walker<'a> {
-    found: Surveyor<'a>,
+    resolver: NameResolver<'a>,
     file: &'a str,
     app: &'a Tree,
     /// The class that is being walked, and whether it has a base.
     class: Option<(&'a str, bool)>,
 }
 
-pub fn survey(root: Node, source: &str, file: &str, app: &Tree) -> Survey {
-    let mut walker = Walker { found: Surveyor::new(source), file, app, class: None };
-    walker.walk(root, TOP);
-    walker.found.finish()
+pub fn index_names(root: Node, source: &str, file: &str, app: &Tree) -> NameIndex {
+    let mut walker = Walker { resolver: NameResolver::new(source), file, app, class: None };
+    walker.walk(root, MODULE_SCOPE);
+    walker.resolver.finish()
 }
 
 /// Whether a decorator is such as `@app.get("/notes")`.
@@ -35,12 +38,12 @@ impl Walker<'_> {
         let field = |name| node.child_by_field_name(name);
         match node.kind() {
             "identifier" => {
-                self.found.clue(Clue::Passed, node);
-                self.found.variable(node, scope);
+                self.resolver.flag(NameFlag::Passed, node);
+                self.resolver.variable(node, scope);
             }
-            "comment" => self.found.survey.comments.push(node.byte_range()),
-            "string_content" => self.found.survey.texts.push(node.byte_range()),
-            "attribute" => self.attribute(node, scope, Some(Clue::Passed)),
+            "comment" => self.resolver.name_index.comments.push(node.byte_range()),
+            "string_content" => self.resolver.name_index.texts.push(node.byte_range()),
+            "attribute" => self.attribute(node, scope, Some(NameFlag::Passed)),
             "call" => self.call(node, scope),
             "function_definition" | "lambda" => self.function(node, scope, Kind::Function),
             "decorated_definition" => self.decorated(node, scope),
@@ -48,7 +51,7 @@ impl Walker<'_> {
             "import_statement" | "import_from_statement" => self.import(node, scope),
             "future_import_statement" => {}
             "global_statement" | "nonlocal_statement" => {
-                children(node).into_iter().for_each(|name| self.found.bind_as_outside(name, scope));
+                children(node).into_iter().for_each(|name| self.resolver.bind_as_outside(name, scope));
             }
             "assignment" => self.binding(node, field("left"), scope, Kind::Variable),
             "for_statement" | "for_in_clause" => self.binding(node, field("left"), scope, Kind::LoopVariable),
@@ -57,7 +60,7 @@ impl Walker<'_> {
             "named_expression" => {
                 field("name")
                     .into_iter()
-                    .for_each(|name| self.target(name, self.found.outside_blocks(scope), Kind::Variable));
+                    .for_each(|name| self.target(name, self.resolver.outside_blocks(scope), Kind::Variable));
                 field("value").into_iter().for_each(|value| self.walk(value, scope));
             }
             "list_comprehension" | "set_comprehension" | "dictionary_comprehension" | "generator_expression" => {
@@ -65,7 +68,7 @@ impl Walker<'_> {
             }
             "keyword_argument" | "keyword_pattern" => {
                 let parts = children(node);
-                self.found.mention(parts[0], Reach::Label, None);
+                self.resolver.mention(parts[0], Reach::Label, None);
                 parts[1..].iter().for_each(|part| self.walk(*part, scope));
             }
             "splat_pattern" => self.binding(node, node.named_child(0), scope, Kind::Variable),
@@ -84,9 +87,15 @@ impl Walker<'_> {
             "identifier" => self.define(node, scope, kind),
             "attribute" => {
                 self.attribute(node, scope, None);
-                let is_own = node.child_by_field_name("object").is_some_and(|object| self.found.text(object) == "self");
-                if let Some(name) = node.child_by_field_name("attribute").filter(|_| is_own) {
-                    self.found.survey.mentions.last_mut().into_iter().for_each(|mention| mention.defines = Some(kind));
+                let is_self =
+                    node.child_by_field_name("object").is_some_and(|object| self.resolver.text(object) == "self");
+                if let Some(name) = node.child_by_field_name("attribute").filter(|_| is_self) {
+                    self.resolver
+                        .name_index
+                        .mentions
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|mention| mention.defines = Some(kind));
                     self.note_member(name);
                 }
             }
@@ -96,26 +105,26 @@ impl Walker<'_> {
     }
 
     fn define(&mut self, name: Node, scope: usize, kind: Kind) {
-        self.found.define(name, scope, kind);
-        if self.found.reach_of(scope) == Reach::Member {
+        self.resolver.define(name, scope, kind);
+        if self.resolver.reach_of(scope) == Reach::Member {
             self.note_member(name);
         }
     }
 
     fn note_member(&mut self, name: Node) {
         if self.class.is_none_or(|(_, has_base)| has_base) {
-            self.found.clue(Clue::InheritingMember, name);
+            self.resolver.flag(NameFlag::InheritingMember, name);
         }
     }
 
-    fn attribute(&mut self, node: Node, scope: usize, clue: Option<Clue>) {
+    fn attribute(&mut self, node: Node, scope: usize, flag: Option<NameFlag>) {
         let (Some(object), Some(name)) = (node.child_by_field_name("object"), node.child_by_field_name("attribute"))
         else {
             return;
         };
         self.walk(object, scope);
-        clue.into_iter().for_each(|clue| self.found.clue(clue, name));
-        self.found.member(name, object, scope);
+        flag.into_iter().for_each(|flag| self.resolver.flag(flag, name));
+        self.resolver.member(name, object, scope);
     }
 
     fn call(&mut self, node: Node, scope: usize) {
@@ -125,19 +134,19 @@ impl Walker<'_> {
             return;
         };
         match function.kind() {
-            "identifier" => drop(self.found.variable(function, scope)),
+            "identifier" => drop(self.resolver.variable(function, scope)),
             "attribute" => self.attribute(function, scope, None),
             _ => self.walk(function, scope),
         }
         let callee = function.child_by_field_name("attribute").unwrap_or(function);
         for argument in children(arguments) {
             if argument.kind() == "dictionary_splat" {
-                self.found.clue(Clue::Splatted, callee);
+                self.resolver.flag(NameFlag::Splatted, callee);
             } else if let Some(name) =
                 argument.child_by_field_name("name").filter(|_| argument.kind() == "keyword_argument")
             {
-                let names = (self.found.text(callee).to_owned(), self.found.text(name).to_owned());
-                self.found.survey.keywords.push(names);
+                let names = (self.resolver.text(callee).to_owned(), self.resolver.text(name).to_owned());
+                self.resolver.name_index.keywords.push(names);
             }
         }
         self.walk(arguments, scope);
@@ -145,7 +154,7 @@ impl Walker<'_> {
 
     /// The first iterable is read outside the comprehension.
     fn comprehension(&mut self, node: Node, outer: usize) {
-        let inner = self.found.open(ScopeKind::Block, outer);
+        let inner = self.resolver.open(ScopeKind::Block, outer);
         let parts = children(node);
         let first = parts.iter().find(|part| part.kind() == "for_in_clause");
         for part in &parts {
@@ -170,9 +179,9 @@ impl Walker<'_> {
         if names.len() == 1 && node.parent().is_some_and(|parent| parent.kind() != "class_pattern") {
             return self.define(names[0], scope, Kind::Variable);
         }
-        self.found.variable(names[0], scope);
+        self.resolver.variable(names[0], scope);
         for pair in names.windows(2) {
-            self.found.member(pair[1], pair[0], scope);
+            self.resolver.member(pair[1], pair[0], scope);
         }
     }
 
@@ -183,16 +192,19 @@ impl Walker<'_> {
         if definition.kind() != "function_definition" {
             return self.walk(definition, scope);
         }
-        definition.child_by_field_name("name").into_iter().for_each(|name| self.found.clue(Clue::Decorated, name));
-        let is_handler = decorators.iter().any(|decorator| is_route(self.found.text(*decorator)));
+        definition
+            .child_by_field_name("name")
+            .into_iter()
+            .for_each(|name| self.resolver.flag(NameFlag::Decorated, name));
+        let is_handler = decorators.iter().any(|decorator| is_route(self.resolver.text(*decorator)));
         self.function(definition, scope, if is_handler { Kind::Handler } else { Kind::Function });
     }
 
     fn function(&mut self, node: Node, outer: usize, kind: Kind) {
-        let (inner, name) = (self.found.open(ScopeKind::Function, outer), node.child_by_field_name("name"));
-        let owner = match (name.map_or("lambda", |name| self.found.text(name)), self.class) {
+        let (inner, name) = (self.resolver.open(ScopeKind::Function, outer), node.child_by_field_name("name"));
+        let owner = match (name.map_or("lambda", |name| self.resolver.text(name)), self.class) {
             ("__init__", Some((class, _))) => class,
-            (own, _) => own,
+            (function, _) => function,
         };
         for child in children(node).into_iter().filter(|child| Some(*child) != name) {
             match child.kind() {
@@ -204,15 +216,15 @@ impl Walker<'_> {
         name.into_iter().for_each(|name| self.define(name, outer, kind));
     }
 
-    /// A parameter after `*` can only be given by name, and FastAPI reads a header or a cookie by its parameter's.
+    /// A parameter after `*` can only be given by name, and FastAPI reads a header or a cookie by the parameter's name.
     fn parameters(&mut self, list: Node, owner: &str, inner: usize, outer: usize) {
         let mut is_after_star = false;
         for parameter in children(list) {
-            let text = self.found.text(parameter);
+            let text = self.resolver.text(parameter);
             let is_named =
                 (is_after_star && !text.starts_with('*')) || text.contains("Header(") || text.contains("Cookie(");
             let name = names_in(text).next().filter(|_| is_named);
-            self.found.survey.keywords.extend(name.map(|name| (String::new(), name.to_owned())));
+            self.resolver.name_index.keywords.extend(name.map(|name| (String::new(), name.to_owned())));
             is_after_star |= text.starts_with('*');
             self.parameter(parameter, owner, inner, outer);
         }
@@ -220,11 +232,11 @@ impl Walker<'_> {
 
     /// Annotations and defaults are read outside the function.
     fn parameter(&mut self, node: Node, owner: &str, inner: usize, outer: usize) {
-        match (node.kind(), self.found.text(node)) {
-            ("identifier", "self" | "cls") => drop(self.found.bind(node, inner, Binding::Plain(Reach::Foreign))),
+        match (node.kind(), self.resolver.text(node)) {
+            ("identifier", "self" | "cls") => drop(self.resolver.bind(node, inner, Binding::Plain(Reach::Foreign))),
             ("identifier", name) => {
-                self.found.bind(node, inner, Binding::Plain(Reach::Parameter)).defines = Some(Kind::Parameter);
-                self.found.survey.parameters.push((owner.to_owned(), name.to_owned()));
+                self.resolver.bind(node, inner, Binding::Plain(Reach::Parameter)).defines = Some(Kind::Parameter);
+                self.resolver.name_index.parameters.push((owner.to_owned(), name.to_owned()));
             }
             ("type" | "comment", _) => self.walk(node, outer),
             _ => {
@@ -246,44 +258,44 @@ impl Walker<'_> {
         };
         self.define(name, outer, Kind::Class);
         let bases = node.child_by_field_name("superclasses");
-        let has_base = bases.is_some_and(|bases| !PASSIVE_BASES.contains(&self.found.text(bases)));
+        let has_base = bases.is_some_and(|bases| !PASSIVE_BASES.contains(&self.resolver.text(bases)));
         if has_base {
-            self.found.clue(Clue::Subclass, name);
-            let is_other = |bases: Node| NO_TABLES.iter().any(|ending| self.found.text(bases).ends_with(ending));
-            if !bases.is_some_and(is_other) && !self.found.text(body).contains("__tablename__") {
-                self.found.clue(Clue::MayNameATable, name);
+            self.resolver.flag(NameFlag::Subclass, name);
+            let is_other = |bases: Node| NON_ORM_BASES.iter().any(|ending| self.resolver.text(bases).ends_with(ending));
+            if !bases.is_some_and(is_other) && !self.resolver.text(body).contains("__tablename__") {
+                self.resolver.flag(NameFlag::MayNameATable, name);
             }
         }
         children(node).into_iter().filter(|part| ![name, body].contains(part)).for_each(|part| self.walk(part, outer));
-        let around = self.class.replace((self.found.text(name), has_base));
-        let inner = self.found.open(ScopeKind::Class, outer);
+        let outer_class = self.class.replace((self.resolver.text(name), has_base));
+        let inner = self.resolver.open(ScopeKind::Class, outer);
         self.walk(body, inner);
-        self.class = around;
+        self.class = outer_class;
     }
 
     fn import(&mut self, node: Node, scope: usize) {
         let from = node.child_by_field_name("module_name");
-        let package = from.map_or(String::new(), |from| self.path_of(self.found.text(from)) + "/");
-        let is_own_package = from.is_some_and(|from| from.kind() == "relative_import") || self.is_module(&package);
-        from.into_iter().filter(|_| is_own_package).for_each(|from| self.labels(from));
+        let package = from.map_or(String::new(), |from| self.path_of(self.resolver.text(from)) + "/");
+        let is_app_package = from.is_some_and(|from| from.kind() == "relative_import") || self.is_module(&package);
+        from.into_iter().filter(|_| is_app_package).for_each(|from| self.labels(from));
         for imported in node.children_by_field_name("name", &mut node.walk()) {
             let (path, alias) =
                 (imported.child_by_field_name("name").unwrap_or(imported), imported.child_by_field_name("alias"));
             let Some(first) = path.named_child(0) else { continue };
-            let is_module = self.is_module(&format!("{package}{}", self.found.text(path).replace('.', "/")));
-            let binding = match (is_module, is_own_package) {
+            let is_module = self.is_module(&format!("{package}{}", self.resolver.text(path).replace('.', "/")));
+            let binding = match (is_module, is_app_package) {
                 (true, _) => Binding::Module(Reach::Label),
                 (false, true) => Binding::Plain(Reach::Global),
                 (false, false) if from.is_none() => Binding::Library,
                 (false, false) => Binding::Plain(Reach::Foreign),
             };
             match (alias, binding) {
-                (None, _) => drop(self.found.bind(first, scope, binding)),
+                (None, _) => drop(self.resolver.bind(first, scope, binding)),
                 (Some(alias), Binding::Plain(Reach::Global)) => {
-                    self.found.mention(first, Reach::Global, None);
-                    self.found.bind(alias, scope, Binding::Plain(Reach::Label));
+                    self.resolver.mention(first, Reach::Global, None);
+                    self.resolver.bind(alias, scope, Binding::Plain(Reach::Label));
                 }
-                (Some(alias), _) => drop(self.found.bind(alias, scope, binding)),
+                (Some(alias), _) => drop(self.resolver.bind(alias, scope, binding)),
             }
             if is_module {
                 children(path).into_iter().skip(usize::from(alias.is_none())).for_each(|part| self.labels(part));
@@ -293,7 +305,7 @@ impl Walker<'_> {
 
     fn labels(&mut self, node: Node) {
         if node.kind() == "identifier" {
-            self.found.mention(node, Reach::Label, None);
+            self.resolver.mention(node, Reach::Label, None);
         }
         children(node).into_iter().for_each(|child| self.labels(child));
     }
