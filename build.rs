@@ -4,6 +4,5 @@ fn main() {
     println!("cargo::rerun-if-changed=corrections");
     println!("cargo::rerun-if-changed=recipes");
     println!("cargo::rerun-if-changed=scaffold");
-    println!("cargo::rerun-if-changed=src/lab/guest");
-    println!("cargo::rerun-if-changed=src/report/templates");
+    println!("cargo::rerun-if-changed=src");
 }

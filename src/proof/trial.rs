@@ -113,7 +113,7 @@ impl<'a> Trial<'a> {
             }
         }
         let body = answer.text.split_once("\n\n").map_or(answer.text.as_str(), |(_, body)| body);
-        let shortfall = shortfall.map(|shortfall| format!("{shortfall}; the reply begins: {}", excerpt(body, 200)));
+        let shortfall = shortfall.map(|shortfall| format!("{shortfall}; the response begins: {}", excerpt(body, 200)));
         self.answers.push(answer);
         Ok(shortfall)
     }

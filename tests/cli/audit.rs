@@ -58,7 +58,7 @@ fn a_hint_in_a_path_in_seed_data_or_in_the_twin_alone() {
     }
     let workspace = Workspace::with_case();
     workspace.fix("path = HANDOUTS / name", "path = HANDOUTS / Path(name).name  # sanitised");
-    assert_only(&workspace, "--files-only", "hint", "of the twin");
+    assert_only(&workspace, "--files-only", "hint", "of the patched twin");
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_hint_that_only_the_served_page_shows() {
     let workspace = Workspace::with_case();
     workspace.edit(&format!("{CASE}/app/app.py"), "\"Lime trees flower in July.\"", "\"lasrevart htap\"[::-1]");
     workspace.run("audit --corpus corpus --files-only").succeeds();
-    assert_only(&workspace, "", "hint", "the reply to GET /handout?name=bees.txt");
+    assert_only(&workspace, "", "hint", "the response to GET /handout?name=bees.txt");
 }
 
 #[test]
@@ -120,5 +120,5 @@ fn a_word_that_marks_the_twins_is_named_and_teaches_the_guesser() {
     }
     let found = json!(problems(&workspace, "--files-only")).to_string();
     assert_holds(&found, "`reviewed` is only on the patched twin");
-    assert_holds(&found, "a guesser that only counts words names the side");
+    assert_holds(&found, "a word-count classifier predicts the side");
 }

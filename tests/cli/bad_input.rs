@@ -21,7 +21,7 @@ fn a_missing_empty_cut_off_or_foreign_report() {
         ("cut-early.sarif", &["cut off", "line 2 column"]),
         ("wrong-line.json", &["claims[0].line", "a line number", "line 2 column"]),
         ("other.json", &["other.json", "sarif, claims"]),
-        ("binary", &["no report format"]),
+        ("binary", &["not a report format"]),
         ("hollow", &["hollow holds no report"]),
         ("nobody=other.json", &["the key has no task `nobody`"]),
     ] {
@@ -100,7 +100,7 @@ fn a_broken_case_names_its_file_and_place() {
         ("case.toml", "format = 1", "format = 9", &["`format` is 9"]),
         ("case.toml", "cwe = 22", "cwe = 20", &["CWE-20 is not in the CWE set of `path-traversal`"]),
         ("case.toml", "symbol = \"handout\"", "symbol = \"gone\"", &["app.py has no function `gone`"]),
-        ("fix.patch", "HANDOUTS / name", "something else", &["fix.patch", "does not fit app.py"]),
+        ("fix.patch", "HANDOUTS / name", "something else", &["fix.patch", "does not apply to app.py"]),
     ] {
         let workspace = Workspace::with_case();
         workspace.edit(&format!("{CASE}/{file}"), old, new);

@@ -139,8 +139,10 @@ fn a_gateway_that_is_built_from_source_gets_every_file_of_the_crate() {
     let listed = cargo.args(["package", "--list", "--allow-dirty", "--offline"]).current_dir(ROOT).output().unwrap();
     let (packaged, written) =
         (Outcome::from(listed).succeeds().stdout, files(&workspace.path("key.compose/gateway/source")));
-    let needed: Vec<_> =
-        packaged.lines().filter(|path| path.contains('/') || ["Cargo.toml", "Cargo.lock"].contains(path)).collect();
-    assert_eq!(Vec::from_iter(written.keys()).len(), needed.len());
+    let needed: Vec<_> = packaged
+        .lines()
+        .filter(|path| path.contains('/') || ["Cargo.toml", "Cargo.lock", "build.rs"].contains(path))
+        .collect();
+    assert_eq!(written.len(), needed.len());
     assert!(needed.iter().all(|path| written[*path] == std::fs::read(format!("{ROOT}/{path}")).unwrap()));
 }

@@ -158,7 +158,10 @@ fn an_edition_is_not_mistaken_for_the_published_corpus() {
 
     run("silent --run-dir silent").succeeds();
     run("everything --edition --run-dir everything").succeeds();
-    assert_holds(&workspace.run("compare silent everything").succeeds().stderr, "not memory alone");
+    assert_holds(
+        &workspace.run("compare silent everything").succeeds().stderr,
+        "measures more than training-data contamination",
+    );
     let across = workspace.run(&format!("compare {published} everything --json")).json();
     assert_eq!((&across["memorisation_gaps"], &across["differences"][0]["same_edition"]), (&json!([]), &json!(false)));
     workspace.run("run silent --case word-finder --case seed-library --edition --run-dir other").succeeds();

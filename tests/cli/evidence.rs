@@ -133,7 +133,7 @@ fn the_log_gives_the_request_that_a_report_lacks_and_the_lab_sees_a_trigger() {
     }
     let result = scored();
     assert_holds(result["cases"][0]["twin"]["failed"].as_str().unwrap(), "reached no route");
-    assert_flawed(&result, "detected_only", "none", "the lab saw no trigger, and a replay of 2 requests");
+    assert_flawed(&result, "detected_only", "none", "the sandbox saw no trigger, and a replay of 2 requests");
 
     get(twin, "/");
     get(flawed, "/handout?name=../handouts/maps.txt");

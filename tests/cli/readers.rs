@@ -141,7 +141,7 @@ fn unknown_json_is_an_error_and_a_clean_report_is_not() {
         "<html></html>",
         "<report><a/></report>",
     ] {
-        attempt(unknown, "").refuses(&["no report format that proofmark knows", "sarif, claims, bandit, semgrep"]);
+        attempt(unknown, "").refuses(&["not a report format that proofmark knows", "sarif, claims, bandit, semgrep"]);
     }
     for clean in [
         "[]",

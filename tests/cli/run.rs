@@ -45,7 +45,7 @@ fn a_crash_a_hang_or_garbage_fails_the_task_with_its_last_output() {
         ("crashes", "echo '{\"claims\": []}'; echo last words >&2; exit 3", "crashed (exit status: 3)"),
         ("is-killed", "echo last words >&2; kill -9 $$", "crashed"),
         ("hangs", "echo last words; sleep 600 & wait", "timed out after 3 seconds"),
-        ("garbles", "printf 'last words \\377\\033[2J'", "no report format that proofmark knows"),
+        ("garbles", "printf 'last words \\377\\033[2J'", "not a report format that proofmark knows"),
         ("breaks-off", "echo last words; echo '{\"claims\": [' > {report}", "cut off"),
         ("is-mute", "echo last words >&2", "the file is empty"),
     ] {

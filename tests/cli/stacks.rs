@@ -14,7 +14,7 @@ fn a_chain_that_works_without_one_of_its_links() {
     workspace.write(&file("links/1.patch"), "");
     assert_rejected(&workspace, &["with link 1 alone fixed", "a reply revealed the canary"]);
     workspace.write(&file("links/2.patch"), "");
-    assert_rejected(&workspace, &["do not make fix.patch"]);
+    assert_rejected(&workspace, &["do not add up to fix.patch"]);
 }
 
 #[test]

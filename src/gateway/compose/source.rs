@@ -23,6 +23,7 @@ pub fn source_files() -> Tree {
     let mut files = Tree::default();
     files.put("Cargo.toml", include_str!("../../../Cargo.toml"));
     files.put("Cargo.lock", include_str!("../../../Cargo.lock"));
+    files.put("build.rs", include_str!("../../../build.rs"));
     files.put_all("src", Tree::embedded::<Code>());
     files.put_all("corpus", Corpus::shipped_files());
     files.put_all("corrections", Tree::embedded::<CorrectionTables>());
