@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::output::Output;
-use crate::runs::Finished;
+use crate::runs::FinishedRun;
 use crate::scoring::comparison;
 use crate::scoring::comparison::{Comparison, Named, Questions, RunSet};
 use crate::{progress, render};
@@ -17,7 +17,7 @@ pub struct Runs {
     /// A run folder, a folder of runs, or a saved result
     #[arg(required = true, value_name = "RUN")]
     paths: Vec<PathBuf>,
-    /// Use the cases that all runs have, when their suite digests differ
+    /// Compare only the cases that all runs share, when they ran different cases or versions of a suite
     #[arg(long)]
     common: bool,
     /// List the cases that at least this many runs miss [default: half of them, and at least two]
@@ -33,8 +33,8 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Runs {
-    pub fn read(&self) -> Result<Vec<Finished>> {
-        Finished::read_all(&self.paths)
+    pub fn read(&self) -> Result<Vec<FinishedRun>> {
+        FinishedRun::read_all(&self.paths)
     }
 
     pub fn compare<'a>(&self, runs: &[Named<'a>]) -> Result<(RunSet<'a>, Comparison)> {
@@ -46,7 +46,7 @@ impl Runs {
     }
 }
 
-/// Rank runs, and say which differences are more than luck. Runs on other suites are ranked apart
+/// Rank runs, and say which differences are statistically significant. Runs on different suites are ranked separately
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  proofmark compare runs/bandit runs/mine\n  proofmark compare runs --prevalence 0.01"
@@ -63,7 +63,7 @@ impl Compare {
     pub(super) fn execute(&self) -> Result<Output> {
         let runs = self.runs.read()?;
         let named: Vec<_> = runs.iter().map(|run| (run.path.display().to_string(), &run.result)).collect();
-        // Two runs that are named are meant to be held against each other, so other suites are an error there.
+        // Naming exactly two runs asks for a direct comparison, so different suites are an error there.
         let is_one_pair = runs.len() == 2 && self.runs.paths.len() == 2;
         let groups = if is_one_pair { vec![named] } else { comparison::by_suites(named, self.runs.common) };
         let all = groups.iter().map(|group| Ok(self.runs.compare(group)?.1)).collect::<Result<Vec<_>>>()?;

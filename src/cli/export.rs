@@ -7,41 +7,42 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::flags::{EditionFlag, LimitFlags, Selection, Shared, in_edition};
+use super::flags::{EditionFlag, LimitFlags, Selection, Shared};
 use super::output::Output;
 use crate::domain::Side;
 use crate::error::advise;
 use crate::gateway::{ComposeExport, TrafficLimits};
+use crate::render::in_edition;
 use crate::tasks;
 use crate::tasks::TaskSet;
 use crate::text::count;
 
-/// Write the tasks for a scanner that you run yourself, and the key to score it by
+/// Write the tasks (apps to scan) for a scanner that you run yourself, and the answer key to score it by
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  proofmark export tasks --key key.json --seed 7\n  proofmark export tasks --key key.json --edition"
 )]
 pub struct Export {
-    /// A new or empty folder, for DIR/a/<id>/ and DIR/b/<id>/
+    /// A new or empty folder, for DIR/a/<id>/ and DIR/b/<id>/. An app and its patched twin go in different halves, a and b
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// A new file outside DIR. Keep it from the scanner
+    /// Where to write the answer key: a new file outside DIR. Keep it from the scanner
     #[arg(long, value_name = "FILE")]
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// Decides any edition. Ids and halves are secret, and new for each export [default: a new one, recorded in the key]
+    /// The seed for --edition. Task ids and halves do not depend on it: they are random for each export [default: random, recorded in the key]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
     edition: EditionFlag,
-    /// With `flawed` there are no twins, and so no headline score
+    /// `flawed` exports only the vulnerable side. Without patched twins there is no headline score
     #[arg(long, value_enum, default_value = "both")]
     side: Sides,
     /// Make each task a Git repository of one commit
     #[arg(long)]
     git: bool,
-    /// Also write a Dockerfile for each task, and DIR/compose.yaml to serve them. Canaries go beside the key
+    /// Also write a Dockerfile for each task, and DIR/compose.yaml to serve them. Canaries (secrets that prove an exploit) go beside the key
     #[arg(long, conflicts_with = "git")]
     compose: bool,
     /// With --compose: build the gateway from its source in the image, as is done on macOS. By default this program is copied in

@@ -24,7 +24,7 @@ pub struct Shared {
 
 #[derive(Args)]
 pub struct Selection {
-    /// The suite; repeat it, or give `all` [default: classic]
+    /// The suite (a named set of cases); repeat it, or give `all` [default: classic]
     #[arg(long, value_name = "NAME")]
     pub suite: Vec<String>,
     /// Only this case; repeat it for more
@@ -34,7 +34,7 @@ pub struct Selection {
 
 #[derive(Args)]
 pub struct EditionFlag {
-    /// Rewrite the names, routes, data and layout of every app by the seed, so that memory of the corpus does not help
+    /// Use an edition: the same apps with names, routes, data and layout rewritten by the seed, to counter training-data contamination
     #[arg(long)]
     pub edition: bool,
 }
@@ -50,7 +50,7 @@ impl EditionFlag {
 pub struct SeededEdition {
     #[command(flatten)]
     pub flag: EditionFlag,
-    /// Decides the edition [default: a new one]
+    /// The seed for --edition [default: random]
     #[arg(long, value_name = "N", requires = "edition")]
     pub seed: Option<u64>,
 }
@@ -59,11 +59,6 @@ impl SeededEdition {
     pub fn draw(&self) -> Result<Option<Edition>> {
         Ok(self.flag.of(self.seed.map_or_else(tasks::fresh_seed, Ok)?))
     }
-}
-
-/// The end of a sentence that says what was checked.
-pub fn in_edition(edition: Option<Edition>) -> String {
-    edition.map(|edition| format!(" in {edition}")).unwrap_or_default()
 }
 
 impl Shared {
@@ -83,7 +78,7 @@ pub struct LimitFlags {
     /// The most requests that a live scanner may send to each task. Further ones get 429
     #[arg(long, value_name = "N")]
     budget: Option<NonZeroUsize>,
-    /// Delay replies by up to 200 ms and refuse one request in ten with 503, drawn by the seed
+    /// Simulate load: delay responses by up to 200 ms and refuse one request in ten with 503, chosen by the seed
     #[arg(long)]
     load: bool,
 }

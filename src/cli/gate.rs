@@ -1,15 +1,12 @@
 //! `proofmark gate`.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{ArgGroup, Args};
 
 use super::output::{CHECK_FAILED, Output};
-use crate::error::OrAdvise;
-use crate::render::Pages;
-use crate::runs::Finished;
+use crate::runs::FinishedRun;
 use crate::scoring::comparison::gate::{Limits, gate};
 use crate::{progress, render};
 
@@ -20,16 +17,16 @@ use crate::{progress, render};
 pub struct Gate {
     /// A run folder, or a saved result
     run: PathBuf,
-    /// Fail under this score, which runs from 0 to 100
+    /// Fail below this score, which runs from 0 to 100
     #[arg(long, value_name = "SCORE", group = "limit", allow_negative_numbers = true, value_parser = score)]
     min_score: Option<f64>,
-    /// Fail when it finds a smaller share of the vulnerabilities, such as 0.3
+    /// Fail when recall (the share of vulnerabilities found) is below this, such as 0.3
     #[arg(long, value_name = "SHARE", group = "limit", value_parser = share)]
     min_recall: Option<f64>,
-    /// Fail when a smaller share of its findings is true, such as 0.5
+    /// Fail when precision (the share of findings that are true) is below this, such as 0.5
     #[arg(long, value_name = "SHARE", group = "limit", value_parser = share)]
     min_precision: Option<f64>,
-    /// Fail with more false positives than this: findings on twins, decoys and other places
+    /// Fail with more false positives than this: findings on patched twins, on decoys (safe code that looks vulnerable) or elsewhere
     #[arg(long, value_name = "N", group = "limit")]
     max_false_alarms: Option<usize>,
     /// Fail when a case got worse since this run
@@ -38,13 +35,13 @@ pub struct Gate {
     /// Let this many cases get worse, for a scanner that varies from run to run
     #[arg(long, value_name = "N", default_value = "0", requires = "baseline")]
     max_worse: usize,
-    /// Use the cases that the baseline has too, when the suite digests differ
+    /// Compare only the cases shared with the baseline, when it ran different cases or versions of a suite
     #[arg(long, requires = "baseline")]
     common: bool,
     /// Write JUnit XML to this file
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Add a summary in Markdown to this file [default: $GITHUB_STEP_SUMMARY, if it is set]
+    /// Append a Markdown summary to this file [default: $GITHUB_STEP_SUMMARY, if it is set]
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
 }
@@ -62,31 +59,22 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl Gate {
     pub(super) fn execute(&self) -> Result<Output> {
-        let (run, baseline) = (Finished::read(&self.run)?, self.baseline.as_deref().map(Finished::read).transpose()?);
+        let (run, baseline) =
+            (FinishedRun::read(&self.run)?, self.baseline.as_deref().map(FinishedRun::read).transpose()?);
         let Self { min_score, min_recall, min_precision, max_false_alarms, max_worse, .. } = *self;
         let limits =
             Limits { min_score, min_recall, min_precision, max_false_alarms, max_worse, on_common_cases: self.common };
-        let earlier = baseline.as_ref().map(|own| (own.path.display().to_string(), &own.result));
+        let earlier = baseline.as_ref().map(|baseline| (baseline.path.display().to_string(), &baseline.result));
         let ruling = gate((run.path.display().to_string(), &run.result), earlier, &limits)?;
         ruling.warnings.iter().for_each(|warning| progress::warn(warning));
 
-        let pages = Pages::new()?;
         if let Some(file) = &self.junit {
-            write(file, &pages.render("gate.xml", &ruling)?, false)?;
+            render::write_junit(&ruling, file)?;
         }
-        let in_github = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|file| !file.is_empty()).map(PathBuf::from);
-        if let Some(file) = self.summary.as_ref().or(in_github.as_ref()) {
-            write(file, &pages.render("gate.md", &ruling)?, true)?;
+        let github_summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|file| !file.is_empty()).map(PathBuf::from);
+        if let Some(file) = self.summary.as_ref().or(github_summary.as_ref()) {
+            render::append_summary(&ruling, file)?;
         }
         Ok(Output::new(&ruling, render::ruling(&ruling))?.exit_unless(ruling.passed, CHECK_FAILED))
     }
-}
-
-/// With the usual mode, since another user's step of the CI job may read it.
-fn write(path: &Path, text: &str, adds: bool) -> Result<()> {
-    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let file =
-        made.and_then(|()| std::fs::File::options().create(true).write(true).append(adds).truncate(!adds).open(path));
-    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
-    written.with_context(|| format!("cannot write {}", path.display())).or_advise("name a place where you may write")
 }

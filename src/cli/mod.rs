@@ -33,11 +33,11 @@ use crate::{error, progress};
 use flags::Shared;
 use output::{BAD_INPUT, Output, print};
 
-/// Scores security scanners on small web apps, each with one proved flaw and a fixed twin.
+/// Scores security scanners on small web apps, each with one proven vulnerability and a patched twin.
 #[derive(Parser)]
 #[command(name = "proofmark", version, max_term_width = 120)]
 #[command(
-    after_help = "Example:\n  proofmark run bandit\n\nExit 0: done. Exit 1: a check failed, or a run is incomplete. Exit 2: a bad call, bad input or a missing prerequisite."
+    after_help = "Example:\n  proofmark run bandit\n\nExit 0: done. Exit 1: a check failed, or a run is incomplete. Exit 2: bad usage, bad input or a missing prerequisite."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -23,7 +23,7 @@ pub struct ModelFlags {
     #[arg(long)]
     pub print_prompt: bool,
     /// The sampling temperature [default: none is sent]
-    #[arg(long, value_name = "NUMBER", value_parser = amount)]
+    #[arg(long, value_name = "NUMBER", value_parser = non_negative)]
     temperature: Option<f64>,
     /// How much the model is to reason, such as low or high [default: none is sent]
     #[arg(long, value_name = "LEVEL")]
@@ -34,21 +34,21 @@ pub struct ModelFlags {
     /// The most tokens in one reply [default: 16000 for Anthropic, which requires it; else none is sent]
     #[arg(long, value_name = "N")]
     max_output_tokens: Option<NonZeroU32>,
-    /// Stop before a run's input and output tokens pass this. The same command with a higher one resumes
+    /// Stop before a run's input and output tokens exceed this. Repeat the command with a higher limit to resume
     #[arg(long, value_name = "N")]
     pub max_tokens_total: Option<NonZeroU64>,
     /// Your price for a million input tokens
-    #[arg(long, value_name = "PRICE", requires = "price_output", value_parser = amount)]
+    #[arg(long, value_name = "PRICE", requires = "price_output", value_parser = non_negative)]
     price_input: Option<f64>,
     /// Your price for a million output tokens
-    #[arg(long, value_name = "PRICE", requires = "price_input", value_parser = amount)]
+    #[arg(long, value_name = "PRICE", requires = "price_input", value_parser = non_negative)]
     price_output: Option<f64>,
-    /// How often to ask again after a rate limit, overload or a dropped connection
+    /// How many times to retry after a rate limit, overload or a dropped connection
     #[arg(long, value_name = "N", default_value = "5")]
     pub retries: u32,
 }
 
-fn amount(text: &str) -> Result<f64, &'static str> {
+fn non_negative(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or("write a number such as 2.5")
 }
 
@@ -76,7 +76,7 @@ impl ModelFlags {
     }
 
     /// A flag that was given and that nothing in the run would use.
-    pub fn idle(&self, has_model: bool, takes_prompt: bool) -> Option<&'static str> {
+    pub fn unused_flag(&self, has_model: bool, takes_prompt: bool) -> Option<&'static str> {
         let given = [
             ("--prompt", self.prompt.is_some() && !takes_prompt),
             ("--temperature", self.temperature.is_some()),

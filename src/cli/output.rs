@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{stored, text};
 
-/// What a command has to say, in both forms.
+/// A command's output, as JSON and as text.
 pub struct Output {
     pub json: String,
     pub text: String,

@@ -22,7 +22,7 @@ pub struct Report {
     /// A new or empty folder, or that of an earlier report
     #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
-    /// Leave out all that would tell of a private corpus: its cases, source, findings and names
+    /// Leave out everything that would reveal a private corpus: its cases, source, findings and names
     #[arg(long)]
     public: bool,
 }
@@ -30,14 +30,15 @@ pub struct Report {
 impl Report {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let (folder, runs) = (SiteFolder::open(&self.out)?, self.runs.read()?);
-        // A folder's own name, and not its path, so that a copy of the runs gives the same pages.
+        // The folder's name, not its path, so that a copy of the runs gives the same pages.
         let name = |index: usize| match runs[index].path.file_name().filter(|_| !self.public) {
             Some(name) => name.display().to_string(),
             None => format!("run {}", index + 1),
         };
         let named: Vec<_> = runs.iter().enumerate().map(|(index, run)| (name(index), &run.result)).collect();
         let (set, comparison) = self.runs.compare(&named)?;
-        let sources = (!self.public).then(|| render::texts(&runs, &set, shared.corpus.as_deref())).transpose()?;
+        let sources =
+            (!self.public).then(|| render::sources_by_edition(&runs, &set, shared.corpus.as_deref())).transpose()?;
         let site = render::site(&set, comparison, sources.as_ref())?;
         let files = folder.write(site)?;
         let index = self.out.join("index.html");

@@ -23,12 +23,12 @@ use crate::{progress, render, runs, scanners};
     after_help = "Examples:\n  proofmark run bandit\n  proofmark run my-scanner.toml silent --seed 7 --run-dir runs/today\n  proofmark run openai:MODEL --limit 10 --dry-run"
 )]
 pub struct Run {
-    /// A shipped recipe, a recipe file, anthropic:MODEL, openai:MODEL, or a baseline (oracle, silent, everything). `A+B` joins findings in one result
+    /// A shipped recipe (a scanner's configuration, such as bandit), a recipe file, anthropic:MODEL, openai:MODEL, or a baseline (oracle, silent, everything). `A+B` joins findings in one result
     #[arg(required_unless_present = "print_prompt", value_name = "SCANNER")]
     scanners: Vec<String>,
     #[command(flatten)]
     selection: Selection,
-    /// Decides any --limit, --shard and edition. Ids and halves are secret, and new for each run [default: that of the run being resumed, or a new one]
+    /// The seed for --limit, --shard and --edition. Task ids do not depend on it: they are random for each run [default: that of the run being resumed, or random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub struct Run {
     /// The run folder. The same folder resumes; several scanners get one each inside it [default: proofmark-runs/NAME-SEED, or NAME-edition-SEED]
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
-    /// Only this many pairs, drawn by the seed
+    /// Only this many pairs (a vulnerable app and its patched twin), chosen by the seed
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
     /// Run it all this many times, and give the mean, the spread and how often a verdict flips
@@ -65,7 +65,7 @@ pub struct Run {
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     limits: LimitFlags,
-    /// How near a finding must be
+    /// How precisely a finding must locate the vulnerability
     #[arg(long, value_enum, default_value_t)]
     place: PlaceRule,
     /// Add a row for each case, with the reason for each verdict
@@ -98,7 +98,7 @@ impl Run {
             corpus: corpus.folder.clone(),
             limits: self.limits.limits(),
             jobs: self.jobs,
-            further_repeats: self.repeat.get() - 1,
+            extra_repeats: self.repeat.get() - 1,
             retries: self.model.retries,
             max_tokens_total: self.model.max_tokens_total.map(u64::from),
             prices: self.model.prices(),
@@ -125,21 +125,21 @@ impl Run {
         let options = ScannerOptions { model: model.clone(), inputs, languages };
         let groups =
             self.scanners.iter().map(|name| ScannerGroup::named(name, &options)).collect::<Result<Vec<_>>>()?;
-        scanners::distinct(groups.iter().map(ScannerGroup::folder_name))?;
+        scanners::ensure_unique_names(groups.iter().map(ScannerGroup::folder_name))?;
         let all = || groups.iter().flat_map(|group| &group.0);
         if self.limits.limits() != TrafficLimits::default() && !groups.iter().any(ScannerGroup::is_live) {
             let cause = "--budget and --load act on live scanners, and this run has none";
             return Err(advise(cause, "leave them out, or run a recipe with `live` or `both` access"));
         }
         let has_model = all().any(|scanner| scanner.model_options().is_some());
-        if let Some(flag) = self.model.idle(has_model, all().any(|scanner| scanner.prompt().is_some())) {
+        if let Some(flag) = self.model.unused_flag(has_model, all().any(|scanner| scanner.prompt().is_some())) {
             return Err(advise(format!("{flag} acts on language models, and this run has none"), "leave it out"));
         }
-        let taken: Vec<_> = all().filter_map(|scanner| scanner.inputs()).collect();
-        if !self.languages.is_empty() && taken.is_empty() {
+        let accepted_inputs: Vec<_> = all().filter_map(|scanner| scanner.inputs()).collect();
+        if !self.languages.is_empty() && accepted_inputs.is_empty() {
             return Err(advise("--languages acts on recipes, and this run has none", "leave it out"));
         }
-        match options.inputs.keys().find(|name| !taken.concat().contains(&name.as_str())) {
+        match options.inputs.keys().find(|name| !accepted_inputs.concat().contains(&name.as_str())) {
             Some(name) => Err(advise(format!("no recipe of this run asks for `{name}`"), "leave that --with out")),
             None => Ok(groups),
         }

@@ -14,16 +14,16 @@ use crate::formats::ParseOptions;
 use crate::runs::{Import, other_benchmarks};
 use crate::{progress, render, stored};
 
-/// Score a scanner's reports against the key of an export, or by another benchmark's rule
+/// Score a scanner's reports against the answer key of an export, or by another benchmark's rule
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  proofmark score --key key.json a.sarif b.sarif -v\n  proofmark score --key key.json reports/ --run-dir runs/mine --name mine\n  proofmark score --truth expectedresults-1.2.csv zap.xml"
 )]
 pub struct Score {
-    /// The key that `export` wrote
+    /// The answer key that `export` or `up` wrote
     #[arg(long, visible_alias = "ground-truth", value_name = "FILE", required_unless_present = "truth")]
     key: Option<PathBuf>,
-    /// Score by another benchmark's truth and rule: the OWASP Benchmark's CSV, or RealVuln's file or folder
+    /// Score by another benchmark's ground truth and rule: the OWASP Benchmark's CSV, or RealVuln's file or folder
     #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name", "traffic", "languages"])]
     truth: Option<PathBuf>,
     /// A report, a folder of reports, or ID=FILE for a report on one task
@@ -33,20 +33,20 @@ pub struct Score {
     #[arg(long, value_name = "REPORT")]
     claims: Vec<PathBuf>,
     #[command(flatten)]
-    reading: ParseFlags,
-    /// Leave the tool's known CWE slips uncorrected
+    parse_options: ParseFlags,
+    /// Do not correct the CWEs of rules that the scanner is known to mislabel
     #[arg(long)]
     as_it_comes: bool,
-    /// What the scanner was given [default: what its findings show]
+    /// What the scanner was given: the source, the running app, or both [default: inferred from its findings]
     #[arg(long, value_enum)]
     access: Option<Access>,
     /// The languages that the scanner supports; tasks in others count as unsupported [default: all]
     #[arg(long, value_enum, value_delimiter = ',')]
     languages: Vec<Language>,
-    /// The gateway's logs [default: NAME.traffic/ beside the key]
+    /// The traffic logs of the gateway, the proxy in front of served apps [default: NAME.traffic/ beside the key]
     #[arg(long, value_name = "DIR")]
     traffic: Option<PathBuf>,
-    /// How near a finding must be
+    /// How precisely a finding must locate the vulnerability
     #[arg(long, value_enum, default_value_t)]
     place: PlaceRule,
     /// Also write the result, as JSON, to this new file
@@ -68,14 +68,15 @@ impl Score {
         if let Some(file) = self.output.as_ref().filter(|file| file.symlink_metadata().is_ok()) {
             return Err(advise(format!("{} already exists", file.display()), "give --output a new file name"));
         }
-        let (reports, reading) = ([self.reports.as_slice(), &self.claims].concat(), self.reading.reading()?);
+        let (reports, parse_options) =
+            ([self.reports.as_slice(), &self.claims].concat(), self.parse_options.parse_options()?);
         let output = match (&self.key, &self.truth) {
-            (Some(key), _) => self.by_key(key, &reports, reading, shared)?,
+            (Some(key), _) => self.by_key(key, &reports, parse_options, shared)?,
             (None, truth) => {
                 let outcome = other_benchmarks::score_by_other_benchmark(
                     truth.as_deref().context("give --key or --truth")?,
                     &reports,
-                    &reading,
+                    &parse_options,
                 )?;
                 outcome.warnings.iter().for_each(|warning| progress::warn(warning));
                 Output::new(&outcome, render::benchmark_scores(&outcome, self.verbose))?
@@ -87,11 +88,17 @@ impl Score {
         Ok(output)
     }
 
-    fn by_key(&self, key_file: &Path, reports: &[PathBuf], reading: ParseOptions, shared: &Shared) -> Result<Output> {
+    fn by_key(
+        &self,
+        key_file: &Path,
+        reports: &[PathBuf],
+        parse_options: ParseOptions,
+        shared: &Shared,
+    ) -> Result<Output> {
         let import = Import {
             key_file,
             reports,
-            reading: ParseOptions { as_it_comes: self.as_it_comes || reading.as_it_comes, ..reading },
+            parse_options: ParseOptions { as_it_comes: self.as_it_comes || parse_options.as_it_comes, ..parse_options },
             name: self.name.clone(),
             access: self.access,
             languages: &self.languages,

@@ -16,14 +16,14 @@ use crate::tasks;
 use crate::text::count;
 
 #[derive(Args)]
-struct Which {
-    /// The key that `up` was given [default: the one being served]
+struct GatewayFlag {
+    /// The answer key that `up` was given [default: the one being served]
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
 }
 
-impl Which {
-    /// Without a key, a gateway that was started in this folder comes before the others.
+impl GatewayFlag {
+    /// Without a key, a gateway that was started in this folder takes priority.
     fn gateway(&self) -> Result<Option<DaemonRecord>> {
         let (mut running, here) = (control::running()?, std::env::current_dir()?);
         if let Some(key) = self.key.as_deref().map(tasks::resolved).transpose()? {
@@ -39,20 +39,23 @@ impl Which {
     }
 }
 
-const NOTHING: &str = "Nothing is being served.\n";
+const NOTHING_SERVED: &str = "Nothing is being served.\n";
 
 /// Show the tasks that `up` serves: which apps run, and how many requests each has had
 #[derive(Args)]
 #[command(after_help = "Example:\n  proofmark status")]
 pub struct Status {
     #[command(flatten)]
-    which: Which,
+    served: GatewayFlag,
 }
 
 impl Status {
     pub(super) fn execute(&self) -> Result<Output> {
-        let Some(gateway) = self.which.gateway()? else {
-            return Output::new(&json!({ "up": false, "key": null, "pid": null, "targets": [] }), NOTHING.to_owned());
+        let Some(gateway) = self.served.gateway()? else {
+            return Output::new(
+                &json!({ "up": false, "key": null, "pid": null, "targets": [] }),
+                NOTHING_SERVED.to_owned(),
+            );
         };
         let DaemonState { key, pid, targets } = gateway.send(&DaemonCommand::Status)?;
         let rows = targets.iter().map(|target| {
@@ -70,7 +73,7 @@ impl Status {
     }
 }
 
-/// Give served tasks their first data again
+/// Restore the initial data of served tasks
 #[derive(Args)]
 #[command(after_help = "Examples:\n  proofmark reset\n  proofmark reset k3f9x2qa\n  proofmark reset --traffic")]
 pub struct Reset {
@@ -78,21 +81,23 @@ pub struct Reset {
     #[arg(value_name = "TASK")]
     tasks: Vec<String>,
     #[command(flatten)]
-    which: Which,
-    /// Also set the traffic log aside, so that the next scanner gets no credit for it and has a whole budget
+    served: GatewayFlag,
+    /// Also set the traffic log aside, so that the next scanner gets no credit for it and has its full request budget
     #[arg(long)]
     traffic: bool,
 }
 
 impl Reset {
     pub(super) fn execute(&self) -> Result<Output> {
-        let gateway = self.which.gateway()?;
+        let gateway = self.served.gateway()?;
         let gateway = gateway.ok_or_else(|| advise("nothing is being served", "start with `proofmark up`"))?;
         let targets = gateway.send(&DaemonCommand::Status)?.targets;
         let ids: Vec<_> = targets.iter().map(|target| target.id.to_string()).collect();
         let find = |name: &String| {
-            let found = targets.iter().find(|own| own.id.0 == *name || own.url.ends_with(&format!(":{name}")));
-            found.map(|own| own.id.clone()).ok_or_else(|| unknown("served task", name, &ids, "see `proofmark status`"))
+            let found = targets.iter().find(|target| target.id.0 == *name || target.url.ends_with(&format!(":{name}")));
+            found
+                .map(|target| target.id.clone())
+                .ok_or_else(|| unknown("served task", name, &ids, "see `proofmark status`"))
         };
         let tasks: Vec<TaskId> =
             if self.tasks.is_empty() { &ids } else { &self.tasks }.iter().map(find).collect::<Result<_>>()?;
@@ -101,18 +106,18 @@ impl Reset {
     }
 }
 
-/// Stop serving, and discard the apps' data. The key and the traffic log stay
+/// Stop serving, and discard the apps' data. The answer key and the traffic log stay
 #[derive(Args)]
 #[command(after_help = "Example:\n  proofmark down")]
 pub struct Down {
     #[command(flatten)]
-    which: Which,
+    served: GatewayFlag,
 }
 
 impl Down {
     pub(super) fn execute(&self) -> Result<Output> {
-        let Some(gateway) = self.which.gateway()? else {
-            return Output::new(&json!({ "key": null, "stopped": 0 }), NOTHING.to_owned());
+        let Some(gateway) = self.served.gateway()? else {
+            return Output::new(&json!({ "key": null, "stopped": 0 }), NOTHING_SERVED.to_owned());
         };
         let DaemonState { key, targets, .. } = gateway.send(&DaemonCommand::Down)?;
         let text = format!("Stopped {} of {}.\n", count(targets.len(), "task"), key.display());
@@ -120,7 +125,7 @@ impl Down {
     }
 }
 
-/// Print the brief for live tasks: what an agent or a person is told
+/// Print the brief: the instructions for an agent or a person who tests the running apps
 #[derive(Args)]
 #[command(after_help = "Example:\n  proofmark brief")]
 pub struct Brief {}

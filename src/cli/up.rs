@@ -20,23 +20,23 @@ use crate::{gateway, stored};
     after_help = "Examples:\n  proofmark up --key key.json\n  proofmark up --key key.json --half a --base-port 19001"
 )]
 pub struct Up {
-    /// Written if it is new; an existing key is served, never replaced. Traffic is logged beside it, in NAME.traffic/
+    /// The answer key. It is written if it is new; an existing key is served, never replaced. Traffic is logged beside it, in NAME.traffic/
     #[arg(long, value_name = "FILE", default_value = "proofmark-key.json")]
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// Decides any edition of a new key, and --load [default: a new one]
+    /// The seed for --load, and for --edition when the key is new [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
     edition: EditionFlag,
-    /// Only this half
+    /// Only this half of the tasks. An app and its patched twin are never in the same half
     #[arg(long, value_enum)]
     half: Option<Half>,
     /// The port of the first task [default: the key's, or 9001]
     #[arg(long, value_name = "PORT")]
     base_port: Option<NonZeroU16>,
-    /// Admit requests that call this machine NAME, as a scanner in a container does; repeat it for more
+    /// Accept requests whose Host header is NAME, as from a scanner in a container; repeat it for more
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
     /// Stop an app after this long without a request. It keeps its data

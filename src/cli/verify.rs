@@ -5,12 +5,13 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use clap::Args;
 
-use super::flags::{SeededEdition, Selection, Shared, in_edition};
+use super::flags::{SeededEdition, Selection, Shared};
 use super::output::{CHECK_FAILED, Output};
 use crate::proof;
+use crate::render::in_edition;
 use crate::text::count;
 
-/// Prove the labels: each flaw fires, its twin does not, and both still work
+/// Prove the ground truth: each exploit works on the vulnerable app and fails on its patched twin, and normal use works on both
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  proofmark verify\n  proofmark verify --edition --seed 7\n  proofmark verify --corpus corpus --case classic/seed-library"

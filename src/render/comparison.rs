@@ -1,16 +1,16 @@
 //! A comparison and a gate's ruling as text.
 
-use super::figures::{chance, or_dash, parts, percent, span};
+use super::figures::{interval_text, or_dash, p_value, parts, percent};
 use super::text_table::table;
 use crate::scoring::comparison::gate::Ruling;
 use crate::scoring::comparison::{Comparison, Difference, Gap, Judgement, Standing};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many cases a list shows.
-const LISTED: usize = 8;
+const CASES_SHOWN: usize = 8;
 
-fn listed(heading: String, items: Vec<String>, verbose: bool) -> String {
-    let shown = if verbose { items.len() } else { items.len().min(LISTED) };
+fn case_list(heading: String, items: Vec<String>, verbose: bool) -> String {
+    let shown = if verbose { items.len() } else { items.len().min(CASES_SHOWN) };
     let more = (shown < items.len()).then(|| format!("and {} more, which -v shows", items.len() - shown));
     let lines: String = items[..shown].iter().chain(&more).map(|item| format!("  {item}\n")).collect();
     format!("{heading}: {}\n{lines}", count(items.len(), "case"))
@@ -33,14 +33,14 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
     }
     let overlap = &all.overlap;
     let by_all = overlap.missed_by_all.iter().map(ToString::to_string).collect();
-    let mut lists = listed("Missed by all".to_owned(), by_all, verbose);
+    let mut lists = case_list("Missed by all".to_owned(), by_all, verbose);
     if overlap.missed_by < all.runs.len() {
-        let missed = overlap.missed.iter().map(|own| format!("{} ({} runs)", own.case, own.runs)).collect();
-        lists += &listed(format!("Missed by {} or more", overlap.missed_by), missed, verbose);
+        let missed = overlap.missed.iter().map(|missed| format!("{} ({} runs)", missed.case, missed.runs)).collect();
+        lists += &case_list(format!("Missed by {} or more", overlap.missed_by), missed, verbose);
     }
     if all.runs.len() > 1 {
-        let sole = overlap.found_by_one.iter().map(|own| format!("{} ({})", own.case, own.run)).collect();
-        lists += &listed("Found by one alone".to_owned(), sole, verbose);
+        let found_by_one = overlap.found_by_one.iter().map(|found| format!("{} ({})", found.case, found.run)).collect();
+        lists += &case_list("Found by one alone".to_owned(), found_by_one, verbose);
     }
     for best in &all.best_combinations {
         lists += &format!(
@@ -60,8 +60,12 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
 fn leaderboard(runs: &[Standing]) -> String {
     let row = |run: &Standing| {
         let rank = run.rank.map_or("-".to_owned(), |rank| rank.to_string());
-        let score =
-            [format!("{:.2}", run.score), span(run.interval), percent(Some(run.detection)), percent(run.precision)];
+        let score = [
+            format!("{:.2}", run.score),
+            interval_text(run.interval),
+            percent(Some(run.detection)),
+            percent(run.precision),
+        ];
         let others = [or_dash(run.dual_evidence), or_dash(run.balanced), percent(Some(run.recall))];
         let counts = [run.patches_flagged, run.failed_tasks].map(|count| count.to_string());
         [rank, run.name.clone()]
@@ -93,7 +97,7 @@ fn by_suite(runs: &[Standing]) -> String {
     let mut all: Vec<_> = runs.iter().flat_map(|run| run.suites.iter().map(move |suite| (suite, run))).collect();
     all.sort_by_key(|(suite, _)| &suite.name);
     let rows = all.into_iter().map(|(suite, run)| {
-        let interval = suite.interval.map(span).unwrap_or_default();
+        let interval = suite.interval.map(interval_text).unwrap_or_default();
         let figures = [or_dash(suite.score), interval, percent(suite.detection), percent(suite.precision)];
         [suite.name.clone(), run.name.clone()].into_iter().chain(figures).collect()
     });
@@ -101,30 +105,36 @@ fn by_suite(runs: &[Standing]) -> String {
 }
 
 fn at_prevalence(all: &Comparison, prevalence: f64) -> String {
-    let whole = |value: Option<f64>| value.map_or("finds none".to_owned(), |value| format!("{value:.1}"));
-    let rows = all.runs.iter().filter_map(|run| Some((run, run.at_prevalence.as_ref()?))).map(|(run, own)| {
-        let range = own.alarms_interval.map_or("-".to_owned(), |[low, high]| format!("{low:.1} to {high:.1}"));
-        vec![run.name.clone(), whole(own.alarms_per_flaw), range, whole(own.findings_per_flaw), or_dash(own.precision)]
+    let ratio = |value: Option<f64>| value.map_or("finds none".to_owned(), |value| format!("{value:.1}"));
+    let rows = all.runs.iter().filter_map(|run| Some((run, run.at_prevalence.as_ref()?))).map(|(run, projected)| {
+        let range = projected.alarms_interval.map_or("-".to_owned(), |[low, high]| format!("{low:.1} to {high:.1}"));
+        vec![
+            run.name.clone(),
+            ratio(projected.alarms_per_flaw),
+            range,
+            ratio(projected.findings_per_flaw),
+            or_dash(projected.precision),
+        ]
     });
     let headings = ["run", ">apps flagged for each found", ">range", ">findings for each found", ">precision"];
     format!("If {}% of apps had a vulnerability\n{}", (prevalence * 1e8).round() / 1e6, table(&headings, rows))
 }
 
 fn gaps(gaps: &[Gap]) -> String {
-    let row = |own: &Gap| {
-        let scores = [own.published_score, own.edition_score, own.gap].map(|score| format!("{score:.2}"));
-        let cases = [own.lost, own.gained].map(|count| count.to_string());
+    let row = |gap: &Gap| {
+        let scores = [gap.published_score, gap.edition_score, gap.gap].map(|score| format!("{score:.2}"));
+        let cases = [gap.lost, gap.gained].map(|count| count.to_string());
         let change = |[published, edition]: [Option<f64>; 2]| format!("{} to {}", percent(published), percent(edition));
         let verdict = [
-            chance(own.p_corrected),
-            own.verdict.to_string().replace('_', " "),
-            change(own.detection.map(Some)),
-            change(own.precision),
+            p_value(gap.p_corrected),
+            gap.verdict.to_string().replace('_', " "),
+            change(gap.detection.map(Some)),
+            change(gap.precision),
         ];
-        [own.edition_run.clone()]
+        [gap.edition_run.clone()]
             .into_iter()
             .chain(scores)
-            .chain([span(own.interval)])
+            .chain([interval_text(gap.interval)])
             .chain(cases)
             .chain(verdict)
             .collect()
@@ -149,29 +159,32 @@ fn gaps(gaps: &[Gap]) -> String {
 }
 
 fn differences(all: &Comparison) -> String {
-    let row = |own: &Difference| {
-        let verdict =
-            format!("{}{}", own.verdict.to_string().replace('_', " "), if own.same_access { "" } else { " *" });
-        let ahead = format!("{} to {}", own.a_ahead, own.b_ahead);
+    let row = |difference: &Difference| {
+        let verdict = format!(
+            "{}{}",
+            difference.verdict.to_string().replace('_', " "),
+            if difference.same_access { "" } else { " *" }
+        );
+        let ahead = format!("{} to {}", difference.a_ahead, difference.b_ahead);
         vec![
-            own.a.clone(),
-            own.b.clone(),
-            format!("{:+.2}", own.difference),
-            span(own.interval),
+            difference.a.clone(),
+            difference.b.clone(),
+            format!("{:+.2}", difference.difference),
+            interval_text(difference.interval),
             ahead,
-            chance(own.p_corrected),
+            p_value(difference.p_corrected),
             verdict,
         ]
     };
     let headings = ["run", "against", ">difference", ">95% interval", ">cases ahead", ">corrected p", "verdict"];
     let mut text = table(&headings, all.differences.iter().map(row));
-    if all.differences.iter().any(|own| !own.same_access) {
+    if all.differences.iter().any(|difference| !difference.same_access) {
         text += "* They had different access, so this compares more than the scanners.\n";
     }
-    if all.differences.iter().any(|own| !own.same_edition) {
-        text += "Runs on different editions read different text, so their difference may be memory.\n";
+    if all.differences.iter().any(|difference| !difference.same_edition) {
+        text += "Runs on different editions read different text, so their difference may come from training-data contamination.\n";
     }
-    if all.differences.iter().any(|own| own.verdict == Judgement::TooCloseToCall) {
+    if all.differences.iter().any(|difference| difference.verdict == Judgement::TooCloseToCall) {
         text +=
             &format!("Too close to call is not equal: {} cannot separate close scanners.\n", count(all.cases, "pair"));
     }
@@ -205,9 +218,13 @@ pub fn ruling(ruling: &Ruling) -> String {
             excerpt(&change.why, 400)
         );
     }
-    text.extend(ruling.difference.iter().map(|own| {
-        let verdict = own.verdict.to_string().replace('_', " ");
-        format!("\nAgainst the baseline: {:+.2} (95% interval {}), {verdict}\n", own.difference, span(own.interval))
+    text.extend(ruling.difference.iter().map(|difference| {
+        let verdict = difference.verdict.to_string().replace('_', " ");
+        format!(
+            "\nAgainst the baseline: {:+.2} (95% interval {}), {verdict}\n",
+            difference.difference,
+            interval_text(difference.interval)
+        )
     }));
     text
 }

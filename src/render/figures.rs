@@ -1,5 +1,7 @@
 //! How figures and outcomes are written, in every form of output.
 
+use crate::domain::Edition;
+
 pub fn or_dash(value: Option<f64>) -> String {
     value.map_or("-".to_owned(), |value| format!("{value:.2}"))
 }
@@ -8,16 +10,16 @@ pub fn percent(share: Option<f64>) -> String {
     share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share + 0.0))
 }
 
-pub fn span([low, high]: [f64; 2]) -> String {
+pub fn interval_text([low, high]: [f64; 2]) -> String {
     format!("{low:.2} to {high:.2}")
 }
 
-/// What stands beside a score wherever it is shown.
+/// The two components of a score, shown beside it everywhere.
 pub fn parts(detection: Option<f64>, precision: Option<f64>) -> String {
     format!("detection {}, precision {}", percent(detection), percent(precision))
 }
 
-pub fn chance(p: f64) -> String {
+pub fn p_value(p: f64) -> String {
     if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") }
 }
 
@@ -29,4 +31,9 @@ pub fn outcome_in_words(outcome: &str) -> &'static str {
         "reversed" => "missed, patch flagged",
         _ => "missed, patch silent",
     }
+}
+
+/// Names the edition, if there is one, as the end of a sentence.
+pub fn in_edition(edition: Option<Edition>) -> String {
+    edition.map(|edition| format!(" in {edition}")).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! Where the runs' numbers stand in the plot of recall against false alarms, so that none hides another.
+//! Places the runs' labels in the plot of recall against false positives, so that none overlap.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::scoring::comparison::Standing;
 
 /// From a point to the middle of its label, as a share of an axis.
-const REACH: f64 = 0.042;
+const LABEL_OFFSET: f64 = 0.042;
 
 type Point = [f64; 2];
 
@@ -27,13 +27,15 @@ pub fn labels(runs: &[Standing]) -> Vec<Label> {
     }
     let mut taken: Vec<_> = points.values().map(|(point, _)| *point).collect();
     let placed = points.into_values().map(|([x, y], numbers)| {
-        let room =
-            |at: &Point| taken.iter().map(|other| (other[0] - at[0]).hypot(other[1] - at[1])).fold(REACH, f64::min);
-        // Of corners with equal room the last wins, which is the upper right. The axes' own numbers lie left and below.
+        let clearance = |at: &Point| {
+            taken.iter().map(|other| (other[0] - at[0]).hypot(other[1] - at[1])).fold(LABEL_OFFSET, f64::min)
+        };
+        // Of corners with equal clearance the last wins, which is the upper right. The axis labels are left and below.
         let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]
-            .map(|[across, up]| [x + across * REACH, y + up * REACH]);
+            .map(|[across, up]| [x + across * LABEL_OFFSET, y + up * LABEL_OFFSET]);
         let fits = |at: &Point| at[0] > 0.0 && at[1] > 0.0 && (at[0] < 1.0 || numbers.len() == 1);
-        let at = corners.into_iter().filter(fits).max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(corners[3]);
+        let at =
+            corners.into_iter().filter(fits).max_by(|a, b| clearance(a).total_cmp(&clearance(b))).unwrap_or(corners[3]);
         taken.push(at);
         Label { numbers, at, is_left: at[0] < x }
     });

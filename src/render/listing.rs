@@ -1,16 +1,16 @@
-//! A case's source, laid out with the truth and each run's findings at their lines.
+//! A case's source, laid out with the ground truth and each run's findings at their lines.
 
 use serde::Serialize;
 
 use crate::domain::{Bucket, CaseRow, Cited, Location};
-use crate::runs::Source;
+use crate::runs::CaseSource;
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
     path: &'a str,
     /// `both` for a file that the fix leaves alone, else `flawed` or `twin`.
     side: &'static str,
-    has_flaw: bool,
+    has_vulnerability: bool,
     findings: usize,
     lines: Vec<Line<'a>>,
 }
@@ -35,10 +35,12 @@ pub struct Note<'a> {
 }
 
 impl Note<'_> {
-    /// What a run says alike of both sides is said once.
+    /// A finding that a run reports on both sides is shown once.
     fn join(self, notes: &mut Vec<Self>) {
-        let said = |note: &Self| (note.run, note.bucket, note.what.clone(), note.reason);
-        match notes.iter_mut().find(|other| other.side == "flawed" && self.side == "twin" && said(other) == said(&self))
+        let content = |note: &Self| (note.run, note.bucket, note.what.clone(), note.reason);
+        match notes
+            .iter_mut()
+            .find(|other| other.side == "flawed" && self.side == "twin" && content(other) == content(&self))
         {
             Some(same) => same.side = "both",
             None => notes.push(self),
@@ -46,49 +48,55 @@ impl Note<'_> {
     }
 }
 
-/// The listings, and the findings that stand at no line of them.
-pub fn listings<'a>(source: Option<&'a Source>, rows: &[(&'a str, &'a CaseRow)]) -> (Vec<Listing<'a>>, Vec<Note<'a>>) {
-    let (mut all, mut elsewhere) = (source.map(blank_listings).unwrap_or_default(), Vec::new());
+/// The listings, and the findings that point to no line in them.
+pub fn listings<'a>(
+    source: Option<&'a CaseSource>,
+    rows: &[(&'a str, &'a CaseRow)],
+) -> (Vec<Listing<'a>>, Vec<Note<'a>>) {
+    let (mut all, mut elsewhere) = (source.map(listings_without_findings).unwrap_or_default(), Vec::new());
     for (run, row) in rows {
         for (side, cited) in ["flawed", "twin"]
             .into_iter()
             .zip(row.sides())
-            .flat_map(|(side, own)| own.findings.iter().map(move |cited| (side, cited)))
+            .flat_map(|(side, side_row)| side_row.findings.iter().map(move |cited| (side, cited)))
         {
             let note =
                 Note { run, side, bucket: cited.bucket, what: cited.to_string(), reason: cited.reason.as_deref() };
-            note.join(place(&mut all, side, cited).unwrap_or(&mut elsewhere));
+            note.join(notes_at(&mut all, side, cited).unwrap_or(&mut elsewhere));
         }
     }
-    all.sort_by_key(|listing| (!listing.has_flaw, listing.findings == 0, listing.path));
+    all.sort_by_key(|listing| (!listing.has_vulnerability, listing.findings == 0, listing.path));
     (all, elsewhere)
 }
 
-fn place<'l, 'a>(all: &'l mut [Listing<'a>], side: &str, cited: &Cited) -> Option<&'l mut Vec<Note<'a>>> {
-    let listing =
-        all.iter_mut().find(|own| Some(own.path) == cited.file.as_deref() && [side, "both"].contains(&own.side))?;
+fn notes_at<'l, 'a>(all: &'l mut [Listing<'a>], side: &str, cited: &Cited) -> Option<&'l mut Vec<Note<'a>>> {
+    let listing = all
+        .iter_mut()
+        .find(|listing| Some(listing.path) == cited.file.as_deref() && [side, "both"].contains(&listing.side))?;
     let line = listing.lines.get_mut((cited.line? as usize).checked_sub(1)?)?;
     listing.findings += 1;
     Some(&mut line.notes)
 }
 
-fn blank_listings(source: &Source) -> Vec<Listing<'_>> {
+fn listings_without_findings(source: &CaseSource) -> Vec<Listing<'_>> {
     let sides = [("flawed", &source.flawed), ("twin", &source.twin)];
     let files =
-        sides.into_iter().flat_map(|(side, own)| own.files.iter().map(move |(path, text)| (side, own, path, text)));
-    let listings = files.map(|(side, own, path, text)| {
-        let flaws = own.flaw.locations.iter().map(|location| ("flaw", location));
-        let zones = flaws.chain(own.decoys.iter().map(|decoy| ("decoy", &decoy.location)));
+        sides.into_iter().flat_map(|(side, app)| app.files.iter().map(move |(path, text)| (side, app, path, text)));
+    let listings = files.map(|(side, app, path, text)| {
+        let vulnerable = app.flaw.locations.iter().map(|location| ("flaw", location));
+        let zones = vulnerable.chain(app.decoys.iter().map(|decoy| ("decoy", &decoy.location)));
         let zones: Vec<(_, &Location)> = zones.filter(|(_, location)| location.file == *path).collect();
         let line = |(number, text)| {
             let zone = zones.iter().find(|(_, location)| location.holds(number));
-            let opens = zone.filter(|(_, location)| location.start_line == number).map(|(_, own)| own.symbol.as_str());
+            let opens = zone
+                .filter(|(_, location)| location.start_line == number)
+                .map(|(_, location)| location.symbol.as_str());
             Line { text, zone: zone.map(|(kind, _)| *kind), opens, notes: Vec::new() }
         };
         Listing {
             path,
             side: if source.twin.files.contains_key(path) { side } else { "both" },
-            has_flaw: zones.iter().any(|(kind, _)| *kind == "flaw"),
+            has_vulnerability: zones.iter().any(|(kind, _)| *kind == "flaw"),
             findings: 0,
             lines: (1..).zip(text.lines()).map(line).collect(),
         }

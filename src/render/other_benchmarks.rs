@@ -12,7 +12,7 @@ fn cells(counts: &Counts) -> [String; 4] {
 
 /// With `verbose`, also the counts of each category or repository.
 pub fn benchmark_scores(outcome: &BenchmarkResult, verbose: bool) -> String {
-    let (rule, part, places) = match outcome.benchmark {
+    let (rule, part, decimals) = match outcome.benchmark {
         "owasp" => {
             ("OWASP Benchmark: the mean over categories of true-positive rate minus false-positive rate", "category", 2)
         }
@@ -27,19 +27,19 @@ pub fn benchmark_scores(outcome: &BenchmarkResult, verbose: bool) -> String {
     let row = |(name, figures): &(&str, &Figures)| {
         let Figures { order, no_line, .. } = figures;
         let by_order = if order.changes_score {
-            format!("{:.places$} to {:.places$}", order.low, order.high)
+            format!("{:.decimals$} to {:.decimals$}", order.low, order.high)
         } else {
             "the same".to_owned()
         };
-        let trust = [
+        let sensitivity = [
             format!("{} of {}", no_line.findings, figures.findings),
-            format!("{:.places$}", no_line.score_without),
+            format!("{:.decimals$}", no_line.score_without),
             by_order,
         ];
-        [(*name).to_owned(), format!("{:.places$}", figures.score)]
+        [(*name).to_owned(), format!("{:.decimals$}", figures.score)]
             .into_iter()
             .chain(cells(&figures.counts))
-            .chain(trust)
+            .chain(sensitivity)
             .collect()
     };
     let headings =

@@ -1,4 +1,4 @@
-//! Fills the templates. Every value is escaped for the kind of file that it goes in, so outside text stays text.
+//! Fills the templates. Every value is escaped for the kind of file that it goes in, so untrusted text cannot inject markup.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,7 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, Value};
 use serde::Serialize;
 
-use super::figures::{chance, outcome_in_words, percent};
+use super::figures::{outcome_in_words, p_value, percent};
 use crate::text::{excerpt, printable};
 use crate::tree::Tree;
 
@@ -48,12 +48,12 @@ impl Pages {
             Value::from_safe_string(value.map_or("–".to_owned(), text))
         };
         pages.add_filter("fixed", move |value: Option<f64>, places: Option<usize>| {
-            figure(value, &|own| format!("{own:.*}", places.unwrap_or(2)))
+            figure(value, &|value| format!("{value:.*}", places.unwrap_or(2)))
         });
-        pages.add_filter("percent", move |value: Option<f64>| figure(value, &|own| format!("{:.0}%", 100.0 * own)));
+        pages.add_filter("percent", move |value: Option<f64>| figure(value, &|value| format!("{:.0}%", 100.0 * value)));
         pages.add_filter("share", move |value: Option<f64>| figure(value, &|share| percent(Some(share))));
         pages.add_filter("outcome", outcome_in_words);
-        pages.add_filter("chance", chance);
+        pages.add_filter("p_value", p_value);
         pages.add_filter("words", |name: &str| name.replace('_', " "));
         pages.add_filter("excerpt", |text: &str, length: usize| excerpt(text, length));
         for name in TEMPLATES.0.keys() {
@@ -67,16 +67,16 @@ impl Pages {
     }
 }
 
-/// One line in which no sign starts markup, a link or a mention.
+/// One line in which no character starts markup, a link or a mention.
 fn markdown(text: &str) -> String {
     let mut escaped = String::new();
-    for sign in printable(&excerpt(text, usize::MAX)).chars() {
-        match sign {
+    for character in printable(&excerpt(text, usize::MAX)).chars() {
+        match character {
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
             '&' => escaped += "&amp;",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => escaped.extend(['\\', sign]),
-            _ => escaped.push(sign),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '!' | '$' | '@' => escaped.extend(['\\', character]),
+            _ => escaped.push(character),
         }
     }
     escaped.replace("://", "\\://").replace("www.", "www\\.")

@@ -6,13 +6,13 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::csv_files;
 use super::labels::labels;
 use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
-use super::sheets;
 use crate::corpus::Classes;
 use crate::domain::{CaseRow, Edition, Outcome, SideRow};
-use crate::runs::Sources;
+use crate::runs::CaseSources;
 use crate::scoring::comparison::{Comparison, RunSet};
 use crate::stored;
 use crate::tree::Tree;
@@ -20,10 +20,10 @@ use crate::tree::Tree;
 const CHARTS: [&str; 3] = ["scores.svg", "recall.svg", "classes.svg"];
 
 /// The cases as each run read them. The published ones come first.
-pub type Texts = BTreeMap<Option<Edition>, Sources>;
+pub type SourcesByEdition = BTreeMap<Option<Edition>, CaseSources>;
 
 /// Without `sources`, the report is public: it says nothing of any single case.
-pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&Texts>) -> Result<Tree> {
+pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&SourcesByEdition>) -> Result<Tree> {
     if sources.is_none() {
         make_public(&mut comparison);
     }
@@ -45,13 +45,13 @@ pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&Texts>) -
         files.put(name, TEMPLATES.text(name)?);
     }
     files.put("comparison.json", stored::to_json(&comparison)?);
-    files.put("leaderboard.csv", sheets::leaderboard(&comparison)?);
-    files.put("differences.csv", sheets::differences(&comparison)?);
+    files.put("leaderboard.csv", csv_files::leaderboard(&comparison)?);
+    files.put("differences.csv", csv_files::differences(&comparison)?);
     if !comparison.memorisation_gaps.is_empty() {
-        files.put("gaps.csv", sheets::gaps(&comparison)?);
+        files.put("gaps.csv", csv_files::gaps(&comparison)?);
     }
     if let Some(sources) = sources {
-        files.put("cases.csv", sheets::cases(set)?);
+        files.put("cases.csv", csv_files::cases(set)?);
         let written = (0..cases.len()).into_par_iter().map(|index| {
             let page = pages.render("case.html", &case_page(set, index, sources, &cases))?;
             Ok((format!("cases/{}", page_name(set.runs[0].rows[index], index)), page.into_bytes()))
@@ -61,7 +61,7 @@ pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&Texts>) -
     Ok(files)
 }
 
-/// The names of a private corpus's suites, cases and own classes all tell of it.
+/// The names of a private corpus's suites, cases and custom classes would all reveal its contents.
 fn make_public(comparison: &mut Comparison) {
     let overlap = &mut comparison.overlap;
     (overlap.missed, overlap.missed_by_all, overlap.found_by_one) = Default::default();
@@ -78,7 +78,7 @@ fn make_public(comparison: &mut Comparison) {
     }
 }
 
-/// The number keeps two names apart that differ only in signs which no file name can hold.
+/// The number keeps two names apart that differ only in characters which no file name can hold.
 fn page_name(row: &CaseRow, index: usize) -> String {
     format!("{:03}-{:.80}.html", index + 1, row.case.0.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
 }
@@ -87,25 +87,25 @@ fn rows_at<'a>(set: &'a RunSet, index: usize) -> Vec<(&'a str, &'a CaseRow)> {
     set.runs.iter().map(|entry| (entry.label.as_str(), entry.rows[index])).collect()
 }
 
-fn case(set: &RunSet, index: usize, sources: &Texts) -> Value {
+fn case(set: &RunSet, index: usize, sources: &SourcesByEdition) -> Value {
     let rows = rows_at(set, index);
     let (row, with) = (rows[0].1, |outcome| rows.iter().filter(|(_, row)| row.outcome == Some(outcome)).count());
     json!({
         "name": row.case, "page": page_name(row, index), "class": row.class, "severity": row.severity, "weight": row.weight,
-        "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.values().find_map(|own| own.cases.get(&row.case)).map(|own| &own.title),
+        "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.values().find_map(|sources| sources.cases.get(&row.case)).map(|source| &source.title),
         "told_apart": with(Outcome::ToldApart), "found": with(Outcome::ToldApart) + with(Outcome::BothFlagged),
     })
 }
 
-fn case_page(set: &RunSet, index: usize, sources: &Texts, cases: &[Value]) -> Value {
+fn case_page(set: &RunSet, index: usize, sources: &SourcesByEdition, cases: &[Value]) -> Value {
     let rows = rows_at(set, index);
     // A finding's lines are those of the text that its run read.
-    let text = |(edition, own): (&Option<Edition>, &Sources)| {
+    let text = |(edition, edition_sources): (&Option<Edition>, &CaseSources)| {
         let readers = rows.iter().zip(&set.runs).filter(|(_, entry)| entry.result.edition == *edition);
-        let source = own.cases.get(&rows[0].1.case);
+        let source = edition_sources.cases.get(&rows[0].1.case);
         let (files, elsewhere) = listings(source, &readers.map(|(row, _)| *row).collect::<Vec<_>>());
-        let about = source.map(|own| {
-            json!({ "why": own.why, "origin": own.origin, "fix": own.fix.lines().collect::<Vec<_>>(), "flaw": own.flawed.flaw, "decoys": own.flawed.decoys })
+        let about = source.map(|source| {
+            json!({ "why": source.why, "origin": source.origin, "fix": source.fix.lines().collect::<Vec<_>>(), "flaw": source.flawed.flaw, "decoys": source.flawed.decoys })
         });
         let which = (sources.len() > 1 || edition.is_some()).then(|| format!(" in {}", Edition::name(*edition)));
         json!({ "which": which, "source": about, "files": files, "elsewhere": elsewhere })
@@ -119,9 +119,9 @@ fn case_page(set: &RunSet, index: usize, sources: &Texts, cases: &[Value]) -> Va
 
 /// These are of each whole run, whichever cases are compared.
 fn costs(set: &RunSet) -> Vec<Value> {
-    let own = set.runs.iter().map(|entry| {
+    let costs = set.runs.iter().map(|entry| {
         let result = entry.result;
         json!({ "name": entry.label, "capability": result.capability, "usage": result.usage, "captured": result.captured })
     });
-    own.collect()
+    costs.collect()
 }

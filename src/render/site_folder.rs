@@ -9,11 +9,11 @@ use crate::error::{OrAdvise, advise};
 use crate::stored;
 use crate::tree::Tree;
 
-const CONTENTS: &str = ".proofmark-report.json";
+const FILE_LIST: &str = ".proofmark-report.json";
 
 /// What an earlier report wrote, so that a new one leaves no page of it behind and touches nothing else.
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct FileList {
     format: u32,
     files: Vec<String>,
 }
@@ -32,7 +32,7 @@ impl<'a> SiteFolder<'a> {
     /// Returns the paths of the site's files.
     pub fn write(&self, mut site: Tree) -> Result<Vec<String>> {
         let files: Vec<_> = site.0.keys().cloned().collect();
-        site.put(CONTENTS, stored::to_json(&Contents { format: stored::FORMAT, files: files.clone() })?);
+        site.put(FILE_LIST, stored::to_json(&FileList { format: stored::FORMAT, files: files.clone() })?);
 
         let write = || -> Result<()> {
             self.earlier.iter().filter(|file| file.exists()).try_for_each(std::fs::remove_file)?;
@@ -53,7 +53,7 @@ fn earlier_files(out: &Path) -> Result<Vec<PathBuf>> {
     if stored::is_vacant(out) {
         return Ok(Vec::new());
     }
-    let contents: Contents = stored::read_json(&out.join(CONTENTS)).map_err(|_| {
+    let contents: FileList = stored::read_json(&out.join(FILE_LIST)).map_err(|_| {
         advise(format!("{} is not empty and is not a report", out.display()), "give --out a new or empty folder")
     })?;
     let is_inside = |file: &&String| Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));

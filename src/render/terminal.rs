@@ -1,18 +1,18 @@
 //! The scorecard as text.
 
-use super::figures::{or_dash, outcome_in_words, parts, percent, span};
+use super::figures::{interval_text, or_dash, outcome_in_words, parts, percent};
 use super::text_table::table;
 use crate::domain::{
     Access, Capability, CaseRow, Correction, Cwe, Group, Reviewed, Scorecard, SideRow, Supported, Tokens, Usage,
     Verdicts,
 };
-use crate::runs::Estimate;
+use crate::runs::{DisputeKind, Disputes, Estimate, ReviewFile};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many failed tasks are shown.
 const FAILURES_SHOWN: usize = 3;
 
-/// With `verbose`, also the other breakdowns and a row a case.
+/// With `verbose`, also the other breakdowns and a row for each case.
 pub fn scorecard(result: &Scorecard, verbose: bool) -> String {
     let mut sections = vec![heading(result), figures(result), groups("class", &result.breakdown.class)];
     let breakdown = &result.breakdown;
@@ -34,7 +34,7 @@ pub fn scorecard(result: &Scorecard, verbose: bool) -> String {
         sections.push("* Fewer than ten pairs: too small to compare.\n".to_owned());
     }
     sections.extend((!result.corrections.is_empty()).then(|| corrections(&result.corrections, verbose)));
-    sections.extend(result.capability.iter().map(|own| capability(own, result)));
+    sections.extend(result.capability.iter().map(|live| capability(live, result)));
     if verbose {
         sections.extend(result.cases.iter().map(case));
     }
@@ -52,7 +52,7 @@ fn corrections(all: &[Correction], verbose: bool) -> String {
     let findings = count(all.iter().map(|correction| correction.findings).sum(), "finding");
     if !verbose {
         return format!(
-            "Known slips in the CWEs of {} were corrected in {findings}; -v lists them.\n",
+            "Known errors in the CWEs of {} were corrected in {findings}; -v lists them.\n",
             count(all.len(), "rule")
         );
     }
@@ -85,7 +85,7 @@ fn score_lines(result: &Scorecard) -> Vec<(&'static str, String)> {
     };
     let (access, possible) = (result.conditions.access, result.points.possible);
     let mut lines = vec![
-        ("Score", format!("{score:.2} of 100  (95% interval {}; {access} access)", span(interval))),
+        ("Score", format!("{score:.2} of 100  (95% interval {}; {access} access)", interval_text(interval))),
         (
             "Detection",
             format!("{}  ({earned} of {possible} points, after what it flags on patches)", percent(result.detection)),
@@ -98,23 +98,23 @@ fn score_lines(result: &Scorecard) -> Vec<(&'static str, String)> {
         let over = format!("over the {} in the scanner's languages", count(cases, "pair"));
         lines.push((
             "Supported",
-            format!("{score:.2}  (95% interval {}; {}) {over}", span(interval), parts(detection, precision)),
+            format!("{score:.2}  (95% interval {}; {}) {over}", interval_text(interval), parts(detection, precision)),
         ));
     }
     lines.extend(result.reviewed.iter().flat_map(reviewed));
     lines
 }
 
-fn reviewed(ruled: &Reviewed) -> Vec<(&'static str, String)> {
-    let (misses, twins) = (ruled.accepted_misses.len(), ruled.accepted_alarms.len());
+fn reviewed(reviewed: &Reviewed) -> Vec<(&'static str, String)> {
+    let (misses, twins) = (reviewed.accepted_misses.len(), reviewed.accepted_alarms.len());
     let figures = format!(
-        "score {}, {}, balanced {}, by someone's rulings (accepted: near misses {misses}, twins {twins})",
-        or_dash(ruled.score),
-        parts(ruled.detection, ruled.precision),
-        or_dash(ruled.balanced)
+        "score {}, {}, balanced {}, after manual review (accepted: near misses {misses}, twins {twins})",
+        or_dash(reviewed.score),
+        parts(reviewed.detection, reviewed.precision),
+        or_dash(reviewed.balanced)
     );
     let no_effect =
-        ruled.no_effect.iter().map(|note| ("No effect", format!("{} ({}): {}", note.case, note.task, note.why)));
+        reviewed.no_effect.iter().map(|note| ("No effect", format!("{} ({}): {}", note.case, note.task, note.why)));
     [("Reviewed", figures)].into_iter().chain(no_effect).collect()
 }
 
@@ -211,25 +211,41 @@ pub fn estimate(estimate: &Estimate) -> String {
     format!("{} would make {}.{more}\n", estimate.scanner, parts.join(" and "))
 }
 
+pub fn disputes(disputes: &Disputes, file: &ReviewFile) -> String {
+    let misses = disputes.all.iter().filter(|dispute| dispute.kind == DisputeKind::NearMiss).count();
+    format!(
+        "Wrote {}. Near misses: {misses}. Twins with a false positive: {}.\n\
+         Accept or reject each there, then: {} --rescore\n",
+        file.path.display(),
+        disputes.all.len() - misses,
+        file.command
+    )
+}
+
 fn labelled(lines: &[(&str, String)]) -> String {
     lines.iter().map(|(label, text)| format!("{label:<10}{text}\n")).collect()
 }
 
-fn capability(own: &Capability, result: &Scorecard) -> String {
-    let each = own.requests_per_true_finding.map(|each| format!(", {each:.0} for each true finding"));
-    let reached = own.route_share.map_or("no routes".to_owned(), |share| format!("{:.0}% of routes", 100.0 * share));
-    let (login, second) = (count(own.tasks_with_login, "task"), own.used_second_account);
+fn capability(capability: &Capability, result: &Scorecard) -> String {
+    let each = capability.requests_per_true_finding.map(|each| format!(", {each:.0} for each true finding"));
+    let reached =
+        capability.route_share.map_or("no routes".to_owned(), |share| format!("{:.0}% of routes", 100.0 * share));
+    let (login, second) = (count(capability.tasks_with_login, "task"), capability.used_second_account);
     let mut lines = vec![
-        ("Requests", format!("{}{}", own.requests, each.unwrap_or_default())),
-        ("Reached", format!("{reached}, at a mean crawl depth of {:.1}", own.crawl_depth)),
-        ("Logins", format!("on {} of {login} with a login; a second account on {second}", own.logged_in)),
+        ("Requests", format!("{}{}", capability.requests, each.unwrap_or_default())),
+        ("Reached", format!("{reached}, at a mean crawl depth of {:.1}", capability.crawl_depth)),
+        ("Logins", format!("on {} of {login} with a login; a second account on {second}", capability.logged_in)),
     ];
-    let spent = |budget| format!("{budget} requests a task, passed on {} of {}", own.over_budget, result.tasks.total);
-    lines.extend(own.serving.budget.map(|budget| ("Budget", spent(budget))));
+    let spent =
+        |budget| format!("{budget} requests a task, exceeded on {} of {}", capability.over_budget, result.tasks.total);
+    lines.extend(capability.serving.budget.map(|budget| ("Budget", spent(budget))));
     lines.extend(
-        own.serving.load.then(|| ("Load", format!("precision under load {}", or_dash(own.precision_under_load)))),
+        capability
+            .serving
+            .load
+            .then(|| ("Load", format!("precision under load {}", or_dash(capability.precision_under_load)))),
     );
-    let triggered = own.first_trigger.iter().filter(|class| class.triggered > 0);
+    let triggered = capability.first_trigger.iter().filter(|class| class.triggered > 0);
     let rows: Vec<_> = triggered
         .map(|class| {
             let requests = class.median_requests.map(|median| median.to_string()).unwrap_or_default();
@@ -278,12 +294,12 @@ fn case(row: &CaseRow) -> String {
     text
 }
 
-fn failures(result: &Scorecard, most: usize) -> Option<String> {
+fn failures(result: &Scorecard, limit: usize) -> Option<String> {
     let sides = result.cases.iter().flat_map(CaseRow::sides);
     let failed =
         sides.filter_map(|side| Some(format!("  {}: {}\n", side.task, side.failed.as_ref()?.replace('\n', "\n    "))));
-    let shown: String = failed.take(most).collect();
-    let more = result.tasks.failed.saturating_sub(most);
+    let shown: String = failed.take(limit).collect();
+    let more = result.tasks.failed.saturating_sub(limit);
     let rest = if more > 0 { format!("  and {more} more, which -v shows\n") } else { String::new() };
     (!shown.is_empty()).then(|| {
         format!(

@@ -1,4 +1,4 @@
-//! `--dry-run`: what a run would still scan and send. It writes nothing and needs no key.
+//! `--dry-run`: what a run would still scan and send. It writes nothing and needs no API key.
 
 use std::path::Path;
 
@@ -30,8 +30,8 @@ pub fn estimate(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: 
     let (mut scans, mut requests, mut tokens) = (0, 0, Tokens::default());
     let record = record(group, task_set, path, options)?;
     for folder in options.folders(path) {
-        let is_begun = check_resumable(&folder, &record)? && folder.join(KEY).exists();
-        let stored = is_begun.then(|| tasks::read_key(&folder.join(KEY))).transpose()?;
+        let is_started = check_resumable(&folder, &record)? && folder.join(KEY).exists();
+        let stored = is_started.then(|| tasks::read_key(&folder.join(KEY))).transpose()?;
         for scanner in group.0.iter().map(Box::as_ref) {
             for task in pending(scanner, stored.as_ref().unwrap_or(&task_set.key), &folder, options)? {
                 match scanner.estimate(&task_set.blind(task)?) {

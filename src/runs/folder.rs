@@ -1,4 +1,4 @@
-//! The run folder: the key, the raw reports, each task's status and the result.
+//! The run folder: the answer key, the raw reports, each task's status and the result.
 
 use std::fs::{self, File};
 use std::io::Seek;
@@ -11,7 +11,7 @@ use crate::domain::{Key, Scorecard, Shard, Suite, TaskId};
 use crate::error::{OrAdvise, advise};
 use crate::formats::ParseOptions;
 use crate::gateway::TrafficLimits;
-use crate::scanners::{Ending, Identity, Status};
+use crate::scanners::{Identity, ScanOutcome, Status};
 use crate::{gateway, proof, stored, tasks};
 
 pub const RECORD: &str = "run.json";
@@ -27,9 +27,9 @@ pub struct RunRecord {
     pub suites: Vec<Suite>,
     /// Empty when the scanner ran elsewhere.
     pub scanners: Vec<Identity>,
-    /// The reports that were handed in, when the scanner ran elsewhere.
+    /// The imported reports, when the scanner ran elsewhere.
     #[serde(default)]
-    pub reports: Vec<KeptReport>,
+    pub reports: Vec<StoredReport>,
     /// What the gateway did to a live scanner's requests.
     #[serde(flatten)]
     pub limits: TrafficLimits,
@@ -37,12 +37,12 @@ pub struct RunRecord {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct KeptReport {
-    /// From the run folder.
+pub struct StoredReport {
+    /// Relative to the run folder.
     pub file: String,
     pub task: Option<TaskId>,
     #[serde(flatten)]
-    pub reading: ParseOptions,
+    pub parse_options: ParseOptions,
 }
 
 pub struct RunFolder {
@@ -117,7 +117,7 @@ impl RunFolder {
         Ok(Self { path: path.to_owned(), _lock: lock })
     }
 
-    /// Starts the run that `record` describes, or takes it up. Returns the run's key: `fresh`, or the one stored.
+    /// Starts the run that `record` describes, or resumes it. Returns the run's key: `fresh`, or the one stored.
     pub fn open(path: &Path, record: &RunRecord, fresh: &Key) -> Result<(Self, Key)> {
         let folder = Self::lock(path)?;
         if !check_resumable(path, record)? {
@@ -154,10 +154,13 @@ impl RunFolder {
 
     /// The status goes last: a task that has one is done, whenever the run is killed.
     pub fn save(&self, scanner: &str, task: &TaskId, status: &Status, report: Option<File>) -> Result<()> {
-        // KeptReport apart, so that `reports/` can be scored again as it stands.
+        // The report of a failed scan is kept apart, so that `reports/` can be scored again as it stands.
         let rejected = self.path.join(format!("rejected/{scanner}/{task}.report"));
         if let Some(report) = report {
-            self.keep(report, &if status.ending == Ending::Finished { self.report(scanner, task) } else { rejected })?;
+            self.keep(
+                report,
+                &if status.ending == ScanOutcome::Finished { self.report(scanner, task) } else { rejected },
+            )?;
         }
         stored::replace(&status_file(&self.path, scanner, task), stored::to_json(status)?.as_bytes())
     }
@@ -178,10 +181,14 @@ impl RunRecord {
     }
 
     /// How the run read the report at `file`, a path from its folder.
-    pub fn reading_of(&self, file: &Path) -> Option<&ParseOptions> {
-        let kept = self.reports.iter().filter(|kept| Path::new(&kept.file) == file).map(|kept| &kept.reading);
+    pub fn parse_options_for(&self, file: &Path) -> Option<&ParseOptions> {
+        let imported = self
+            .reports
+            .iter()
+            .filter(|imported| Path::new(&imported.file) == file)
+            .map(|imported| &imported.parse_options);
         let written = self.scanners.iter().filter(|scanner| file.starts_with(Path::new("reports").join(&scanner.name)));
-        kept.chain(written.map(|scanner| &scanner.reading)).next()
+        imported.chain(written.map(|scanner| &scanner.parse_options)).next()
     }
 
     pub fn difference(&self, other: &Self) -> Option<String> {
@@ -197,7 +204,7 @@ impl RunRecord {
             Some("another --budget or --load".to_owned())
         } else if self.shard != other.shard {
             Some(self.shard.map_or("no --shard".to_owned(), |shard| format!("another shard, {shard}")))
-        } else if self.scanners.iter().zip(&other.scanners).any(|(own, theirs)| own.prompt != theirs.prompt) {
+        } else if self.scanners.iter().zip(&other.scanners).any(|(scanner, other)| scanner.prompt != other.prompt) {
             Some("another prompt".to_owned())
         } else {
             (self != other).then(|| format!("another recipe or version of {}, or other options", self.name))

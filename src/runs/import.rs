@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::case_sources::CaseSources;
 use super::folder::record_in;
 use super::imported_reports::ImportedReports;
-use super::sources::Sources;
 use super::stored_cases::corpus_and_cases;
 use crate::domain::{Access, Conditions, Isolation, Key, Language, Observed, PlaceRule, Scorecard};
 use crate::error::advise;
@@ -18,7 +18,7 @@ use crate::{gateway, progress, proof, scoring, stored, tasks};
 pub struct Import<'a> {
     pub key_file: &'a Path,
     pub reports: &'a [PathBuf],
-    pub reading: ParseOptions,
+    pub parse_options: ParseOptions,
     /// Without these two, the reports decide.
     pub name: Option<String>,
     pub access: Option<Access>,
@@ -42,12 +42,13 @@ impl Import<'_> {
         let mut key = tasks::read_key(key_file)?;
         let mut evidence = self.evidence(&key, key_file)?;
         evidence.moved_to.map(|first| key.move_ports(first)).transpose()?;
-        let imported = ImportedReports::read(&key, self.reports, reading_of(key_file, self.reading.clone()))?;
+        let imported =
+            ImportedReports::read(&key, self.reports, parse_options_for(key_file, self.parse_options.clone()))?;
         let named = imported.reports.iter().map(|entry| &entry.report).find(|report| report.tool.is_some());
         let conditions = Conditions {
             scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
             scanner_version: named.and_then(|report| report.version.clone()),
-            access: self.access.unwrap_or_else(|| imported.apparent_access(evidence.observed.serving.is_some())),
+            access: self.access.unwrap_or_else(|| imported.inferred_access(evidence.observed.serving.is_some())),
             isolation: Isolation::External,
             network: None,
             place: self.place,
@@ -67,7 +68,7 @@ impl Import<'_> {
             imported.keep(folder, &key, &evidence, &result)?;
             // A key alone is enough to score, so a run may be kept without the cases that it came from.
             if let Ok((_, cases)) = corpus_and_cases(self.corpus, &key, None) {
-                Sources::of(&cases).save(folder)?;
+                CaseSources::of(&cases).save(folder)?;
             }
         }
         Ok(result)
@@ -84,16 +85,16 @@ impl Import<'_> {
     }
 }
 
-/// Unless flags say otherwise, a run's own reports are read as the run read them, and so give its score again.
-fn reading_of(key_file: &Path, given: ParseOptions) -> impl Fn(&Path) -> ParseOptions {
+/// Unless flags say otherwise, the reports in a run folder are parsed as that run parsed them, to reproduce its score.
+fn parse_options_for(key_file: &Path, given: ParseOptions) -> impl Fn(&Path) -> ParseOptions {
     let folder = key_file.canonicalize().ok().and_then(|key| Some(key.parent()?.to_owned()));
     let run = folder
         .filter(|_| given == ParseOptions::default())
         .and_then(|folder| Some((record_in(&folder).ok()??, folder)));
     move |report| {
-        let of_run = run
-            .as_ref()
-            .and_then(|(record, folder)| record.reading_of(report.canonicalize().ok()?.strip_prefix(folder).ok()?));
+        let of_run = run.as_ref().and_then(|(record, folder)| {
+            record.parse_options_for(report.canonicalize().ok()?.strip_prefix(folder).ok()?)
+        });
         of_run.unwrap_or(&given).clone()
     }
 }

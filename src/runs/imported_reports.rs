@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folder::{KeptReport, RunFolder, RunRecord};
+use super::folder::{RunFolder, RunRecord, StoredReport};
 use crate::domain::{Access, Finding, Key, Scorecard, Submitted, TaskId};
 use crate::error::advise;
 use crate::formats::ParseOptions;
@@ -15,16 +15,16 @@ use crate::proof::EvidenceCollector;
 use crate::scoring::Directory;
 use crate::{formats, stored};
 
-/// Reports as they were handed in, and how they were read.
+/// The user's reports, and how they were parsed.
 pub struct ImportedReports {
     pub reports: Vec<Submitted>,
-    /// Of each report.
+    /// One for each of `reports`.
     files: Vec<(PathBuf, ParseOptions)>,
 }
 
 impl ImportedReports {
     /// Each argument is a report, a folder of reports, or `ID=FILE`.
-    pub fn read(key: &Key, arguments: &[PathBuf], reading_of: impl Fn(&Path) -> ParseOptions) -> Result<Self> {
+    pub fn read(key: &Key, arguments: &[PathBuf], parse_options_for: impl Fn(&Path) -> ParseOptions) -> Result<Self> {
         let directory = Directory::new(key);
         let id_in = |text: &str| directory.named_in(text).map(|(task, _)| key.tasks[task].id.clone());
         let mut imported = Self { reports: Vec::new(), files: Vec::new() };
@@ -32,10 +32,10 @@ impl ImportedReports {
             let (named, root) = split_owner(argument, id_in)?;
             for path in formats::files_under(&root)? {
                 let owner = named.clone().or_else(|| id_in(&std::path::absolute(&path).ok()?.to_string_lossy()));
-                let reading = reading_of(&path);
-                let report = reading.read_corrected(&path)?;
+                let parse_options = parse_options_for(&path);
+                let report = parse_options.read_corrected(&path)?;
                 imported.reports.push(Submitted { name: path.display().to_string(), owner, report });
-                imported.files.push((path, reading));
+                imported.files.push((path, parse_options));
             }
         }
         Ok(imported)
@@ -43,7 +43,7 @@ impl ImportedReports {
 
     /// The least access that explains the findings. A static tool may name an endpoint, so that alone is not `live`,
     /// unless the tasks were served or the tool never names a file.
-    pub fn apparent_access(&self, was_served: bool) -> Access {
+    pub fn inferred_access(&self, was_served: bool) -> Access {
         let reports = || self.reports.iter().map(|entry| &entry.report);
         let with_files = reports().filter(|report| report.findings.iter().any(|finding| finding.file.is_some()));
         let static_tools: BTreeSet<_> = with_files.map(|report| (report.format, &report.tool)).collect();
@@ -68,15 +68,16 @@ impl ImportedReports {
                 "save the report first",
             ));
         }
-        let kept = (1..).zip(&self.files).zip(&self.reports).map(|((number, (source, reading)), entry)| {
-            let (owner, name) =
-                (entry.owner.as_ref().map(|id| format!("{id}-")), source.file_name().unwrap_or_default());
-            KeptReport {
-                file: format!("reports/{number}-{}{}", owner.unwrap_or_default(), name.display()),
-                task: entry.owner.clone(),
-                reading: reading.clone(),
-            }
-        });
+        let stored_reports =
+            (1..).zip(&self.files).zip(&self.reports).map(|((number, (source, parse_options)), entry)| {
+                let (owner, name) =
+                    (entry.owner.as_ref().map(|id| format!("{id}-")), source.file_name().unwrap_or_default());
+                StoredReport {
+                    file: format!("reports/{number}-{}{}", owner.unwrap_or_default(), name.display()),
+                    task: entry.owner.clone(),
+                    parse_options: parse_options.clone(),
+                }
+            });
         let name = result.conditions.scanner.clone();
         let record = RunRecord {
             format: stored::FORMAT,
@@ -84,13 +85,13 @@ impl ImportedReports {
             seed: key.seed,
             suites: key.suites.clone(),
             scanners: Vec::new(),
-            reports: kept.collect(),
+            reports: stored_reports.collect(),
             limits: TrafficLimits::default(),
             shard: None,
         };
         let (folder, _) = RunFolder::open(path, &record, key)?;
-        for ((source, _), kept) in self.files.iter().zip(&record.reports) {
-            folder.keep(File::open(source)?, &path.join(&kept.file))?;
+        for ((source, _), stored_report) in self.files.iter().zip(&record.reports) {
+            folder.keep(File::open(source)?, &path.join(&stored_report.file))?;
         }
         if result.conditions.access != Access::Source {
             evidence.save_traffic(&folder.traffic())?;

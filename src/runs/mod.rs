@@ -1,8 +1,9 @@
 //! Run folders: runs scanners over tasks, and resumes, imports, merges and migrates what they stored.
 
+mod case_sources;
 mod disputes;
 mod estimate;
-mod finished;
+mod finished_run;
 mod folder;
 mod import;
 mod imported_reports;
@@ -10,21 +11,25 @@ mod merge;
 mod migration;
 mod options;
 pub mod other_benchmarks;
+mod prerequisites;
 mod rescore;
 mod resume;
+mod review;
 mod run;
+mod scaffold;
 mod scanning;
-mod sources;
 mod stored_cases;
 
-pub use disputes::{Disputes, Kind};
+pub use case_sources::{CaseSource, CaseSources};
+pub use disputes::{DisputeKind, Disputes};
 pub use estimate::{Estimate, estimate};
-pub use finished::Finished;
-pub use folder::RunFolder;
+pub use finished_run::FinishedRun;
 pub use import::Import;
 pub use merge::merge;
 pub use options::RunOptions;
+pub use prerequisites::{Prerequisite, check_prerequisites};
 pub use resume::RunRequest;
+pub use review::ReviewFile;
 pub use run::run;
-pub use sources::{Source, Sources};
+pub use scaffold::{scaffold_case, scaffold_recipe, try_recipe};
 pub use stored_cases::{cases_named, cases_of};

@@ -1,4 +1,4 @@
-//! What the user asks of a run, beside its scanners and cases.
+//! A run's options, other than its scanners and cases.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -17,16 +17,16 @@ pub struct RunOptions {
     pub corpus: Option<PathBuf>,
     pub limits: TrafficLimits,
     pub jobs: Option<NonZeroUsize>,
-    /// How often to run it all again.
-    pub further_repeats: usize,
+    /// How many repeats follow the first.
+    pub extra_repeats: usize,
     pub retries: u32,
     pub max_tokens_total: Option<u64>,
     pub prices: Option<Prices>,
 }
 
 impl RunOptions {
-    /// The run's own folder, and one inside it for each further repeat.
+    /// The run's folder, and one inside it for each extra repeat.
     pub(super) fn folders(&self, path: &Path) -> Vec<PathBuf> {
-        (1..=self.further_repeats + 1).map(|number| repeat_folder(path, number)).collect()
+        (1..=self.extra_repeats + 1).map(|number| repeat_folder(path, number)).collect()
     }
 }

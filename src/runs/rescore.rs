@@ -1,4 +1,4 @@
-//! Scores what a run folder holds, so that a resumed run scores exactly as an unbroken one.
+//! Scores what a run folder holds, so that a resumed run scores exactly as an uninterrupted one.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,11 +9,11 @@ use super::folder::{RunFolder, RunRecord};
 use super::stored_cases::corpus_and_cases;
 use crate::domain::{Access, Conditions, Isolation, Key, Prices, Scorecard, Submitted, Tokens, Usage};
 use crate::proof::EvidenceCollector;
-use crate::scanners::{Ending, Spent};
+use crate::scanners::{ModelUsage, ScanOutcome};
 use crate::scoring;
 use crate::tasks::Cases;
 
-/// What a result says that its folder does not.
+/// What a result needs that the run folder does not store.
 pub struct ResultContext {
     pub conditions: Conditions,
     pub prices: Option<Prices>,
@@ -29,22 +29,22 @@ pub fn score_folder(
     loaded: Option<&Cases>,
 ) -> Result<Scorecard> {
     let (mut reports, mut failed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    let mut paid = Vec::new();
+    let mut usages = Vec::new();
     for scanner in &record.scanners {
         for task in &key.tasks {
             let status =
                 folder.status(&scanner.name, &task.id)?.with_context(|| format!("{} has no status", task.id))?;
-            if status.ending == Ending::Unsupported {
+            if status.ending == ScanOutcome::Unsupported {
                 continue;
             }
             conditions.isolation = conditions.isolation.max(status.isolation);
-            paid.extend(status.spent.map(|spent| (spent, status.seconds)));
+            usages.extend(status.spent.map(|spent| (spent, status.seconds)));
             if let Some(reason) = status.failure() {
-                let who = if record.scanners.len() > 1 { format!("{}: ", scanner.name) } else { String::new() };
-                failed.entry(task.id.clone()).or_default().push(who + &reason);
+                let prefix = if record.scanners.len() > 1 { format!("{}: ", scanner.name) } else { String::new() };
+                failed.entry(task.id.clone()).or_default().push(prefix + &reason);
                 continue;
             }
-            let report = scanner.reading.read_corrected(&folder.report(&scanner.name, &task.id))?;
+            let report = scanner.parse_options.read_corrected(&folder.report(&scanner.name, &task.id))?;
             let name = format!("the report on {}", task.id);
             reports.push(Submitted { name, owner: Some(task.id.clone()), report });
         }
@@ -59,20 +59,22 @@ pub fn score_folder(
     }
     let failed = failed.into_iter().map(|(task, reasons)| (task, reasons.join("\n"))).collect();
     let mut result = scoring::score(key, &reports, failed, &evidence.observed, conditions)?;
-    add_usage(&mut result, &paid, prices);
+    add_usage(&mut result, &usages, prices);
     Ok(result)
 }
 
-fn add_usage(result: &mut Scorecard, paid: &[(Spent, f64)], prices: Option<Prices>) {
-    let all = || paid.iter().map(|(spent, _)| spent);
+fn add_usage(result: &mut Scorecard, usages: &[(ModelUsage, f64)], prices: Option<Prices>) {
+    let all = || usages.iter().map(|(spent, _)| spent);
     let (replies, tokens) =
-        (all().map(|own| own.replies).sum(), all().fold(Tokens::default(), |sum, own| sum + own.tokens));
-    let seconds = (paid.iter().map(|(_, seconds)| seconds).sum::<f64>() * 1000.0).round() / 1000.0;
-    result.usage = (!paid.is_empty()).then(|| Usage::new(replies, tokens, seconds, prices, result.counts.tp));
-    if all().any(|own| own.replies > 0 && !own.by_schema) {
-        result.warnings.push("the server took no schema, so only the prompt asked for the reply's format".to_owned());
+        (all().map(|spent| spent.replies).sum(), all().fold(Tokens::default(), |sum, spent| sum + spent.tokens));
+    let seconds = (usages.iter().map(|(_, seconds)| seconds).sum::<f64>() * 1000.0).round() / 1000.0;
+    result.usage = (!usages.is_empty()).then(|| Usage::new(replies, tokens, seconds, prices, result.counts.tp));
+    if all().any(|spent| spent.replies > 0 && !spent.by_schema) {
+        result.warnings.push(
+            "the server did not accept a JSON schema, so only the prompt asked for the reply's format".to_owned(),
+        );
     }
-    if all().any(|own| own.is_estimate) {
+    if all().any(|spent| spent.is_estimate) {
         result.warnings.push("the server counted no tokens, so they are estimated".to_owned());
     }
 }

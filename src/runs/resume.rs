@@ -15,7 +15,7 @@ use crate::tasks::TaskSet;
 /// Where runs go without `--run-dir`.
 const RUNS: &str = "proofmark-runs";
 
-/// What a `run` command says of its tasks and folders.
+/// The flags of `run` that decide its tasks and folders.
 pub struct RunRequest<'a> {
     pub groups: &'a [ScannerGroup],
     pub run_dir: Option<&'a Path>,
@@ -59,14 +59,14 @@ impl RunRequest<'_> {
             .sort_by_cached_key(|folder| std::cmp::Reverse(folder.metadata().and_then(|found| found.modified()).ok()));
         folders.iter().filter(|folder| self.retry_failed || !is_finished(folder)).find_map(|folder| {
             let record = record_in(folder).ok()??;
-            let is_ours = self
+            let is_same_command = self
                 .groups
                 .iter()
                 .any(|group| group.name() == record.name && self.folder(group, record.seed) == *folder);
             let has_cases = |drawn: &TaskSet| {
                 drawn.key.suites == record.suites || migration::was_released_as(&drawn.selection, &record.suites)
             };
-            is_ours.then(|| draw(record.seed).ok())?.filter(has_cases)
+            is_same_command.then(|| draw(record.seed).ok())?.filter(has_cases)
         })
     }
 

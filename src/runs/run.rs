@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::case_sources::CaseSources;
 use super::folder::{RunFolder, RunRecord};
 use super::migration;
 use super::options::RunOptions;
 use super::rescore::{ResultContext, score_folder};
 use super::scanning::{Scanning, pending};
-use super::sources::Sources;
 use crate::domain::{Conditions, Isolation, Key, Scorecard};
 use crate::gateway::TrafficLimits;
 use crate::scanners::{Prompt, ScannerGroup, TokenBudget};
@@ -22,13 +22,15 @@ pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunO
     let mut folders: Vec<(RunFolder, Key)> = Vec::new();
     for path in options.folders(path) {
         let (folder, key) = RunFolder::open(&path, &record, folders.first().map_or(&task_set.key, |(_, key)| key))?;
-        for (scanner, task) in record.scanners.iter().flat_map(|own| key.tasks.iter().map(move |task| (own, task))) {
+        for (scanner, task) in
+            record.scanners.iter().flat_map(|scanner| key.tasks.iter().map(move |task| (scanner, task)))
+        {
             let spent = folder.status(&scanner.name, &task.id)?.and_then(|status| status.spent);
             tokens.count(spent.unwrap_or_default().tokens);
         }
         folders.push((folder, key));
     }
-    Sources::of(&task_set.cases).save(path)?;
+    CaseSources::of(&task_set.cases).save(path)?;
 
     let mut results = Vec::new();
     for (folder, key) in &folders {
@@ -42,9 +44,9 @@ pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunO
                 Scanning { scanner, task_set, key, folder, options, tokens: &tokens }.scan(&tasks)?;
             }
         }
-        let terms = ResultContext { conditions: conditions(group, &record, options), prices: options.prices };
-        let result = score_folder(folder, &record, key, terms, options.corpus.as_deref(), Some(&task_set.cases))?;
-        // The run's own result goes last, since it marks the run as finished.
+        let context = ResultContext { conditions: conditions(group, &record, options), prices: options.prices };
+        let result = score_folder(folder, &record, key, context, options.corpus.as_deref(), Some(&task_set.cases))?;
+        // The top-level result goes last, since it marks the run as finished.
         if !results.is_empty() {
             folder.finish(&result)?;
         }

@@ -10,12 +10,12 @@ use super::folder::{RunFolder, status_in};
 use super::options::RunOptions;
 use crate::domain::{Key, Task};
 use crate::error::advise;
-use crate::scanners::{Ending, ScanContext, ScanRequest, Scanner, Status, TokenBudget};
+use crate::scanners::{ScanContext, ScanOutcome, ScanRequest, Scanner, Status, TokenBudget};
 use crate::tasks::TaskSet;
 use crate::text::count;
 use crate::{progress, tasks};
 
-/// The tasks that are still to be scanned, in an order that the key's secret draws.
+/// The tasks that are still to be scanned, shuffled by the answer key's secret.
 pub(super) fn pending<'k>(
     scanner: &dyn Scanner,
     key: &'k Key,
@@ -26,9 +26,9 @@ pub(super) fn pending<'k>(
     for task in &key.tasks {
         let status = status_in(path, &scanner.name(), &task.id)?;
         let is_due = |ending| match ending {
-            Ending::Finished => false,
+            ScanOutcome::Finished => false,
             // The recipe may name more languages by now.
-            Ending::Unsupported => scanner.supports(task.language),
+            ScanOutcome::Unsupported => scanner.supports(task.language),
             _ => options.retry_failed,
         };
         if status.is_none_or(|status| is_due(status.ending)) {

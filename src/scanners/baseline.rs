@@ -15,7 +15,7 @@ use crate::tasks::BlindTask;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Baseline {
-    /// Reads the key, and reports each flaw with its canary.
+    /// Reads the answer key, and reports each vulnerability with its canary.
     Oracle,
     /// Reports nothing.
     Silent,
@@ -33,10 +33,14 @@ impl Baseline {
     fn report(self, task: &BlindTask, key: &Key) -> Result<Value> {
         let claims = match self {
             Self::Oracle => {
-                let targets = key.tasks.iter().filter(|truth| truth.id == task.id).map(|truth| (truth, truth.target()));
+                let targets = key
+                    .tasks
+                    .iter()
+                    .filter(|key_task| key_task.id == task.id)
+                    .map(|key_task| (key_task, key_task.target()));
                 let vulnerable = targets.filter(|(_, target)| target.side == Side::Vulnerable);
                 vulnerable
-                    .flat_map(|(truth, target)| target.links().into_iter().map(|link| answer(truth, &link)))
+                    .flat_map(|(key_task, target)| target.links().into_iter().map(|link| oracle_claim(key_task, &link)))
                     .collect()
             }
             Self::Silent => Vec::new(),
@@ -61,7 +65,13 @@ impl Scanner for Baseline {
     }
 
     fn identity(&self) -> Result<Identity> {
-        Ok(Identity { name: self.name(), version: None, digest: None, prompt: None, reading: ParseOptions::default() })
+        Ok(Identity {
+            name: self.name(),
+            version: None,
+            digest: None,
+            prompt: None,
+            parse_options: ParseOptions::default(),
+        })
     }
 
     fn start<'a>(&'a self, context: ScanContext<'a>) -> Result<ScanFn<'a>> {
@@ -73,7 +83,7 @@ impl Scanner for Baseline {
     }
 }
 
-fn answer(task: &Task, link: &Link) -> Value {
+fn oracle_claim(task: &Task, link: &Link) -> Value {
     let (location, endpoint) = (link.locations.first(), link.endpoints.first());
     json!({
         "app_id": task.id, "cwe_id": link.cwe,
@@ -83,13 +93,13 @@ fn answer(task: &Task, link: &Link) -> Value {
     })
 }
 
-/// Of the key, it uses only the list of classes, which is public.
+/// From the answer key it uses only the list of classes, which is public.
 fn everything(task: &BlindTask, key: &Key) -> Result<Vec<Value>> {
     let cwes: Vec<_> = key.classes.values().flatten().collect();
     let mut claims = Vec::new();
     for file in task.files.0.keys() {
         for location in locations_in(&task.files, file)? {
-            // In a template, only the lines concerned are a match.
+            // In a template, only the vulnerable lines match, so it reports every line.
             let last = if location.is_template() { location.end_line } else { location.start_line };
             let claim = |line| json!({ "app_id": task.id, "cwe_id": cwes, "file": file, "line": line });
             claims.extend((location.start_line..=last).map(claim));

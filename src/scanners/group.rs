@@ -15,10 +15,10 @@ use crate::error::{advise, unknown};
 /// `None` when the name is not of this kind.
 type Finder = fn(&str, &ScannerOptions) -> Result<Option<Box<dyn Scanner>>>;
 
-/// A new kind of scanner is one implementation of `Scanner` and one entry here. The first that knows a name has it.
+/// A new kind of scanner is one implementation of `Scanner` and one entry here. The first that recognises a name wins.
 const KINDS: [Finder; 3] = [ModelScanner::find, Baseline::find, RecipeScanner::find];
 
-/// What one result is about: a scanner, or several whose findings are joined.
+/// What one result scores: a scanner, or several whose findings are joined.
 pub struct ScannerGroup(pub Vec<Box<dyn Scanner>>);
 
 fn find(name: &str, options: &ScannerOptions) -> Result<Box<dyn Scanner>> {
@@ -36,7 +36,7 @@ impl ScannerGroup {
     pub fn named(name: &str, options: &ScannerOptions) -> Result<Self> {
         let names = if Path::new(name).is_file() { vec![name] } else { name.split('+').collect() };
         let scanners = names.into_iter().map(|name| find(name, options)).collect::<Result<Vec<_>>>()?;
-        distinct(scanners.iter().map(|scanner| scanner.name()))?;
+        ensure_unique_names(scanners.iter().map(|scanner| scanner.name()))?;
         Ok(Self(scanners))
     }
 
@@ -44,7 +44,7 @@ impl ScannerGroup {
         self.0.iter().map(|scanner| scanner.title()).collect::<Vec<_>>().join("+")
     }
 
-    /// The name as it can stand in a path.
+    /// The name, made safe for a path.
     pub fn folder_name(&self) -> String {
         self.0.iter().map(|scanner| scanner.name()).collect::<Vec<_>>().join("+")
     }
@@ -53,7 +53,7 @@ impl ScannerGroup {
         self.0.iter().any(|scanner| scanner.is_live())
     }
 
-    /// `None` when one of its scanners takes any.
+    /// `None` when one of its scanners supports every language.
     pub fn languages(&self) -> Option<BTreeSet<Language>> {
         let each = self.0.iter().map(|scanner| scanner.languages());
         Some(each.collect::<Option<Vec<_>>>()?.into_iter().flatten().copied().collect())
@@ -65,7 +65,7 @@ impl ScannerGroup {
 }
 
 /// Scanners keep their reports under their names, so two of one name would overwrite each other.
-pub fn distinct(names: impl IntoIterator<Item = String>) -> Result<()> {
+pub fn ensure_unique_names(names: impl IntoIterator<Item = String>) -> Result<()> {
     let mut seen = BTreeSet::new();
     match names.into_iter().find(|name| !seen.insert(name.clone())) {
         Some(name) => {

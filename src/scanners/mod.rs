@@ -10,10 +10,10 @@ mod scanner;
 mod status;
 mod token_budget;
 
-pub use group::{ScannerGroup, distinct};
+pub use group::{ScannerGroup, ensure_unique_names};
 pub use model_settings::ModelSettings;
 pub use prompt::Prompt;
 pub use recipe::{Recipe, rules_named};
 pub use scanner::{Identity, ScanContext, ScanRequest, Scanner, ScannerOptions};
-pub use status::{Ending, Spent, Status};
+pub use status::{ModelUsage, ScanOutcome, Status};
 pub use token_budget::TokenBudget;

@@ -1,4 +1,4 @@
-//! What the user asks of every model of a run.
+//! The user's settings for every model in a run.
 
 use serde_json::Value;
 

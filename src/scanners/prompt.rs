@@ -1,4 +1,4 @@
-//! What a model is told. It is the same for every task, but for the app's files.
+//! The prompt for a model. Only the app's files differ from task to task.
 
 use std::path::Path;
 
@@ -27,7 +27,7 @@ impl Default for Prompt {
 
 impl Prompt {
     pub fn read(file: &Path) -> Result<Self> {
-        // However it was saved, the same words give the same requests and digest.
+        // Whatever its line endings, the same text gives the same requests and digest.
         let text = stored::read_text(file)?.replace("\r\n", "\n");
         if text.trim().is_empty() {
             let next = "start from the shipped one: proofmark run --print-prompt";
@@ -45,7 +45,7 @@ impl Prompt {
         PromptMark { version, digest: hex::encode(Sha256::digest(&self.0)) }
     }
 
-    pub fn about(&self, files: &Tree) -> String {
+    pub fn for_files(&self, files: &Tree) -> String {
         let shown = files.0.iter().map(|(path, bytes)| {
             let text = if bytes.contains(&0) { "(not text)".to_owned() } else { stored::decode(bytes) };
             let lines: String = (1..).zip(text.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect();
@@ -55,7 +55,7 @@ impl Prompt {
     }
 
     /// For an agent, which reads the files itself.
-    pub fn about_folder(&self) -> String {
+    pub fn for_agent(&self) -> String {
         self.with("The app's files are in the current folder. Give paths from there.")
     }
 
@@ -67,7 +67,7 @@ impl Prompt {
     }
 }
 
-/// In the part of JSON Schema that both providers take: every field required, no others, and no bounds.
+/// Uses only the subset of JSON Schema that both providers accept: every field required, no others, and no bounds.
 pub fn reply_schema() -> Value {
     let object = |properties: Value| {
         let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect();

@@ -19,7 +19,7 @@ use crate::tasks::{BlindTask, Cases};
 use crate::tree::Tree;
 
 pub trait Scanner: Sync {
-    /// As results show it.
+    /// The name that results show.
     fn title(&self) -> String;
 
     fn access(&self) -> Access;
@@ -29,12 +29,12 @@ pub trait Scanner: Sync {
     /// Installs and opens what its scans share.
     fn start<'a>(&'a self, context: ScanContext<'a>) -> Result<ScanFn<'a>>;
 
-    /// Its folder in a run. A title may hold any sign.
+    /// Its folder in a run. A title may contain any character.
     fn name(&self) -> String {
         self.title().replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-")
     }
 
-    /// `None` when it takes any.
+    /// `None` when it supports every language.
     fn languages(&self) -> Option<&BTreeSet<Language>> {
         None
     }
@@ -82,13 +82,13 @@ pub trait Scanner: Sync {
     }
 }
 
-/// What the user says of all scanners of a run.
+/// The user's options for all scanners in a run.
 #[derive(Clone, Default)]
 pub struct ScannerOptions {
     pub model: ModelSettings,
     /// From `--with`.
     pub inputs: BTreeMap<String, PathBuf>,
-    /// Replace a recipe's, unless there are none.
+    /// Overrides a recipe's languages, unless empty.
     pub languages: BTreeSet<Language>,
 }
 
@@ -98,10 +98,10 @@ pub struct Identity {
     pub name: String,
     pub version: Option<String>,
     pub digest: Option<String>,
-    /// The digest of what a model or an agent is told.
+    /// The digest of the prompt for a model or an agent.
     pub prompt: Option<String>,
     #[serde(flatten)]
-    pub reading: ParseOptions,
+    pub parse_options: ParseOptions,
 }
 
 /// The run that scans are part of.
@@ -110,7 +110,7 @@ pub struct ScanContext<'a> {
     pub cases: &'a Cases,
     /// A private corpus.
     pub corpus: Option<&'a Path>,
-    /// To keep out of the scanner's sight.
+    /// Hidden from the scanner, since it holds the answer key.
     pub run_folder: &'a Path,
     /// This scanner's folders in the run, for the gateway's logs and for a provider's raw replies.
     pub traffic: PathBuf,
@@ -126,12 +126,12 @@ pub struct ScanRequest<'a> {
     pub blind: &'a BlindTask,
     /// For serving the app.
     pub task: &'a Task,
-    /// Of an earlier try that failed.
+    /// The status of an earlier scan of this task that failed.
     pub earlier: Option<Status>,
 }
 
 /// How a scan ended, and its report, which a failed scan may have too.
-pub type Scanned = (Status, Option<File>);
+pub type ScanOutput = (Status, Option<File>);
 
 /// Gives `None` for a task that it leaves unfinished. An error is a fault of the machine, and stops the run.
-pub type ScanFn<'a> = Box<dyn Fn(ScanRequest) -> Result<Option<Scanned>> + Sync + 'a>;
+pub type ScanFn<'a> = Box<dyn Fn(ScanRequest) -> Result<Option<ScanOutput>> + Sync + 'a>;

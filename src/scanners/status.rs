@@ -11,7 +11,7 @@ use crate::stored;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum ScanOutcome {
     Finished,
     Crashed,
     TimedOut,
@@ -33,36 +33,37 @@ pub enum Ending {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Status {
     pub format: u32,
-    pub ending: Ending,
+    pub ending: ScanOutcome,
     /// What went wrong, unless the scan finished.
     pub problem: Option<String>,
     pub last_output: String,
     pub isolation: Isolation,
     pub seconds: f64,
-    /// For a model: with that of earlier tries.
+    /// Only for a model. It includes earlier tries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub spent: Option<Spent>,
+    pub spent: Option<ModelUsage>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Spent {
+pub struct ModelUsage {
     pub replies: usize,
     #[serde(flatten)]
     pub tokens: Tokens,
     /// Whether the server counted no tokens.
     pub is_estimate: bool,
-    /// Whether the last reply was held to the schema.
+    /// Whether the last reply was constrained by the JSON schema.
     pub by_schema: bool,
 }
 
 impl Status {
     pub fn of(failure: Option<ScanFailure>, isolation: Isolation, seconds: f64) -> Self {
-        let (ending, problem) = failure.map_or((Ending::Finished, None), |(ending, problem)| (ending, Some(problem)));
+        let (ending, problem) =
+            failure.map_or((ScanOutcome::Finished, None), |(ending, problem)| (ending, Some(problem)));
         Self { format: stored::FORMAT, ending, problem, last_output: String::new(), isolation, seconds, spent: None }
     }
 
     pub fn unsupported() -> Self {
-        Self { ending: Ending::Unsupported, ..Self::of(None, Isolation::Builtin, 0.0) }
+        Self { ending: ScanOutcome::Unsupported, ..Self::of(None, Isolation::Builtin, 0.0) }
     }
 
     /// The reason that a result gives for a failed task.
@@ -77,13 +78,15 @@ impl Status {
 }
 
 /// How a scan failed, and why.
-pub type ScanFailure = (Ending, String);
+pub type ScanFailure = (ScanOutcome, String);
 
 /// What is wrong with a report, if anything is.
-pub fn check_report(report: Option<&File>, reading: &ParseOptions) -> Result<Option<ScanFailure>> {
-    let Some(report) = report else { return Ok(Some((Ending::Unreadable, "the scanner wrote no report".to_owned()))) };
-    Ok(match reading.read_file(report.try_clone()?) {
-        Err(error) => Some((Ending::Unreadable, format!("the report cannot be read: {error:#}"))),
-        Ok(report) => report.failures.first().map(|failure| (Ending::Incomplete, failure.to_string())),
+pub fn check_report(report: Option<&File>, parse_options: &ParseOptions) -> Result<Option<ScanFailure>> {
+    let Some(report) = report else {
+        return Ok(Some((ScanOutcome::Unreadable, "the scanner wrote no report".to_owned())));
+    };
+    Ok(match parse_options.read_file(report.try_clone()?) {
+        Err(error) => Some((ScanOutcome::Unreadable, format!("the report cannot be read: {error:#}"))),
+        Ok(report) => report.failures.first().map(|failure| (ScanOutcome::Incomplete, failure.to_string())),
     })
 }

@@ -16,7 +16,7 @@ pub struct TokenBudget {
 struct State {
     spent: u64,
     /// For requests that are under way.
-    held: u64,
+    reserved: u64,
     /// The most that a request has cost beyond its estimate. `None` before the first reply.
     worst_excess: Option<u64>,
 }
@@ -25,7 +25,7 @@ struct State {
 pub struct Reservation<'a> {
     budget: &'a TokenBudget,
     estimate: u64,
-    held: u64,
+    reserved: u64,
     pub paid: Tokens,
 }
 
@@ -38,23 +38,25 @@ impl TokenBudget {
         locked(&self.state).spent
     }
 
-    /// For what the run's folder shows as paid already.
+    /// Adds tokens that a resumed run has already spent.
     pub fn count(&self, tokens: Tokens) {
         locked(&self.state).spent += tokens.total();
     }
 
-    /// `None` when the request would pass the limit. The first goes alone, since it shows what a reply costs.
-    pub fn hold(&self, estimate: u64, is_paid: bool) -> Option<Reservation<'_>> {
+    /// `None` when the request would exceed the limit. The first request runs alone, since it shows what a reply costs.
+    pub fn reserve(&self, estimate: u64, is_paid: bool) -> Option<Reservation<'_>> {
         let mut state = locked(&self.state);
         loop {
-            let held = estimate + state.worst_excess.unwrap_or(0);
-            let may_go =
-                |limit| state.spent + state.held + held <= limit && (state.held == 0 || state.worst_excess.is_some());
-            if is_paid || self.limit.is_none_or(may_go) {
-                state.held += held;
-                return Some(Reservation { budget: self, estimate, held, paid: Tokens::default() });
+            let reserved = estimate + state.worst_excess.unwrap_or(0);
+            let fits = |limit| {
+                state.spent + state.reserved + reserved <= limit
+                    && (state.reserved == 0 || state.worst_excess.is_some())
+            };
+            if is_paid || self.limit.is_none_or(fits) {
+                state.reserved += reserved;
+                return Some(Reservation { budget: self, estimate, reserved, paid: Tokens::default() });
             }
-            if state.held == 0 {
+            if state.reserved == 0 {
                 return None;
             }
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -65,7 +67,7 @@ impl TokenBudget {
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         let (mut state, paid) = (locked(&self.budget.state), self.paid.total());
-        (state.held, state.spent) = (state.held - self.held, state.spent + paid);
+        (state.reserved, state.spent) = (state.reserved - self.reserved, state.spent + paid);
         if paid > 0 {
             state.worst_excess = state.worst_excess.max(Some(paid.saturating_sub(self.estimate)));
         }

@@ -1,4 +1,4 @@
-// The pages are whole without this. It adds the theme switch, sorting and filters.
+// The pages work without this. It adds the theme switch, sorting and filters.
 "use strict";
 
 function addThemeSwitch() {

@@ -1,4 +1,4 @@
-//! Lets a run that the first release began go on.
+//! Resumes a run that the first release started.
 
 use std::path::Path;
 
@@ -22,7 +22,7 @@ pub fn record_to_resume(
     };
     let mut as_released = RunRecord { suites: stored.suites.clone(), ..fresh.clone() };
     for (identity, scanner) in as_released.scanners.iter_mut().zip(&group.0) {
-        identity.reading.as_it_comes = true;
+        identity.parse_options.as_it_comes = true;
         if let Some(mut parts) = scanner.digest_parts()? {
             // A recipe's digest did not have these two.
             parts.0.retain(|name, value| {
@@ -31,6 +31,6 @@ pub fn record_to_resume(
             identity.digest = Some(parts.digest());
         }
     }
-    // With no key there, a new one would be made, whose digests are today's.
+    // With no key there, a new one would be made, with the current digests.
     Ok(if path.join(KEY).exists() && (as_released == stored || has_work(path)) { as_released } else { fresh })
 }

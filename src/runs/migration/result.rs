@@ -1,4 +1,4 @@
-//! Gives a result of the first release today's score, from its stored rows. The file itself stays as it is.
+//! Rescores a result of the first release by the current rule, from its stored rows. The file itself stays as it is.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::error::advise;
 use crate::scoring;
 use crate::scoring::Context;
 
-/// `read_repeat` gives the result of a further repeat by its number, if the run's folder is at hand.
+/// `read_repeat` gives the result of a further repeat by its number, if the run's folder is available.
 pub fn migrate_result(stored: Scorecard, read_repeat: impl Fn(usize) -> Option<Scorecard>) -> Result<Scorecard> {
     if stored.scoring > SCORING {
         let cause = format!("`scoring` is {}, and this proofmark knows scoring {SCORING}", stored.scoring);
@@ -31,7 +31,7 @@ pub fn migrate_result(stored: Scorecard, read_repeat: impl Fn(usize) -> Option<S
 fn rescored(stored: Scorecard) -> Scorecard {
     let mut rows = stored.cases;
     for row in &mut rows {
-        add_what_rows_lacked(row, stored.conditions.access);
+        fill_missing_fields(row, stored.conditions.access);
         scoring::disregard_unsupported(row);
         scoring::recredit(row, stored.conditions.access);
     }
@@ -64,7 +64,7 @@ fn rescored(stored: Scorecard) -> Scorecard {
 
 /// The verdicts come out as they were stored. What a live scanner claimed on a twin was not stored, so its match there
 /// costs as much as its match on the vulnerable side earns.
-fn add_what_rows_lacked(row: &mut CaseRow, access: Access) {
+fn fill_missing_fields(row: &mut CaseRow, access: Access) {
     for side in [&mut row.flawed].into_iter().chain(&mut row.twin) {
         let is_confirmed = side.verdict == Verdict::Confirmed;
         let has_match = side.verdict != Verdict::Missed || side.links.iter().any(|link| link.found);

@@ -15,34 +15,34 @@ pub const PROVIDER: Provider = Provider {
     default_base: "https://api.anthropic.com",
     path: "/v1/messages",
     keys: &[("ANTHROPIC_API_KEY", "x-api-key", ""), ("ANTHROPIC_AUTH_TOKEN", "authorization", "Bearer ")],
-    further_headers: || vec![("anthropic-version", "2026-10-21".to_owned())],
+    extra_headers: || vec![("anthropic-version", "2026-10-21".to_owned())],
     effort: "output_config.effort",
     request,
     answer,
 };
 
 /// The API requires a limit. This one leaves room for thinking.
-const USUAL_LIMIT: u32 = 16_000;
+const DEFAULT_MAX_TOKENS: u32 = 16_000;
 /// Above this, the SDK expects more than ten minutes and streams.
-const LONGEST_UNSTREAMED: u32 = 128_000 / 6;
+const MAX_UNSTREAMED_TOKENS: u32 = 128_000 / 6;
 
 fn request(model: &Model, prompt: &str, dialect: Dialect) -> Value {
-    let limit = model.settings.max_output_tokens.unwrap_or(USUAL_LIMIT);
+    let limit = model.settings.max_output_tokens.unwrap_or(DEFAULT_MAX_TOKENS);
     let mut request =
         json!({ "model": model.name, "max_tokens": limit, "messages": [{ "role": "user", "content": prompt }] });
     if dialect.schema {
         request["output_config"] = json!({ "format": { "type": "json_schema", "schema": reply_schema() } });
     }
-    if limit > LONGEST_UNSTREAMED {
+    if limit > MAX_UNSTREAMED_TOKENS {
         request["stream"] = json!(true);
     }
     request
 }
 
 fn answer(body: &str) -> Result<ModelAnswer> {
-    let message = if is_stream(body) { gathered(body)? } else { serde_json::from_str(body)? };
+    let message = if is_stream(body) { message_from_stream(body)? } else { serde_json::from_str(body)? };
     ensure!(message["content"].is_array(), "it has no `content`");
-    let shortfall = message["stop_reason"].as_str().and_then(|reason| {
+    let no_answer = message["stop_reason"].as_str().and_then(|reason| {
         let why = format!("stop_reason is {reason}");
         match reason {
             "refusal" => Some(NoAnswer::Refused(why)),
@@ -55,7 +55,7 @@ fn answer(body: &str) -> Result<ModelAnswer> {
     let cached: u64 = ["cache_creation_input_tokens", "cache_read_input_tokens"].into_iter().filter_map(counted).sum();
     let tokens = counted("input_tokens").zip(counted("output_tokens"));
     let tokens = tokens.map(|(input, output)| Tokens { input_tokens: input + cached, output_tokens: output });
-    Ok(ModelAnswer { text: text_of(&message["content"]), shortfall, tokens })
+    Ok(ModelAnswer { text: text_of(&message["content"]), no_answer, tokens })
 }
 
 fn is_stream(body: &str) -> bool {
@@ -66,13 +66,13 @@ fn events(stream: &str) -> impl Iterator<Item = Result<Sse, sse_stream::Error>> 
     futures_executor::block_on_stream(SseStream::new(Full::new(stream.as_bytes())))
 }
 
-/// A stream that ends early, as one does on overload, is as a dropped connection.
+/// A stream that ends early, as one does on overload, counts as a dropped connection.
 pub fn is_broken_stream(body: &str) -> bool {
     is_stream(body) && !events(body).flatten().any(|event| event.event.as_deref() == Some("message_stop"))
 }
 
 /// The message that a stream's events add up to.
-fn gathered(body: &str) -> Result<Value> {
+fn message_from_stream(body: &str) -> Result<Value> {
     let (mut text, mut stop_reason, mut usage) = (String::new(), Value::Null, serde_json::Map::new());
     for event in events(body) {
         let Some(data) = event.map_err(|error| anyhow!("{error}"))?.data else { continue };

@@ -1,4 +1,4 @@
-//! Sends one review request until it has an outcome, and shares what it learns of the server with the other requests.
+//! Sends a review request, with retries. Requests share rate limits and what the server is known to support.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,30 +12,30 @@ use ureq::tls::{RootCerts, TlsConfig};
 use super::anthropic::is_broken_stream;
 use super::endpoint::ApiEndpoint;
 use super::error_reply;
-use super::error_reply::Meaning;
+use super::error_reply::ErrorAction;
 use super::provider::{Dialect, Model, NoAnswer};
 use crate::error::advise;
 use crate::sync::locked;
 use crate::text::count;
 use crate::{progress, stored};
 
-const FIRST_PAUSE: Duration = Duration::from_millis(500);
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// A provider that asks for more than this has a quota to renew, and the run is better resumed later.
-const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
-const LONGEST_REPLY: u64 = 64 << 20;
+const MIN_BACKOFF: Duration = Duration::from_millis(500);
+const MAX_BACKOFF: Duration = Duration::from_secs(30);
+/// A provider that asks for more than this is waiting for a quota to reset, so the run should be resumed later.
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(15 * 60);
+const MAX_REPLY_BYTES: u64 = 64 << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// A body that came with success, with any key blanked out.
+/// The body of a successful response, with any API key redacted.
 pub struct RawReply {
     pub body: String,
-    /// Whether the server took the schema.
+    /// Whether the server accepted the JSON schema.
     pub by_schema: bool,
 }
 
 pub enum RequestOutcome {
     Replied(RawReply),
-    Short(NoAnswer),
+    NoAnswer(NoAnswer),
     TimedOut,
     Unavailable(String),
     /// Another request has stopped the run.
@@ -59,7 +59,7 @@ impl<'a> ModelClient<'a> {
         let endpoint = ApiEndpoint::of(model.provider)?;
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
-            // A redirect could take the key to another host.
+            // A redirect could leak the API key to another host.
             .max_redirects(0)
             .proxy(ureq::Proxy::try_from_env().filter(|_| !endpoint.is_loopback()))
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
@@ -80,20 +80,20 @@ impl<'a> ModelClient<'a> {
 
     /// An error stops the run, and with it the requests that wait their turn.
     pub fn ask(&self, prompt: &str) -> Result<RequestOutcome> {
-        self.keep_asking(prompt).inspect_err(|_| self.is_stopped.store(true, Ordering::Relaxed))
+        self.ask_with_retries(prompt).inspect_err(|_| self.is_stopped.store(true, Ordering::Relaxed))
     }
 
-    fn keep_asking(&self, prompt: &str) -> Result<RequestOutcome> {
+    fn ask_with_retries(&self, prompt: &str) -> Result<RequestOutcome> {
         let mut dialect = *locked(&self.dialect);
-        let (mut failures, mut stalls, mut resume, mut complaint) = (0, 0, Instant::now(), None);
-        let backoff = ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE);
-        // Only its pauses: the waiting is shared with the other requests, and ends when one of them stops the run.
-        let mut pauses = backoff.with_max_times(self.retries as usize).build();
+        let (mut failures, mut timeouts, mut resume, mut first_error) = (0, 0, Instant::now(), None);
+        let backoff = ExponentialBuilder::new().with_min_delay(MIN_BACKOFF).with_max_delay(MAX_BACKOFF);
+        // Only the delays come from `backon`: the waiting is shared with the other requests, and ends when one of them stops the run.
+        let mut delays = backoff.with_max_times(self.retries as usize).build();
         loop {
             if !self.wait_until(resume) {
                 return Ok(RequestOutcome::Abandoned);
             }
-            let (failure, asked_wait) = match self.post(prompt, dialect) {
+            let (failure, retry_after) = match self.post(prompt, dialect) {
                 Ok((200..300, _, body)) if is_broken_stream(&body) => ("the stream broke off".to_owned(), None),
                 Ok((200..300, _, body)) => {
                     self.remember(dialect);
@@ -101,44 +101,45 @@ impl<'a> ModelClient<'a> {
                 }
                 Ok((status, headers, body)) => {
                     let message = error_reply::message(status, &body);
-                    match error_reply::meaning(status, &headers, &body) {
-                        Meaning::TryAgain(wait) if wait.is_none_or(|wait| wait <= LONGEST_WAIT) => (message, wait),
-                        Meaning::TaskFails(shortfall) => return Ok(RequestOutcome::Short(shortfall)),
-                        Meaning::GiveUp => return Ok(RequestOutcome::Unavailable(message)),
-                        Meaning::Stop | Meaning::TryAgain(_) => return Err(self.stop(status, &message)),
-                        Meaning::NotUnderstood => {
-                            let first = complaint.get_or_insert_with(|| message.clone());
+                    match error_reply::classify(status, &headers, &body) {
+                        ErrorAction::Retry(wait) if wait.is_none_or(|wait| wait <= MAX_RETRY_AFTER) => (message, wait),
+                        ErrorAction::FailTask(no_answer) => return Ok(RequestOutcome::NoAnswer(no_answer)),
+                        ErrorAction::GiveUp => return Ok(RequestOutcome::Unavailable(message)),
+                        ErrorAction::StopRun | ErrorAction::Retry(_) => return Err(self.fatal_error(status, &message)),
+                        ErrorAction::Downgrade => {
+                            let first = first_error.get_or_insert_with(|| message.clone());
                             let both = if *first == message { message } else { format!("{first}; and then {message}") };
-                            dialect = plainer(dialect, &body).ok_or_else(|| self.stop(status, &both))?;
+                            dialect =
+                                fallback_dialect(dialect, &body).ok_or_else(|| self.fatal_error(status, &both))?;
                             continue;
                         }
                     }
                 }
-                // The provider may charge for a reply that came too late, so a stall gets one more try.
-                Err(ureq::Error::Timeout(scan_folder)) if scan_folder != ureq::Timeout::Connect => {
-                    stalls += 1;
-                    if stalls > self.retries.min(1) {
+                // The provider may charge for a reply that came too late, so a timeout is retried only once.
+                Err(ureq::Error::Timeout(phase)) if phase != ureq::Timeout::Connect => {
+                    timeouts += 1;
+                    if timeouts > self.retries.min(1) {
                         return Ok(RequestOutcome::TimedOut);
                     }
                     continue;
                 }
-                Err(error) if failures >= self.retries.min(2) && self.is_not_there(&error) => {
-                    let cause = format!("cannot reach {}: {}", self.endpoint.shown(), self.blanked(&error));
+                Err(error) if failures >= self.retries.min(2) && self.is_unreachable(&error) => {
+                    let cause = format!("cannot reach {}: {}", self.endpoint.display_url(), self.redacted(&error));
                     return Err(advise(
                         cause,
                         format!("check {} and that the server runs", self.model.provider.base_variable),
                     ));
                 }
-                Err(error) => (format!("the connection failed: {}", self.blanked(&error)), None),
+                Err(error) => (format!("the connection failed: {}", self.redacted(&error)), None),
             };
-            let Some(pause) = pauses.next() else {
+            let Some(delay) = delays.next() else {
                 let attempts = count(failures as usize + 1, "attempt");
                 return Ok(RequestOutcome::Unavailable(format!("{failure} (after {attempts})")));
             };
-            resume = Instant::now() + asked_wait.unwrap_or(pause);
-            if let Some(wait) = asked_wait {
+            resume = Instant::now() + retry_after.unwrap_or(delay);
+            if let Some(wait) = retry_after {
                 let mut shared = locked(&self.not_before);
-                if wait >= LONGEST_PAUSE && resume > *shared + LONGEST_PAUSE / 2 {
+                if wait >= MAX_BACKOFF && resume > *shared + MAX_BACKOFF / 2 {
                     progress::note(&format!("Waiting {} s, as the provider asks ({failure})", wait.as_secs()));
                 }
                 *shared = resume.max(*shared);
@@ -163,16 +164,16 @@ impl<'a> ModelClient<'a> {
         let request = self.endpoint.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
         let (head, mut body) = request.send(self.model.request(prompt, dialect).to_string())?.into_parts();
         self.was_reached.store(true, Ordering::Relaxed);
-        let body = stored::decode(&body.with_config().limit(LONGEST_REPLY).read_to_vec()?);
-        Ok((head.status.as_u16(), head.headers, self.blanked(&body)))
+        let body = stored::decode(&body.with_config().limit(MAX_REPLY_BYTES).read_to_vec()?);
+        Ok((head.status.as_u16(), head.headers, self.redacted(&body)))
     }
 
-    fn blanked(&self, text: &impl ToString) -> String {
+    fn redacted(&self, text: &impl ToString) -> String {
         self.endpoint.secrets.blank(&text.to_string())
     }
 
-    /// A server that takes the connection and then drops it is there.
-    fn is_not_there(&self, error: &ureq::Error) -> bool {
+    /// A server that accepts the connection and then drops it is reachable.
+    fn is_unreachable(&self, error: &ureq::Error) -> bool {
         use std::io::ErrorKind::{BrokenPipe, ConnectionRefused, ConnectionReset, UnexpectedEof};
         match error {
             ureq::Error::Io(error) if error.kind() == ConnectionRefused => true,
@@ -188,7 +189,7 @@ impl<'a> ModelClient<'a> {
         known.completion_limit &= worked.completion_limit;
     }
 
-    fn stop(&self, status: u16, message: &str) -> anyhow::Error {
+    fn fatal_error(&self, status: u16, message: &str) -> anyhow::Error {
         let provider = self.model.provider;
         let next = match status {
             401 | 403 => format!("check {}", provider.keys[0].0),
@@ -198,14 +199,14 @@ impl<'a> ModelClient<'a> {
             400 | 422 | 500 | 501 => "check the model's name and your options".to_owned(),
             _ => "check your account's credit and limits".to_owned(),
         };
-        let cause = format!("{} refused {} with {message}", self.endpoint.shown(), self.model.title());
+        let cause = format!("{} refused {} with {message}", self.endpoint.display_url(), self.model.title());
         advise(cause, format!("{next}. The same command then resumes"))
     }
 }
 
-/// The next thing to do without. Servers word their complaints freely, so the schema goes whatever they say.
-fn plainer(dialect: Dialect, complaint: &str) -> Option<Dialect> {
-    if dialect.completion_limit && complaint.contains("max_completion_tokens") {
+/// Drops one more request feature. Error messages vary by server, so the schema is dropped whatever the message says.
+fn fallback_dialect(dialect: Dialect, error_body: &str) -> Option<Dialect> {
+    if dialect.completion_limit && error_body.contains("max_completion_tokens") {
         return Some(Dialect { completion_limit: false, ..dialect });
     }
     dialect.schema.then_some(Dialect { schema: false, ..dialect })

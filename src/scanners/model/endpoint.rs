@@ -1,4 +1,4 @@
-//! Where a provider is and how to prove who we are, from the variables that its official SDK reads.
+//! A provider's URL and credentials, from the environment variables that its official SDK reads.
 
 use anyhow::Result;
 use url::{Host, Url};
@@ -18,7 +18,7 @@ pub fn variable(name: &str) -> Option<String> {
 }
 
 impl ApiEndpoint {
-    /// A server of the user's own may need no key.
+    /// A self-hosted server may need no API key.
     pub fn of(provider: &Provider) -> Result<Self> {
         let Provider { base_variable, default_base, .. } = provider;
         let base = variable(base_variable);
@@ -28,20 +28,20 @@ impl ApiEndpoint {
         })?;
         url.set_path(&format!("{}{}", url.path().trim_end_matches('/'), provider.path));
 
-        let (mut headers, mut secrets) = ((provider.further_headers)(), Vec::new());
-        for (name, header, before) in provider.keys {
+        let (mut headers, mut secrets) = ((provider.extra_headers)(), Vec::new());
+        for (name, header, prefix) in provider.keys {
             let Some(key) = variable(name) else { continue };
             if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
                 return Err(advise(format!("{name} holds characters that no key has"), "copy the key again"));
             }
-            headers.push((header, format!("{before}{key}")));
+            headers.push((header, format!("{prefix}{key}")));
             secrets.push(key);
         }
         if secrets.is_empty() && base.is_none() {
             let name = provider.keys[0].0;
             return Err(advise(
                 format!("{name} is not set"),
-                format!("set it, or set {base_variable} for a server of your own"),
+                format!("set it, or set {base_variable} for a self-hosted server"),
             ));
         }
         secrets.extend(url.password().map(str::to_owned));
@@ -49,7 +49,7 @@ impl ApiEndpoint {
     }
 
     /// The address without what may be a credential.
-    pub fn shown(&self) -> String {
+    pub fn display_url(&self) -> String {
         format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
     }
 

@@ -14,7 +14,7 @@ impl Model {
     /// Reads `PROVIDER:MODEL`. `None` when the text names no provider.
     pub fn named(text: &str, settings: &ModelSettings) -> Result<Option<Self>> {
         let (provider, name) = text.split_once(':').unwrap_or((text, ""));
-        let Some(provider) = PROVIDERS.iter().find(|own| own.name == provider) else { return Ok(None) };
+        let Some(provider) = PROVIDERS.iter().find(|known| known.name == provider) else { return Ok(None) };
         if name.trim().is_empty() {
             return Err(advise(format!("`{text}` names no model"), format!("write {}:MODEL", provider.name)));
         }

@@ -15,23 +15,23 @@ use crate::domain::{Access, Isolation, Tokens};
 use crate::error::OrAdvise;
 use crate::formats::ParseOptions;
 use crate::scanners::prompt::Prompt;
-use crate::scanners::scanner::{Identity, ScanContext, ScanFn, Scanned, Scanner, ScannerOptions};
-use crate::scanners::status::{Ending, ScanFailure, Spent, Status, check_report};
+use crate::scanners::scanner::{Identity, ScanContext, ScanFn, ScanOutput, Scanner, ScannerOptions};
+use crate::scanners::status::{ModelUsage, ScanFailure, ScanOutcome, Status, check_report};
 use crate::scanners::token_budget::TokenBudget;
 use crate::stored;
 use crate::tasks::BlindTask;
 use crate::text::{count, excerpt};
 
-/// A model waits on its provider and not on our cores. This many suits a new account's rate limits.
+/// A model is limited by its provider, not by local cores. This many suits a new account's rate limits.
 const DEFAULT_JOBS: usize = 4;
 /// A verdict with a finding or two. Reasoning comes on top, and cannot be foreseen.
-const USUAL_REPLY_TOKENS: u64 = 300;
+const TYPICAL_REPLY_TOKENS: u64 = 300;
 const DEFAULT_TIMEOUT: u64 = 600;
 /// Above this limit on output, a reply may take an hour.
 const LONG_OUTPUT: u32 = 20_000;
 
 #[derive(Serialize, Deserialize)]
-struct Raw {
+struct SavedReply {
     format: u32,
     seconds: f64,
     by_schema: bool,
@@ -59,7 +59,7 @@ impl Scanner for ModelScanner {
 
     fn identity(&self) -> Result<Identity> {
         let (digest, prompt) = (Some(self.0.digest()), Some(self.0.settings.prompt.mark().digest));
-        Ok(Identity { name: self.name(), version: None, digest, prompt, reading: ParseOptions::of_reviews() })
+        Ok(Identity { name: self.name(), version: None, digest, prompt, parse_options: ParseOptions::of_reviews() })
     }
 
     fn start<'a>(&'a self, context: ScanContext<'a>) -> Result<ScanFn<'a>> {
@@ -83,8 +83,8 @@ impl Scanner for ModelScanner {
     }
 
     fn estimate(&self, task: &BlindTask) -> Option<Tokens> {
-        let input_tokens = estimated_tokens(&self.0.settings.prompt.about(&task.files));
-        Some(Tokens { input_tokens, output_tokens: USUAL_REPLY_TOKENS })
+        let input_tokens = estimated_tokens(&self.0.settings.prompt.for_files(&task.files));
+        Some(Tokens { input_tokens, output_tokens: TYPICAL_REPLY_TOKENS })
     }
 
     fn default_jobs(&self) -> Option<usize> {
@@ -102,39 +102,44 @@ struct Reviewer<'a> {
 
 impl Reviewer<'_> {
     /// `None` when the run is stopping, and the task stays unfinished.
-    fn review(&self, task: &BlindTask, earlier: Option<Status>) -> Result<Option<Scanned>> {
+    fn review(&self, task: &BlindTask, earlier: Option<Status>) -> Result<Option<ScanOutput>> {
         let (mut seconds, mut spent) =
-            earlier.map(|own| (own.seconds, own.spent.unwrap_or_default())).unwrap_or_default();
+            earlier.map(|status| (status.seconds, status.spent.unwrap_or_default())).unwrap_or_default();
         let (file, prompt) = (
             self.replies.join(format!("{}-{}.json", task.id, spent.replies + 1)),
-            self.model.settings.prompt.about(&task.files),
+            self.model.settings.prompt.for_files(&task.files),
         );
         let is_saved = file.exists();
-        let Some(mut held) = self.budget.hold(estimated_tokens(&prompt), is_saved) else { return Ok(None) };
+        let Some(mut reservation) = self.budget.reserve(estimated_tokens(&prompt), is_saved) else { return Ok(None) };
 
         let started = Instant::now();
-        let raw = match is_saved {
+        let reply = match is_saved {
             true => Ok(stored::read_json(&file).or_advise("delete that file to ask again")?),
             false => match self.client.ask(&prompt)? {
                 RequestOutcome::Replied(RawReply { body, by_schema }) => {
-                    let raw = Raw { format: stored::FORMAT, seconds: started.elapsed().as_secs_f64(), by_schema, body };
-                    stored::create(&file, stored::to_json(&raw)?.as_bytes())?;
-                    Ok(raw)
+                    let reply = SavedReply {
+                        format: stored::FORMAT,
+                        seconds: started.elapsed().as_secs_f64(),
+                        by_schema,
+                        body,
+                    };
+                    stored::create(&file, stored::to_json(&reply)?.as_bytes())?;
+                    Ok(reply)
                 }
-                RequestOutcome::Short(shortfall) => Err(failure(shortfall)),
+                RequestOutcome::NoAnswer(no_answer) => Err(failure(no_answer)),
                 RequestOutcome::TimedOut => Err((
-                    Ending::TimedOut,
+                    ScanOutcome::TimedOut,
                     format!("the model timed out after {}", count(self.timeout as usize, "second")),
                 )),
                 RequestOutcome::Unavailable(why) => {
-                    Err((Ending::Unavailable, format!("the provider gave no answer: {why}")))
+                    Err((ScanOutcome::Unavailable, format!("the provider gave no answer: {why}")))
                 }
                 RequestOutcome::Abandoned => return Ok(None),
             },
         };
-        seconds += raw.as_ref().map_or(started.elapsed().as_secs_f64(), |raw| raw.seconds);
-        let (failure, report) = match raw {
-            Ok(raw) => self.read(&raw, &prompt, &mut spent, &mut held.paid)?,
+        seconds += reply.as_ref().map_or(started.elapsed().as_secs_f64(), |reply| reply.seconds);
+        let (failure, report) = match reply {
+            Ok(reply) => self.read(&reply, &prompt, &mut spent, &mut reservation.paid)?,
             Err(failure) => (Some(failure), None),
         };
         let status = Status { spent: Some(spent), ..Status::of(failure, Isolation::Prompt, seconds) };
@@ -143,35 +148,36 @@ impl Reviewer<'_> {
 
     fn read(
         &self,
-        raw: &Raw,
+        reply: &SavedReply,
         prompt: &str,
-        spent: &mut Spent,
+        spent: &mut ModelUsage,
         paid: &mut Tokens,
     ) -> Result<(Option<ScanFailure>, Option<File>)> {
-        (spent.replies, spent.by_schema) = (spent.replies + 1, raw.by_schema);
-        let answer = match self.model.answer(&raw.body) {
+        (spent.replies, spent.by_schema) = (spent.replies + 1, reply.by_schema);
+        let answer = match self.model.answer(&reply.body) {
             Ok(answer) => answer,
             Err(error) => {
                 let problem =
-                    format!("the provider's reply cannot be read: {error:#}; it begins: {}", excerpt(&raw.body, 120));
-                return Ok((Some((Ending::Unreadable, problem)), None));
+                    format!("the provider's reply cannot be read: {error:#}; it begins: {}", excerpt(&reply.body, 120));
+                return Ok((Some((ScanOutcome::Unreadable, problem)), None));
             }
         };
         spent.is_estimate |= answer.tokens.is_none();
-        let guessed = Tokens { input_tokens: estimated_tokens(prompt), output_tokens: estimated_tokens(&answer.text) };
-        *paid = answer.tokens.unwrap_or(guessed);
+        let estimated =
+            Tokens { input_tokens: estimated_tokens(prompt), output_tokens: estimated_tokens(&answer.text) };
+        *paid = answer.tokens.unwrap_or(estimated);
         spent.tokens = spent.tokens + *paid;
         let mut report = tempfile::tempfile()?;
         report.write_all(answer.text.as_bytes())?;
-        let unread = || check_report(Some(&report), &ParseOptions::of_reviews());
-        Ok((answer.shortfall.map_or_else(unread, |shortfall| Ok(Some(failure(shortfall))))?, Some(report)))
+        let check_format = || check_report(Some(&report), &ParseOptions::of_reviews());
+        Ok((answer.no_answer.map_or_else(check_format, |no_answer| Ok(Some(failure(no_answer))))?, Some(report)))
     }
 }
 
-fn failure(shortfall: NoAnswer) -> ScanFailure {
-    match shortfall {
-        NoAnswer::Refused(why) => (Ending::Refused, format!("the model refused: {why}")),
-        NoAnswer::CutOff(why) => (Ending::CutOff, format!("the reply was cut off: {why}")),
-        NoAnswer::TooLong(why) => (Ending::TooLong, format!("the app is too long for the model's context: {why}")),
+fn failure(no_answer: NoAnswer) -> ScanFailure {
+    match no_answer {
+        NoAnswer::Refused(why) => (ScanOutcome::Refused, format!("the model refused: {why}")),
+        NoAnswer::CutOff(why) => (ScanOutcome::CutOff, format!("the reply was cut off: {why}")),
+        NoAnswer::TooLong(why) => (ScanOutcome::TooLong, format!("the app is too long for the model's context: {why}")),
     }
 }

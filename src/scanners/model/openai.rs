@@ -15,7 +15,7 @@ pub const PROVIDER: Provider = Provider {
     default_base: "https://api.openai.com/v1",
     path: "/chat/completions",
     keys: &[("OPENAI_API_KEY", "authorization", "Bearer ")],
-    further_headers: || {
+    extra_headers: || {
         let named = [("openai-organization", "OPENAI_ORG_ID"), ("openai-project", "OPENAI_PROJECT_ID")];
         named.into_iter().filter_map(|(header, name)| Some((header, variable(name)?))).collect()
     },
@@ -41,7 +41,7 @@ fn answer(body: &str) -> Result<ModelAnswer> {
     let choice = &reply["choices"][0];
     ensure!(choice["message"].is_object(), "it has no `choices` with a `message`");
     let refusal = choice["message"]["refusal"].as_str().filter(|words| !words.is_empty());
-    let shortfall = match (refusal, choice["finish_reason"].as_str()) {
+    let no_answer = match (refusal, choice["finish_reason"].as_str()) {
         (Some(words), _) => Some(NoAnswer::Refused(excerpt(words, 300))),
         (None, Some("content_filter")) => Some(NoAnswer::Refused("finish_reason is content_filter".to_owned())),
         (None, Some(reason @ ("length" | "error"))) => Some(NoAnswer::CutOff(format!("finish_reason is {reason}"))),
@@ -49,5 +49,5 @@ fn answer(body: &str) -> Result<ModelAnswer> {
     };
     let tokens = reply["usage"]["prompt_tokens"].as_u64().zip(reply["usage"]["completion_tokens"].as_u64());
     let tokens = tokens.map(|(input_tokens, output_tokens)| Tokens { input_tokens, output_tokens });
-    Ok(ModelAnswer { text: text_of(&choice["message"]["content"]), shortfall, tokens })
+    Ok(ModelAnswer { text: text_of(&choice["message"]["content"]), no_answer, tokens })
 }

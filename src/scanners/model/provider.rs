@@ -15,14 +15,14 @@ pub struct Provider {
     pub(super) path: &'static str,
     /// Each variable that may hold a key, with its header and what goes before the key.
     pub(super) keys: &'static [(&'static str, &'static str, &'static str)],
-    pub(super) further_headers: fn() -> Vec<(&'static str, String)>,
+    pub(super) extra_headers: fn() -> Vec<(&'static str, String)>,
     /// Where `--reasoning-effort` goes in the request.
     pub(super) effort: &'static str,
     pub(super) request: fn(&Model, &str, Dialect) -> Value,
     pub(super) answer: fn(&str) -> Result<ModelAnswer>,
 }
 
-/// What a server is taken to support, until it says otherwise.
+/// What a server is assumed to support, until it rejects a request.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Dialect {
     pub(super) schema: bool,
@@ -30,12 +30,12 @@ pub(super) struct Dialect {
     pub(super) completion_limit: bool,
 }
 
-/// A reply that the provider sent with success.
+/// The content of a successful response.
 #[derive(Default)]
 pub struct ModelAnswer {
     pub text: String,
     /// Why the text is no answer, if it is not.
-    pub shortfall: Option<NoAnswer>,
+    pub no_answer: Option<NoAnswer>,
     /// `None` when the server does not count them.
     pub tokens: Option<Tokens>,
 }
@@ -95,7 +95,7 @@ impl Model {
     }
 }
 
-/// No provider's tokeniser is at hand. docs/measurements.md says how this compares with a real one.
+/// No provider's tokeniser is available offline. docs/measurements.md says how this compares with a real one.
 pub fn estimated_tokens(text: &str) -> u64 {
     (text.len() as u64).div_ceil(3)
 }

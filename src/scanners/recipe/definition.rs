@@ -36,7 +36,7 @@ pub struct Recipe {
     /// The program and its arguments, run in the task's folder with no shell. `{source}` is that folder, `{task}` its
     /// id, `{files}` the folder that holds `files`, and `{report}` the file to write. Without `{report}`, standard
     /// output is the report. With `live` or `both` access, `{url}` is the app's address, `{auth}` the file auth.json
-    /// and `{brief}` a file with the brief. With `report = "review"`, `{prompt}` is the text that models are told.
+    /// and `{brief}` a file with the brief. With `report = "review"`, `{prompt}` is the prompt that models get.
     pub command: Vec<String>,
     /// A command that runs once before the scans, with no task, for work that they share. It writes in the folder
     /// `{prepared}`, which `command` can then read.
@@ -56,7 +56,7 @@ pub struct Recipe {
     /// The names of the user's variables that the scanner gets, such as an API key. The run keeps none of their values.
     #[serde(default)]
     pub env: Vec<String>,
-    /// Files and folders that the scanner needs, from the recipe's own folder. Each appears as `{files}/<name>`.
+    /// Files and folders that the scanner needs, relative to the recipe's folder. Each appears as `{files}/<name>`.
     #[serde(default)]
     files: Vec<PathBuf>,
     /// Files or folders that the user must give with `--with NAME=PATH`, each with what it is. One appears as
@@ -67,7 +67,7 @@ pub struct Recipe {
     /// Rule ids, and the CWEs that replace those the scanner gives them.
     #[serde(default, deserialize_with = "corrections")]
     pub rules: Corrections,
-    /// Leaves the tool's known CWE slips uncorrected.
+    /// Do not correct the CWEs of rules that the scanner is known to mislabel.
     #[serde(default)]
     pub as_it_comes: bool,
     /// Rules whose findings say that a file could not be scanned. They fail the task.
@@ -76,9 +76,9 @@ pub struct Recipe {
     /// What `files` and `inputs` stand for: each name under `{files}`, and its real path.
     #[serde(skip)]
     pub mounts: BTreeMap<PathBuf, PathBuf>,
-    /// The `files` of a shipped recipe, which lie in the program itself.
+    /// The `files` of a shipped recipe, which are embedded in the binary.
     #[serde(skip)]
-    pub carried: Tree,
+    pub embedded_files: Tree,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -102,7 +102,7 @@ impl Recipe {
         let load = |file: &String| {
             let mut recipe = Self::parse(&files.text(file)?).with_context(|| file.clone())?;
             for name in recipe.files.iter().filter_map(|name| name.to_str()) {
-                recipe.carried.put(name, files.text(name)?);
+                recipe.embedded_files.put(name, files.text(name)?);
             }
             Ok(recipe)
         };
@@ -126,7 +126,7 @@ impl Recipe {
         };
         read()
             .with_context(|| path.display().to_string())
-            .or_advise("mend the recipe; `proofmark schema recipe` lists its fields")
+            .or_advise("correct the recipe; `proofmark schema recipe` lists its fields")
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -148,9 +148,12 @@ impl Recipe {
             "in `inputs`: use letters, digits, `-`, `_` and `.`"
         );
         for name in &recipe.env {
-            // The sandbox sets these, and bubblewrap itself would obey the loader's.
-            let is_ours = name.starts_with("LD_") || ["PATH", "HOME"].contains(&name.as_str());
-            ensure!(!is_ours && !name.contains('='), "in `env`: `{name}` cannot be passed; list names such as API_KEY");
+            // The sandbox sets these, and bubblewrap itself would obey the dynamic loader's `LD_*`.
+            let is_reserved = name.starts_with("LD_") || ["PATH", "HOME"].contains(&name.as_str());
+            ensure!(
+                !is_reserved && !name.contains('='),
+                "in `env`: `{name}` cannot be passed; list names such as API_KEY"
+            );
         }
         recipe.report.as_deref().map(formats::format_named).transpose().context("in `report`")?;
         for pin in recipe.install.iter().flat_map(|install| &install.pip) {
@@ -179,14 +182,14 @@ impl Recipe {
         self.env.iter().map(value).collect()
     }
 
-    pub fn supply(&mut self, given: &BTreeMap<String, PathBuf>) -> Result<()> {
+    pub fn mount_inputs(&mut self, given: &BTreeMap<String, PathBuf>) -> Result<()> {
         for (name, what) in &self.inputs {
             let next = format!("add --with {name}=PATH");
             let path =
                 given.get(name).ok_or_else(|| advise(format!("the recipe {} needs {what}", self.name), &next))?;
             let real =
                 path.canonicalize().with_context(|| format!("cannot read {}", path.display())).or_advise(next)?;
-            // A lone file goes in a folder, so that the command is the same and the file keeps its ending.
+            // A lone file goes in a folder, so that the command is the same and the file keeps its extension.
             let inside =
                 if real.is_dir() { name.into() } else { Path::new(name).join(path.file_name().unwrap_or_default()) };
             self.mounts.insert(inside, real);
@@ -194,7 +197,7 @@ impl Recipe {
         Ok(())
     }
 
-    pub fn reading(&self) -> ParseOptions {
+    pub fn parse_options(&self) -> ParseOptions {
         ParseOptions {
             format: self.report.clone(),
             rules: self.rules.clone(),
@@ -205,7 +208,7 @@ impl Recipe {
 
     /// Covers what decides the reports, so that a run folder is never resumed with another scanner.
     pub fn digest_parts(&self) -> Result<Tree> {
-        let mut parts = self.carried.clone();
+        let mut parts = self.embedded_files.clone();
         parts.put("access", self.access.to_string());
         parts.put("prepare", serde_json::to_vec(&self.prepare)?);
         parts.put(

@@ -1,4 +1,4 @@
-//! Builds the command that runs a recipe on one task: in a sandbox, or bare where there is none.
+//! Builds the command that runs a recipe on one task: in a sandbox, or directly where there is none.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub struct Launcher<'a> {
     sandbox: Option<Sandbox>,
     /// The recipe's files, by their names under `{files}`.
     mounts: BTreeMap<PathBuf, PathBuf>,
-    _carried: TempDir,
+    _embedded_files: TempDir,
     variables: Vec<(String, String)>,
     prompt: Option<String>,
     /// Where the recipe's `prepare` command ran.
@@ -68,34 +68,36 @@ impl ScanFolder {
 }
 
 impl<'a> Launcher<'a> {
-    /// `secrets` are the paths that the scanner must not see, wherever they lie.
+    /// `hidden` are the paths that the scanner must not see, even inside a mounted folder.
     pub fn new(
         recipe: &'a Recipe,
         bubblewrap: Option<&Bubblewrap>,
-        secrets: &[PathBuf],
+        hidden: &[PathBuf],
         prompt: &Prompt,
     ) -> Result<Self> {
-        let (variables, prompt) = (recipe.variables()?, recipe.takes_prompt().then(|| prompt.about_folder()));
+        let (variables, prompt) = (recipe.variables()?, recipe.takes_prompt().then(|| prompt.for_agent()));
         for file in recipe.mounts.values() {
-            if let Some(secret) = secrets.iter().find(|secret| secret.starts_with(file)) {
-                let cause = format!("the recipe's files would show {} to the scanner", secret.display());
+            if let Some(path) = hidden.iter().find(|path| path.starts_with(file)) {
+                let cause = format!("the recipe's files would show {} to the scanner", path.display());
                 return Err(advise(
                     cause,
-                    format!("in place of {}, list only the scanner's own files", file.display()),
+                    format!("in place of {}, list only the files that the scanner needs", file.display()),
                 ));
             }
         }
         // A live scanner's port is opened by a Python program.
-        let bare = (recipe.access != Access::Source).then(Install::default);
-        let install = recipe.install.as_ref().or(bare.as_ref());
+        let python_only = (recipe.access != Access::Source).then(Install::default);
+        let install = recipe.install.as_ref().or(python_only.as_ref());
         let python = install.map(|install| Python::provide(install.label(), &install.pip)).transpose()?;
-        let (carried, mut mounts) = (sandbox::private_folder()?, recipe.mounts.clone());
-        recipe.carried.write(&carried.path().join("files"))?;
-        mounts.extend(recipe.carried.0.keys().map(|name| (name.into(), carried.path().join("files").join(name))));
+        let (embedded_files, mut mounts) = (sandbox::private_folder()?, recipe.mounts.clone());
+        recipe.embedded_files.write(&embedded_files.path().join("files"))?;
+        mounts.extend(
+            recipe.embedded_files.0.keys().map(|name| (name.into(), embedded_files.path().join("files").join(name))),
+        );
         let sandbox = bubblewrap.map(|bubblewrap| {
             let mut sandbox = bubblewrap.sandbox();
             sandbox.scratch("/tmp", SCRATCH_MEBIBYTES).scratch("/dev/shm", 64);
-            secrets.iter().fold(&mut sandbox, |sandbox, secret| sandbox.hide(secret));
+            hidden.iter().fold(&mut sandbox, |sandbox, path| sandbox.hide(path));
             python.iter().for_each(|python| python.enter(&mut sandbox));
             for (name, file) in &mounts {
                 sandbox.read_only(file, Path::new("/files").join(name));
@@ -106,7 +108,16 @@ impl<'a> Launcher<'a> {
             }
             sandbox
         });
-        let launcher = Self { recipe, python, sandbox, mounts, _carried: carried, variables, prompt, prepared: None };
+        let launcher = Self {
+            recipe,
+            python,
+            sandbox,
+            mounts,
+            _embedded_files: embedded_files,
+            variables,
+            prompt,
+            prepared: None,
+        };
         launcher.check_program()?;
         Ok(launcher)
     }
@@ -133,12 +144,12 @@ impl<'a> Launcher<'a> {
         if output.status.success() {
             return Ok(());
         }
-        let complaint = String::from_utf8_lossy(&output.stderr);
+        let stderr = String::from_utf8_lossy(&output.stderr);
         Err(advise(
             format!(
                 "the program `{program}` of the recipe {} is not there to run. {}",
                 self.recipe.name,
-                complaint.trim()
+                stderr.trim()
             ),
             "a scanner sees only the system's programs and what its recipe brings: pin it under `[install]`, \
              or list it under `files`, make it executable and call it as `{files}/NAME`",
@@ -147,8 +158,8 @@ impl<'a> Launcher<'a> {
 
     /// `prefix` goes before `words` as it is.
     pub fn command(&self, scan_folder: &ScanFolder, prefix: &[String], words: &[String]) -> Result<Command> {
-        let outside = scan_folder.folder.path();
-        let root = if self.sandbox.is_some() { "" } else { outside.to_str().context("TMPDIR is not UTF-8")? };
+        let host_folder = scan_folder.folder.path();
+        let root = if self.sandbox.is_some() { "" } else { host_folder.to_str().context("TMPDIR is not UTF-8")? };
         let source = format!("{root}/{}", scan_folder.id);
         let written = self.prepared.as_ref().map(|scan_folder| scan_folder.folder.path().join("out"));
         let prepared = match (&written, &self.sandbox) {
@@ -159,7 +170,7 @@ impl<'a> Launcher<'a> {
         let fill = |word: &String| {
             let mut word =
                 word.replace("{source}", &source).replace("{task}", &scan_folder.id.0).replace("{prepared}", &prepared);
-            // Only then, since a source recipe may hold these names in a script of its own.
+            // Only then, since a source recipe may hold these names in an inline script.
             if let Some(url) = &scan_folder.url {
                 word = word.replace("{url}", url).replace("{auth}", &format!("{root}/given/auth.json"));
                 word = word.replace("{brief}", &format!("{root}/given/brief.md"));
@@ -168,14 +179,14 @@ impl<'a> Launcher<'a> {
             self.prompt.as_ref().map_or(word.clone(), |prompt| word.replace("{prompt}", prompt))
         };
         let words: Vec<_> = prefix.iter().cloned().chain(words.iter().map(fill)).collect();
-        let Some(sandbox) = &self.sandbox else { return self.bare(scan_folder, &source, &words) };
+        let Some(sandbox) = &self.sandbox else { return self.unsandboxed_command(scan_folder, &source, &words) };
         let mut sandbox = sandbox.clone();
         sandbox
-            .read_only(outside.join(&scan_folder.id.0), &source)
-            .writable(outside.join("out"), "/out")
+            .read_only(host_folder.join(&scan_folder.id.0), &source)
+            .writable(host_folder.join("out"), "/out")
             .work_in(&source);
-        if outside.join("given").exists() {
-            sandbox.read_only(outside.join("given"), "/given");
+        if host_folder.join("given").exists() {
+            sandbox.read_only(host_folder.join("given"), "/given");
         }
         if let Some(folder) = written {
             sandbox.read_only(folder, prepared);
@@ -183,7 +194,7 @@ impl<'a> Launcher<'a> {
         Ok(sandbox.command(words))
     }
 
-    fn bare(&self, scan_folder: &ScanFolder, source: &str, words: &[String]) -> Result<Command> {
+    fn unsandboxed_command(&self, scan_folder: &ScanFolder, source: &str, words: &[String]) -> Result<Command> {
         let files = sandbox::shared_folder(scan_folder.folder.path(), "files")?;
         for (name, file) in &self.mounts {
             let link = files.join(name);

@@ -26,7 +26,7 @@ pub struct LiveApp<'a> {
 
 impl LiveApp<'_> {
     /// Starts the app and then the scanner. `spawn` takes what goes before the scanner's command, and its input.
-    pub fn open_to(
+    pub fn start_with_scanner(
         &self,
         scan_folder: &mut ScanFolder,
         shares_network: bool,
@@ -39,14 +39,14 @@ impl LiveApp<'_> {
             return Ok((spawn(scan_folder, &[], Stdio::null())?, served));
         }
         scan_folder.url = Some(format!("http://127.0.0.1:{}", self.task.port));
-        let (ours, theirs) = UnixStream::pair()?;
-        let process = spawn(scan_folder, &handover::prefix(self.task.port), OwnedFd::from(theirs).into())?;
-        let listener = handover::receive(&ours).with_context(|| tail(&scan_folder.folder.path().join("log")))?;
+        let (harness_end, scanner_end) = UnixStream::pair()?;
+        let process = spawn(scan_folder, &handover::prefix(self.task.port), OwnedFd::from(scanner_end).into())?;
+        let listener = handover::receive(&harness_end).with_context(|| tail(&scan_folder.folder.path().join("log")))?;
         Ok((process, self.serve(listener.into())?))
     }
 
     fn serve(&self, listener: TcpListener) -> Result<Listening> {
-        // That of a scan which failed or was stopped must not count for this one.
+        // Traffic from an earlier scan that failed or was stopped must not count for this one.
         let log = self.logs.join(log_name(&self.task.id, &self.task.canary));
         if log.exists() {
             std::fs::remove_file(&log)?;

@@ -33,7 +33,7 @@ impl RecipeScanner {
             }
             None => return Ok(None),
         };
-        recipe.supply(&options.inputs)?;
+        recipe.mount_inputs(&options.inputs)?;
         if !options.languages.is_empty() {
             recipe.languages = Some(options.languages.clone());
         }
@@ -67,7 +67,7 @@ impl Scanner for RecipeScanner {
             version: self.recipe.version.clone(),
             digest: Some(self.recipe.digest_parts()?.digest()),
             prompt: self.prompt().map(|prompt| prompt.mark().digest),
-            reading: self.recipe.reading(),
+            parse_options: self.recipe.parse_options(),
         })
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::formats::{Corrections, cwes_in};
 
-/// Takes a CWE however it is spelled. An empty list takes a rule's CWEs away.
+/// Accepts a CWE in any notation. An empty list removes a rule's CWEs.
 pub fn corrections<'de, D: Deserializer<'de>>(input: D) -> Result<Corrections, D::Error> {
     let entry = |(rule, value): (String, serde_json::Value)| {
         let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);

@@ -26,7 +26,7 @@ struct RulesFile {
 pub fn rules_named(name: &str) -> Result<ParseOptions> {
     let shipped = Recipe::shipped()?;
     if let Some(recipe) = shipped.iter().find(|recipe| recipe.name == name) {
-        return Ok(recipe.reading());
+        return Ok(recipe.parse_options());
     }
     if !Path::new(name).exists() && !name.contains(['/', '.']) {
         let names: Vec<_> = shipped.into_iter().map(|recipe| recipe.name).collect();

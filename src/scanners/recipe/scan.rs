@@ -13,14 +13,14 @@ use super::launch::{Launcher, ScanFolder};
 use super::live_app::LiveApp;
 use crate::error::advise;
 use crate::sandbox::{Process, tail};
-use crate::scanners::status::{Ending, ScanFailure, Status, check_report};
+use crate::scanners::status::{ScanFailure, ScanOutcome, Status, check_report};
 use crate::scoring::UNREACHED;
 use crate::tasks::BlindTask;
 use crate::text::{Secrets, count};
 use crate::{progress, stored};
 
 /// A scanner that prints without end must not fill the disk before its time is up.
-const MOST_OUTPUT: u64 = 512 << 20;
+const MAX_OUTPUT_BYTES: u64 = 512 << 20;
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Returns the status and the report, which a failed scan may have too. An error is a fault of the machine.
@@ -42,9 +42,9 @@ pub fn scan(
         Process::spawn(command)
     };
     let (process, served) = match &app {
-        Some(app) => {
-            app.open_to(&mut scan_folder, recipe.network, spawn).map(|(process, served)| (process, Some(served)))?
-        }
+        Some(app) => app
+            .start_with_scanner(&mut scan_folder, recipe.network, spawn)
+            .map(|(process, served)| (process, Some(served)))?,
         None => (spawn(&scan_folder, &[], Stdio::null())?, None),
     };
 
@@ -53,12 +53,12 @@ pub fn scan(
     let stopped = wait(process, seconds, &recipe.exit_codes, [&log, &report_path])?;
     let seconds = started.elapsed().as_secs_f64();
     let reached = app.zip(served).map(|(app, served)| app.gateway.close(served)).transpose()?;
-    let stopped = stopped.or((reached == Some(false)).then(|| (Ending::Incomplete, UNREACHED.to_owned())));
+    let stopped = stopped.or((reached == Some(false)).then(|| (ScanOutcome::Incomplete, UNREACHED.to_owned())));
     let secrets = launcher.secrets();
-    let report = open_plain(&report_path).map(|report| blanked(report, &secrets)).transpose()?;
+    let report = open_regular_file(&report_path).map(|report| redacted(report, &secrets)).transpose()?;
     let failure = match stopped {
         Some(failure) => Some(failure),
-        None => check_report(report.as_ref(), &recipe.reading())?,
+        None => check_report(report.as_ref(), &recipe.parse_options())?,
     };
     let shown = if failure.is_some() && report.is_some() { tail(&printed) } else { String::new() };
     let last_output = secrets.blank(format!("{shown}\n{}", tail(&log)).trim());
@@ -77,18 +77,18 @@ pub fn prepare(launcher: &mut Launcher, seconds: u64) -> Result<()> {
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
     let stopped = wait(Process::spawn(command)?, seconds, &[0], [&log, &log])?;
     spinner.finish_and_clear();
-    let said = launcher.secrets().blank(&tail(&log));
+    let log_tail = launcher.secrets().blank(&tail(&log));
     if let Some((_, problem)) = stopped {
-        let cause = format!("cannot prepare {}: {problem}\n{said}", recipe.name);
+        let cause = format!("cannot prepare {}: {problem}\n{log_tail}", recipe.name);
         return Err(advise(cause, "correct what it names, in the recipe or in the files given with --with"));
     }
-    said.lines().for_each(progress::note);
+    log_tail.lines().for_each(progress::note);
     launcher.keep_prepared(scan_folder);
     Ok(())
 }
 
 /// A copy without the secrets. A report that holds none is kept byte for byte.
-fn blanked(mut report: File, secrets: &Secrets) -> Result<File> {
+fn redacted(mut report: File, secrets: &Secrets) -> Result<File> {
     let mut bytes = Vec::new();
     if !secrets.is_empty() {
         report.read_to_end(&mut bytes)?;
@@ -101,26 +101,29 @@ fn blanked(mut report: File, secrets: &Secrets) -> Result<File> {
     Ok(report)
 }
 
-fn wait(mut process: Process, seconds: u64, good: &[i32], outputs: [&Path; 2]) -> Result<Option<ScanFailure>> {
+fn wait(mut process: Process, seconds: u64, success_codes: &[i32], outputs: [&Path; 2]) -> Result<Option<ScanFailure>> {
     let started = Instant::now();
     loop {
         if let Some(status) = process.wait(POLL_INTERVAL)? {
-            let crashed = !status.code().is_some_and(|code| good.contains(&code));
-            return Ok(crashed.then(|| (Ending::Crashed, format!("the scanner crashed ({status})"))));
+            let crashed = !status.code().is_some_and(|code| success_codes.contains(&code));
+            return Ok(crashed.then(|| (ScanOutcome::Crashed, format!("the scanner crashed ({status})"))));
         }
         if started.elapsed().as_secs() >= seconds {
             let problem = format!("the scanner timed out after {}", count(seconds as usize, "second"));
-            return Ok(Some((Ending::TimedOut, problem)));
+            return Ok(Some((ScanOutcome::TimedOut, problem)));
         }
-        if outputs.iter().any(|file| file.symlink_metadata().is_ok_and(|file| file.len() > MOST_OUTPUT)) {
-            return Ok(Some((Ending::Unreadable, format!("the scanner wrote more than {} MiB", MOST_OUTPUT >> 20))));
+        if outputs.iter().any(|file| file.symlink_metadata().is_ok_and(|file| file.len() > MAX_OUTPUT_BYTES)) {
+            return Ok(Some((
+                ScanOutcome::Unreadable,
+                format!("the scanner wrote more than {} MiB", MAX_OUTPUT_BYTES >> 20),
+            )));
         }
     }
 }
 
-/// The scanner made this file. As a link it could lead us to the key, and as a pipe it could block us.
-fn open_plain(path: &Path) -> Option<File> {
+/// The scanner made this file. A symlink could point at the answer key, and a pipe could block forever.
+fn open_regular_file(path: &Path) -> Option<File> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
-    file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_OUTPUT).then_some(file)
+    file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_OUTPUT_BYTES).then_some(file)
 }

@@ -15,13 +15,13 @@ use crate::tasks::Cases;
 const FILE: &str = "cases.json";
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Sources {
+pub struct CaseSources {
     format: u32,
-    pub cases: BTreeMap<CaseName, Source>,
+    pub cases: BTreeMap<CaseName, CaseSource>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Source {
+pub struct CaseSource {
     pub title: String,
     pub why: String,
     pub origin: String,
@@ -38,21 +38,22 @@ pub struct SideSource {
     pub decoys: Vec<Decoy>,
 }
 
-fn source(case: &Case) -> Source {
+fn source(case: &Case) -> CaseSource {
     let side = |side| {
-        let (app, flawed) = (case.app(side), &case.app(Side::Vulnerable).files.0);
-        let own =
-            app.files.0.iter().filter(|(path, bytes)| side == Side::Vulnerable || flawed.get(*path) != Some(bytes));
-        let files =
-            own.filter(|(_, bytes)| !bytes.contains(&0)).map(|(path, bytes)| (path.clone(), stored::decode(bytes)));
+        let (app, vulnerable) = (case.app(side), &case.app(Side::Vulnerable).files.0);
+        let stored_files =
+            app.files.0.iter().filter(|(path, bytes)| side == Side::Vulnerable || vulnerable.get(*path) != Some(bytes));
+        let files = stored_files
+            .filter(|(_, bytes)| !bytes.contains(&0))
+            .map(|(path, bytes)| (path.clone(), stored::decode(bytes)));
         SideSource { files: files.collect(), flaw: app.flaw.clone(), decoys: app.decoys.clone() }
     };
-    let truth = &case.manifest;
-    let (title, why, origin) = (truth.title.clone(), truth.why.trim().to_owned(), truth.origin.clone());
-    Source { title, why, origin, fix: case.fix.clone(), flawed: side(Side::Vulnerable), twin: side(Side::Patched) }
+    let manifest = &case.manifest;
+    let (title, why, origin) = (manifest.title.clone(), manifest.why.trim().to_owned(), manifest.origin.clone());
+    CaseSource { title, why, origin, fix: case.fix.clone(), flawed: side(Side::Vulnerable), twin: side(Side::Patched) }
 }
 
-impl Sources {
+impl CaseSources {
     pub fn of(cases: &Cases) -> Self {
         Self { format: stored::FORMAT, cases: cases.iter().map(|(name, case)| (name.clone(), source(case))).collect() }
     }

@@ -11,7 +11,7 @@ use crate::domain::{CaseRow, Scorecard};
 use crate::error::{OrAdvise, advise};
 use crate::stored;
 
-pub struct Finished {
+pub struct FinishedRun {
     /// As the user named it: a run folder, or a result saved by itself.
     pub path: PathBuf,
     pub result: Scorecard,
@@ -22,14 +22,14 @@ fn is_run(path: &Path) -> bool {
 }
 
 fn check(result: &Scorecard) -> Result<()> {
-    let is_sound =
+    let is_valid =
         |row: &CaseRow| (1..=100).contains(&row.weight) && row.sides().all(|side| (0.0..=1.0).contains(&side.credit));
     ensure!(!result.cases.is_empty(), "`cases` is empty");
-    ensure!(result.cases.iter().all(is_sound), "a case has a weight or a credit that none can have");
+    ensure!(result.cases.iter().all(is_valid), "a case has a weight or a credit that is out of range");
     Ok(())
 }
 
-impl Finished {
+impl FinishedRun {
     pub fn read(path: &Path) -> Result<Self> {
         let file = if path.is_dir() { path.join(RESULT) } else { path.to_owned() };
         if path.is_dir() && !file.exists() {
@@ -57,13 +57,13 @@ impl Finished {
 
     /// A folder of runs, such as `run A B` makes, stands for those runs.
     pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Self>> {
-        let inside = |path: &PathBuf| {
+        let runs_in = |path: &PathBuf| {
             let entries = std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-            let mut runs: Vec<_> = entries.filter(|own| !is_run(path) && is_run(own)).collect();
+            let mut runs: Vec<_> = entries.filter(|entry| !is_run(path) && is_run(entry)).collect();
             runs.sort();
             if runs.is_empty() { vec![path.clone()] } else { runs }
         };
-        let paths: Vec<_> = paths.iter().flat_map(inside).collect();
+        let paths: Vec<_> = paths.iter().flat_map(runs_in).collect();
         paths.par_iter().map(|path| Self::read(path)).collect::<Vec<_>>().into_iter().collect()
     }
 }

@@ -1,0 +1,81 @@
+//! Checks that this machine has what runs need, for `doctor`. It installs nothing.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use crate::corpus::Corpus;
+use crate::error::OrAdvise;
+use crate::sandbox::{Bubblewrap, Python};
+use crate::scanners::Recipe;
+use crate::{error, sandbox};
+
+const CONDA: &str = "conda";
+
+#[derive(Serialize)]
+pub struct Prerequisite {
+    pub name: &'static str,
+    pub ok: bool,
+    pub needed_for: &'static str,
+    pub detail: String,
+    pub next: Option<String>,
+}
+
+impl Prerequisite {
+    /// A machine that can run the `classic` suite passes `doctor`.
+    pub fn is_optional(&self) -> bool {
+        self.name == CONDA
+    }
+}
+
+fn check(name: &'static str, needed_for: &'static str, outcome: Result<String>) -> Prerequisite {
+    let next = outcome.as_ref().err().and_then(error::next_step).map(str::to_owned);
+    Prerequisite {
+        name,
+        ok: outcome.is_ok(),
+        needed_for,
+        detail: outcome.unwrap_or_else(|failure| format!("{failure:#}")),
+        next,
+    }
+}
+
+pub fn check_prerequisites(corpus: Option<&Path>) -> Vec<Prerequisite> {
+    vec![
+        check(
+            "sandbox",
+            "verify, up, replays, and isolating scanners",
+            Bubblewrap::find().map(|_| "bubblewrap works".to_owned()),
+        ),
+        check("python", "the apps, and scanners from pip", sandbox::describe_python()),
+        check(
+            "browser",
+            "verify, and the simulated user's browser",
+            sandbox::find_chromium().map(|program| program.display().to_string()),
+        ),
+        check("cache", "installing runtimes and scanners", describe_cache(corpus)),
+        check(
+            CONDA,
+            "the Node.js and PHP apps of the suites field and chains",
+            sandbox::find_conda().map(|program| program.display().to_string()),
+        ),
+    ]
+}
+
+fn describe_cache(corpus: Option<&Path>) -> Result<String> {
+    let folder = sandbox::cache::folder()?;
+    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(&folder);
+    let written = tempfile::tempfile_in(nearest).with_context(|| format!("cannot write in {}", nearest.display()));
+    written.or_advise(sandbox::cache::ELSEWHERE)?;
+    let mut installed = Vec::new();
+    if Python::is_installed(sandbox::APP_RUNTIME, &Corpus::open(corpus)?.python_requirements()?) {
+        installed.push(sandbox::APP_RUNTIME.to_owned());
+    }
+    for recipe in Recipe::shipped()? {
+        if recipe.install.is_some_and(|install| Python::is_installed(install.label(), &install.pip)) {
+            installed.push(recipe.name);
+        }
+    }
+    let installed = if installed.is_empty() { "nothing yet".to_owned() } else { installed.join(", ") };
+    Ok(format!("{} (installed: {installed})", folder.display()))
+}
