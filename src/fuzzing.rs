@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use crate::corpus::Corpus;
-use crate::domain::{Access, Conditions, Isolation, Key, PlaceRule, Side, Submitted};
+use crate::domain::{Access, Conditions, Isolation, Key, PlaceRule, Side, SubmittedReport};
 use crate::formats::ParseOptions;
 use crate::scoring;
 use crate::tasks::TaskSet;
@@ -35,7 +35,7 @@ pub fn read_and_score(format: &str, bytes: &[u8]) {
             options: None,
             shard: None,
         };
-        let reports = [Submitted { name: String::new(), owner: Some(KEY.tasks[0].id.clone()), report }];
+        let reports = [SubmittedReport { name: String::new(), owner: Some(KEY.tasks[0].id.clone()), report }];
         crate::render::scorecard(
             &scoring::score(&KEY, &reports, Default::default(), &Default::default(), conditions).unwrap(),
             true,

@@ -120,7 +120,7 @@ fn write_then(
 }
 
 /// Whether a command may fill `folder` without touching anything of the user's.
-pub fn is_vacant(folder: &Path) -> bool {
+pub fn is_missing_or_empty(folder: &Path) -> bool {
     match std::fs::read_dir(folder) {
         Ok(mut entries) => entries.next().is_none(),
         Err(_) => folder.symlink_metadata().is_err(),

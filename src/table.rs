@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use csv::StringRecord;
 use regex::Regex;
 
-use crate::text::squeezed;
+use crate::text::normalised_name;
 
 /// How many rows are searched for the header.
 const MAX_TITLE_ROWS: usize = 30;
@@ -28,7 +28,7 @@ pub struct Row(StringRecord);
 
 impl Header {
     fn of(record: &StringRecord) -> Self {
-        Self(record.iter().map(squeezed).collect())
+        Self(record.iter().map(normalised_name).collect())
     }
 
     /// The column with the first of `names` that the table has.
@@ -53,7 +53,7 @@ impl Row {
 
     fn is_total(&self) -> bool {
         let first = self.0.iter().find(|cell| !cell.trim().is_empty()).unwrap_or_default();
-        ["total", "totals", "subtotal", "grandtotal", "sum"].contains(&squeezed(first).as_str())
+        ["total", "totals", "subtotal", "grandtotal", "sum"].contains(&normalised_name(first).as_str())
     }
 
     pub fn place(&self, column: Option<usize>) -> String {
@@ -92,7 +92,7 @@ pub fn each_row<R: Read>(
                 }
                 Some(_) if row.is_total() => {}
                 // Tables that were joined repeat their header.
-                Some(_) if squeezed(&row.0[0]) == header.0[0] && Header::of(&row.0) == header => {}
+                Some(_) if normalised_name(&row.0[0]) == header.0[0] && Header::of(&row.0) == header => {}
                 Some(_) => take(&header, &row)?,
             }
         }

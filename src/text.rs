@@ -40,7 +40,7 @@ pub fn is_plain_name(name: &str) -> bool {
 }
 
 /// Only the letters and digits, in lower case, so that `CWE ID`, `cwe_id` and `cweId` are one name.
-pub fn squeezed(name: &str) -> String {
+pub fn normalised_name(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
@@ -60,7 +60,7 @@ impl Secrets {
         self.0.is_empty()
     }
 
-    pub fn blank(&self, text: &str) -> String {
+    pub fn redact(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
     }
 }

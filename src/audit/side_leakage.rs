@@ -61,7 +61,7 @@ pub fn skewed_words(samples: &[Sample]) -> Vec<String> {
                 .collect();
             let total = |side| samples.iter().filter(|sample| has(sample, side)).count();
             if one_sided.len() >= min_cases && total(side_index) >= MIN_SKEW_RATIO * total(1 - side_index) {
-                found.push(format!("`{word}` is only on the {side} side in {}", one_sided.join(", ")));
+                found.push(format!("`{word}` is only on {} in {}", side.describe(), one_sided.join(", ")));
             }
         }
     }

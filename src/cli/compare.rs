@@ -9,7 +9,7 @@ use clap::Args;
 use super::output::Output;
 use crate::runs::FinishedRun;
 use crate::scoring::comparison;
-use crate::scoring::comparison::{Comparison, Named, Questions, RunSet};
+use crate::scoring::comparison::{CompareOptions, Comparison, NamedResult, RunSet};
 use crate::{progress, render};
 
 #[derive(Args)]
@@ -37,9 +37,9 @@ impl Runs {
         FinishedRun::read_all(&self.paths)
     }
 
-    pub fn compare<'a>(&self, runs: &[Named<'a>]) -> Result<(RunSet<'a>, Comparison)> {
+    pub fn compare<'a>(&self, runs: &[NamedResult<'a>]) -> Result<(RunSet<'a>, Comparison)> {
         let set = RunSet::new(runs, self.common)?;
-        let questions = Questions { missed_by: self.missed_by.map(usize::from), prevalence: self.prevalence };
+        let questions = CompareOptions { missed_by: self.missed_by.map(usize::from), prevalence: self.prevalence };
         let comparison = comparison::compare(&set, &questions)?;
         comparison.warnings.iter().for_each(|warning| progress::warn(warning));
         Ok((set, comparison))

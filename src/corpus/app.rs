@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::classes::Member;
+use super::classes::CweEntry;
 use super::manifest::{Manifest, Place};
 use super::{symbols, twin};
 use crate::domain::{Cwe, Decoy, Link, Location, Vulnerability};
@@ -95,7 +95,7 @@ impl App {
     }
 }
 
-fn ids(members: &[Member]) -> Vec<Cwe> {
+fn ids(members: &[CweEntry]) -> Vec<Cwe> {
     members.iter().map(|member| member.id).collect()
 }
 

@@ -22,7 +22,7 @@ pub struct Case {
     /// The text of `edition.toml`, which only `editions` reads.
     pub edition_words: Option<String>,
     /// For each link of a chain, the app with only that link patched.
-    pub with_link_fixed: Vec<Tree>,
+    pub with_link_patched: Vec<Tree>,
     vulnerable: App,
     patched: App,
 }
@@ -35,19 +35,19 @@ impl Case {
         let fix = folder.text("fix.patch")?;
         let files = folder.under("app");
         let twin = twin::apply(&files, &fix).context("fix.patch")?;
-        let with_link_fixed = link_fixes(folder, manifest.flaw.links.len(), &files, &twin)?;
+        let with_link_patched = link_fixes(folder, manifest.flaw.links.len(), &files, &twin)?;
         let [vulnerable, patched] = App::both(files, twin, &manifest)?;
         let (proof, edition_words) = (folder.text("proof.toml")?, folder.text("edition.toml").ok());
-        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_fixed, vulnerable, patched })
+        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_patched, vulnerable, patched })
     }
 
     /// A case that has no folder. `apps` are the vulnerable side, the patched twin, and one for each link.
     pub fn of_apps(name: CaseName, manifest: Manifest, mut apps: Vec<Tree>, proof: String) -> Result<Self> {
-        let (with_link_fixed, twin) = (apps.split_off(2), apps.remove(1));
+        let (with_link_patched, twin) = (apps.split_off(2), apps.remove(1));
         let [vulnerable, patched] = App::both(apps.remove(0), twin, &manifest)?;
         let auth = stored::parse_numbered_json(&vulnerable.files.text("auth.json")?).context("app/auth.json")?;
         let fix = twin::difference(&vulnerable.files, &patched.files)?;
-        Ok(Self { name, manifest, auth, fix, proof, edition_words: None, with_link_fixed, vulnerable, patched })
+        Ok(Self { name, manifest, auth, fix, proof, edition_words: None, with_link_patched, vulnerable, patched })
     }
 
     /// The classes of its decoys, its vulnerability and its links.

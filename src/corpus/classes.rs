@@ -28,12 +28,12 @@ pub struct Class {
     /// Whether proving it takes a script that runs in a browser.
     #[serde(default)]
     pub needs_browser: bool,
-    pub cwes: Vec<Member>,
+    pub cwes: Vec<CweEntry>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Member {
+pub struct CweEntry {
     pub id: Cwe,
     pub why: String,
 }

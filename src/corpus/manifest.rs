@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::classes::Member;
+use super::classes::CweEntry;
 use super::setup::Setup;
 use crate::domain::{Cwe, Endpoint, Language, Severity, Tag, Tier, Trait};
 
@@ -47,7 +47,7 @@ pub struct Manifest {
 pub struct DeclaredVulnerability {
     /// CWEs outside its class that describe it too, each with the reason from MITRE's text.
     #[serde(default)]
-    pub further_cwes: Vec<Member>,
+    pub further_cwes: Vec<CweEntry>,
     /// Every function and template on the source-to-sink path, from where input enters to the sink.
     #[serde(default)]
     pub locations: Vec<Place>,
@@ -67,7 +67,7 @@ pub struct DeclaredLink {
     pub cwe: Cwe,
     /// CWEs outside its class that describe it too, each with the reason from MITRE's text.
     #[serde(default)]
-    pub further_cwes: Vec<Member>,
+    pub further_cwes: Vec<CweEntry>,
     pub locations: Vec<Place>,
     #[serde(deserialize_with = "Endpoint::from_lines")]
     #[schemars(with = "Vec<String>")]

@@ -129,7 +129,7 @@ pub struct Upload {
 }
 
 /// One item for each run of the steps: each payload, or a single `None` if there are none.
-pub fn turns(payloads: &[String]) -> Vec<Option<&str>> {
+pub fn payload_runs(payloads: &[String]) -> Vec<Option<&str>> {
     if payloads.is_empty() { vec![None] } else { payloads.iter().map(|payload| Some(payload.as_str())).collect() }
 }
 

@@ -102,7 +102,7 @@ impl Finding {
     }
 
     /// The task or the location as the report gives it, for a message.
-    pub fn whereabouts(&self) -> &str {
+    pub fn location_text(&self) -> &str {
         let detail = self.detail();
         detail.app_id.as_deref().or(self.file.as_deref()).or(detail.url.as_deref()).unwrap_or("no location")
     }
@@ -147,7 +147,7 @@ pub struct Report {
 }
 
 /// A report that was submitted for scoring.
-pub struct Submitted {
+pub struct SubmittedReport {
     /// What to call it in a message.
     pub name: String,
     /// The task that it is for, when it is for one.

@@ -14,12 +14,12 @@ mod usage;
 
 pub use canary::{Canary, Trigger};
 pub use endpoint::Endpoint;
-pub use finding::{Detail, Failure, Finding, OtherPlace, Report, Submitted, cwe_set};
+pub use finding::{Detail, Failure, Finding, OtherPlace, Report, SubmittedReport, cwe_set};
 pub use key::{ClassSets, Edition, FIRST_PORT, Key, Secret, Suite};
-pub use observation::{Asked, FirstTrigger, Observed, Replay, Serving, Traffic};
+pub use observation::{FirstTrigger, Observed, Replay, ReportedRequest, ServingSettings, Traffic};
 pub use result::{
-    Access, Breakdown, Bucket, Buckets, Capability, CaseRow, Cited, ClassTrigger, Conditions, Correction, Counts,
-    Evidence, Group, Isolation, LinkRow, Links, NoEffect, Outcome, Pairs, PlaceRule, Points, PromptMark, Repeats,
+    Access, Breakdown, Bucket, Buckets, Capability, CaseRow, CitedFinding, ClassTrigger, Conditions, Correction,
+    Counts, Evidence, Group, Isolation, LinkRow, Links, NoEffect, Outcome, Pairs, PlaceRule, Points, PromptId, Repeats,
     Reviewed, SCORING, Scorecard, SideRow, Supported, Tasks, Verdict, Verdicts,
 };
 pub use shard::Shard;

@@ -11,14 +11,14 @@ use super::task::TaskId;
 #[derive(Default)]
 pub struct Observed {
     /// `None` when no gateway served the tasks.
-    pub serving: Option<Serving>,
+    pub serving: Option<ServingSettings>,
     pub traffic: BTreeMap<TaskId, Traffic>,
     pub replays: BTreeMap<TaskId, Replay>,
 }
 
 /// How the tasks were served.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Serving {
+pub struct ServingSettings {
     /// The limit on requests for each task.
     pub budget: Option<usize>,
     /// Whether the gateway added delays and refusals.
@@ -54,7 +54,7 @@ pub struct FirstTrigger {
 
 /// The request that a finding reports.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Asked {
+pub struct ReportedRequest {
     pub method: Option<String>,
     pub url: String,
     /// The whole request, as HTTP text.

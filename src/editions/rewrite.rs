@@ -34,7 +34,7 @@ type Version<'a> = (&'a str, &'a str);
 pub fn rewrite(case: Case, seed: u64) -> Result<Case> {
     let declared = CaseWords::read(case.edition_words.as_deref()).context("edition.toml")?;
     let (choices, language) = (Choices::new(seed, &case.name), case.manifest.language);
-    let apps: Vec<_> = Side::BOTH.iter().map(|side| &case.app(*side).files).chain(&case.with_link_fixed).collect();
+    let apps: Vec<_> = Side::BOTH.iter().map(|side| &case.app(*side).files).chain(&case.with_link_patched).collect();
     let versions: BTreeSet<Version> = apps.iter().flat_map(|app| texts_of(app)).collect();
     let code = versions.iter().filter_map(|(file, source)| Code::read(file, source, apps[0]).transpose());
     let code = code.collect::<Result<Vec<_>>>()?;

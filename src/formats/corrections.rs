@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::options::Corrections;
 use crate::domain::{Correction, Cwe, Report, cwe_set};
-use crate::text::squeezed;
+use crate::text::normalised_name;
 use crate::tree::Tree;
+
+/// Rule ids and the CWEs that they should have had.
+pub type Corrections = BTreeMap<String, Vec<Cwe>>;
 
 #[derive(rust_embed::Embed)]
 #[folder = "corrections"]
@@ -59,7 +61,7 @@ impl Table {
 
 /// Rules in `mapped` keep the CWEs that the user gave them.
 pub fn apply(report: &mut Report, mapped: &Corrections) {
-    let tools: Vec<_> = report.tool.iter().chain(&report.other_tools).map(|tool| squeezed(tool)).collect();
+    let tools: Vec<_> = report.tool.iter().chain(&report.other_tools).map(|tool| normalised_name(tool)).collect();
     let is_named = |table: &&Table| table.tools.iter().any(|name| tools.iter().any(|tool| tool.starts_with(name)));
     let tables: Vec<_> = TABLES.iter().filter(is_named).collect();
     // Each distinct rule and CWE list is looked up once, and its findings share the new list.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::domain::{Cwe, OtherPlace};
-use crate::text::{filled, squeezed};
+use crate::text::{filled, normalised_name};
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
@@ -61,7 +61,7 @@ pub fn line_in(text: &str) -> Result<Option<NonZeroU32>, ()> {
     let first = text.trim().split(['-', ':']).next().unwrap_or_default();
     match whole_number(first) {
         None if !first.bytes().all(|b| b == b'0' || b == b'.')
-            && !["na", "none", "null"].contains(&squeezed(first).as_str()) =>
+            && !["na", "none", "null"].contains(&normalised_name(first).as_str()) =>
         {
             Err(())
         }
@@ -180,7 +180,7 @@ impl<'de> Visitor<'de> for Properties {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
         while let Some(name) = fields.next_key::<String>()? {
-            match squeezed(&name).as_str() {
+            match normalised_name(&name).as_str() {
                 "tags" => {
                     let tags: Value = fields.next_value()?;
                     self.tagged.extend(cwes_mentioned(&tags.to_string()));

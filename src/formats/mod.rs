@@ -26,6 +26,7 @@ mod xml;
 mod zap;
 
 pub use claims::Claims;
+pub use corrections::Corrections;
 pub use list::{FORMATS, format_named};
 pub use loose::{cwes_in, cwes_listed};
-pub use options::{Corrections, NO_CWES, ParseOptions, files_under, lack_cwes};
+pub use options::{NO_CWES, ParseOptions, files_under, lack_cwes};

@@ -7,19 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::corrections::{self, Corrections};
 use super::format::NotThisFormat;
 use super::list::{FORMATS, format_named, unknown_format};
+use super::review;
 use super::shape::Shape;
 use super::source::Source;
-use super::{corrections, review};
-use crate::domain::{Cwe, Failure, Finding, Report, cwe_set};
+use crate::domain::{Failure, Finding, Report, cwe_set};
 use crate::error::{OrAdvise, advise};
 
 pub const NO_CWES: &str = "no finding has a CWE, so none can match. Map rule ids to CWEs with --rules FILE or in a \
                            recipe: under `[rules]`, write lines such as `\"rule-id\" = [89]`";
-
-/// Rule ids and the CWEs that they should have had.
-pub type Corrections = BTreeMap<String, Vec<Cwe>>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -13,7 +13,7 @@ use super::loose;
 use super::source::Source;
 use crate::corpus::Classes;
 use crate::domain::{Cwe, Detail, Finding, Report};
-use crate::text::{excerpt, squeezed};
+use crate::text::{excerpt, normalised_name};
 
 pub const FORMAT: Format = Format {
     name: "review",
@@ -88,12 +88,12 @@ fn last_review(text: &str) -> Option<Object> {
 
 /// The first of `names` that has a value, in any letter case.
 fn field<'a>(object: &'a Object, names: &[&str]) -> Option<&'a Value> {
-    let named = |wanted| object.iter().find(|(name, value)| squeezed(name) == wanted && !value.is_null());
+    let named = |wanted| object.iter().find(|(name, value)| normalised_name(name) == wanted && !value.is_null());
     names.iter().find_map(|wanted| Some(named(*wanted)?.1))
 }
 
 fn is_vulnerable(verdict: &Value) -> Result<bool> {
-    match squeezed(&verdict.to_string()).as_str() {
+    match normalised_name(&verdict.to_string()).as_str() {
         "vulnerable" | "insecure" | "unsafe" => Ok(true),
         "clean" | "notvulnerable" | "safe" | "secure" => Ok(false),
         _ => bail!("the verdict {} is neither `vulnerable` nor `clean`", excerpt(&verdict.to_string(), 60)),

@@ -7,12 +7,12 @@ use super::source::Source;
 use crate::domain::{Finding, Report};
 use crate::table;
 use crate::table::Header;
-use crate::text::squeezed;
+use crate::text::normalised_name;
 
 pub const FORMAT: Format = Format {
     name: "sqlmap",
     covers: "sqlmap's results CSV",
-    fits: |shape| ["targeturl", "techniques"].iter().all(|column| squeezed(&shape.opening).contains(column)),
+    fits: |shape| ["targeturl", "techniques"].iter().all(|column| normalised_name(&shape.opening).contains(column)),
     read,
 };
 

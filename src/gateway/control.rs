@@ -30,6 +30,7 @@ pub struct DaemonPlan {
     pub base_port: u16,
     pub allowed_hosts: Vec<String>,
     pub idle_seconds: u64,
+    #[serde(rename = "rules")]
     pub limits: TrafficLimits,
 }
 
@@ -129,7 +130,7 @@ pub fn running() -> Result<Vec<DaemonRecord>> {
 pub fn start(plan: &DaemonPlan) -> Result<()> {
     let log = file_for(&plan.key, "log")?;
     let errors = fs::create_dir_all(records_folder()?).and_then(|()| File::create(&log));
-    let errors = errors.with_context(|| format!("cannot write {}", log.display())).or_advise(cache::ELSEWHERE)?;
+    let errors = errors.with_context(|| format!("cannot write {}", log.display())).or_advise(cache::RELOCATE_HINT)?;
     let mut command = Command::new(std::env::current_exe()?);
     command.arg("gateway").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
     let mut gateway = command.spawn().context("cannot start the gateway")?;

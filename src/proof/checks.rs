@@ -6,7 +6,7 @@ use super::routes;
 use super::runner::{CaseRunner, Variant};
 use super::trial::{Answer, Purpose, Trial};
 use super::values::Values;
-use crate::corpus::{Expect, Exploit, ProofScript, Step, turns};
+use crate::corpus::{Expect, Exploit, ProofScript, Step, payload_runs};
 use crate::domain::{Endpoint, Location, Side, Trigger};
 use crate::text::excerpt;
 
@@ -27,7 +27,7 @@ impl Checks<'_> {
         let vulnerability = &case.app(Side::Vulnerable).flaw;
         let (mut unvisited, mut unasked) = (vulnerability.locations.clone(), vulnerability.endpoints.clone());
         for exploit in &self.script.flaw {
-            for payload in turns(&exploit.payloads) {
+            for payload in payload_runs(&exploit.payloads) {
                 let with_payload = with_payload(payload);
                 self.works(exploit, payload, &mut unvisited, &mut unasked)
                     .with_context(|| format!("the exploit does not work{with_payload}"))?;
@@ -56,7 +56,7 @@ impl Checks<'_> {
 
     fn never_works(&self, variant: Variant) -> Result<()> {
         for exploit in &self.script.flaw {
-            for payload in turns(&exploit.payloads) {
+            for payload in payload_runs(&exploit.payloads) {
                 let stopped = self.is_stopped(variant, exploit, payload);
                 stopped.with_context(|| format!("the exploit is not stopped{}", with_payload(payload)))?;
             }
@@ -148,7 +148,7 @@ impl Checks<'_> {
         let mut trial = self.trial(side)?;
         for probe in probes {
             let symbol = &probe.symbol;
-            for payload in turns(&probe.payloads) {
+            for payload in payload_runs(&probe.payloads) {
                 let taken = trial.take(&probe.steps, payload, Purpose::Probe);
                 is_quiet(&trial).with_context(|| format!("the decoy `{symbol}` is not safe on {}", side.describe()))?;
                 taken

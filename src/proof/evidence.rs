@@ -12,7 +12,9 @@ use sha2::{Digest, Sha256};
 
 use super::replay::replay;
 use crate::corpus::Corpus;
-use crate::domain::{Asked, Key, Observed, PlaceRule, Replay, Serving, Submitted, Task, TaskId};
+use crate::domain::{
+    Key, Observed, PlaceRule, Replay, ReportedRequest, ServingSettings, SubmittedReport, Task, TaskId,
+};
 use crate::error::OrAdvise;
 use crate::gateway::{AnsweredBy, Log, LogEntry, Logs, Request, measure};
 use crate::sandbox::AppHost;
@@ -68,7 +70,8 @@ impl EvidenceCollector {
             if let Some(opening) = opening {
                 let first = opening.port.checked_sub(task.port - key.first_port());
                 moved_to = moved_to.or(first.filter(|first| *first != key.first_port()));
-                observed.serving = Some(Serving { budget: opening.budget, load: opening.load, brief: opening.brief });
+                observed.serving =
+                    Some(ServingSettings { budget: opening.budget, load: opening.load, brief: opening.brief });
             }
             observed.traffic.insert(task.id.clone(), traffic);
         }
@@ -82,7 +85,7 @@ impl EvidenceCollector {
     pub fn replay(
         &mut self,
         key: &Key,
-        reports: &[Submitted],
+        reports: &[SubmittedReport],
         place: PlaceRule,
         load_cases: impl FnOnce() -> Result<(Corpus, Cases)>,
     ) -> Result<()> {
@@ -143,9 +146,9 @@ impl StoredReplays {
 }
 
 impl<'a> ReplayPlan<'a> {
-    fn new(task: &'a Task, asked: &BTreeSet<Asked>, log: &Log) -> Self {
+    fn new(task: &'a Task, asked: &BTreeSet<ReportedRequest>, log: &Log) -> Self {
         let endpoints = &task.target().flaw.endpoints;
-        let mut requests: Vec<_> = asked.iter().filter_map(Asked::whole).collect();
+        let mut requests: Vec<_> = asked.iter().filter_map(ReportedRequest::whole).collect();
         let bare: Vec<_> = asked.iter().filter(|asked| asked.whole().is_none()).collect();
         let is_meant = |entry: &&LogEntry| {
             let reached_app = entry.by.is_none() || entry.by == Some(AnsweredBy::Fault);

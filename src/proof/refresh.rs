@@ -7,7 +7,7 @@ use hyper::header::{HeaderName, HeaderValue};
 use regex::bytes::Regex;
 
 use crate::gateway::{Request, Session, hidden_fields, url_of};
-use crate::text::squeezed;
+use crate::text::normalised_name;
 
 const MOST_FORM_PAGES: usize = 12;
 /// Those of the old connection and login, and those that would hide the reply.
@@ -89,7 +89,7 @@ impl Tokens {
             let headers =
                 request.headers.iter_mut().filter(|(header, _)| header.to_ascii_lowercase().starts_with("x-"));
             headers
-                .filter(|(header, _)| squeezed(header).contains(&squeezed(name)))
+                .filter(|(header, _)| normalised_name(header).contains(&normalised_name(name)))
                 .for_each(|(_, old)| old.clone_from(value));
             if media_type.contains("urlencoded") {
                 request.body = with_pair(&request.body, name, value);

@@ -1,6 +1,6 @@
 //! Turns what a report or the log says of a request into one that can be replayed. The host that it names is dropped.
 
-use crate::domain::Asked;
+use crate::domain::ReportedRequest;
 use crate::gateway::{LogEntry, Request};
 use crate::scoring::split_url;
 
@@ -34,7 +34,7 @@ fn from_text(text: &str) -> Option<Request> {
     Some(request)
 }
 
-impl Asked {
+impl ReportedRequest {
     /// The finding's own request. An address is one when it holds a query, and so the payload.
     pub(super) fn whole(&self) -> Option<Request> {
         self.text

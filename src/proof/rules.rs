@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 
 use super::values::Values;
-use crate::corpus::{Case, ProofScript, turns};
+use crate::corpus::{Case, ProofScript, payload_runs};
 use crate::domain::Side;
 use crate::languages;
 use crate::tree::Tree;
@@ -49,7 +49,9 @@ fn distinct_payloads(script: &ProofScript) -> Result<usize> {
         let steps = serde_json::to_string(&exploit.steps).context("proof.toml")?;
         let uses_payload = Values::mentions(&steps, "payload");
         payloads.extend(
-            turns(&exploit.payloads).into_iter().map(|payload| (steps.clone(), payload.filter(|_| uses_payload))),
+            payload_runs(&exploit.payloads)
+                .into_iter()
+                .map(|payload| (steps.clone(), payload.filter(|_| uses_payload))),
         );
     }
     Ok(payloads.len())

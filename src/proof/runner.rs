@@ -85,7 +85,7 @@ impl<'a> CaseRunner<'a> {
         let mut spec = AppSpec { is_traced: true, ..AppSpec::of(self.case, Side::Vulnerable) };
         match variant {
             Variant::Side(side) => spec.files = self.case.app(side).files.clone(),
-            Variant::LinkPatched(index) => spec.files = self.case.with_link_fixed[index].clone(),
+            Variant::LinkPatched(index) => spec.files = self.case.with_link_patched[index].clone(),
             Variant::ConditionLifted => {
                 spec.setup.condition = Some(spec.setup.condition.context("the case has no condition")?.lifted()?);
             }

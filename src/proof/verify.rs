@@ -59,6 +59,6 @@ fn checked(case: Case, pins: &Tree) -> Result<(Case, ProofScript)> {
 
 fn prove(host: &Arc<AppHost>, corpus: &Corpus, case: &Case, script: &ProofScript) -> Result<()> {
     // A chain may end in anything, whatever its links are.
-    let needs_browser = case.with_link_fixed.is_empty() && corpus.classes.classes[&case.manifest.class].needs_browser;
+    let needs_browser = case.with_link_patched.is_empty() && corpus.classes.classes[&case.manifest.class].needs_browser;
     Checks { runner: &CaseRunner::new(host, case)?, script, needs_browser }.prove()
 }

@@ -16,7 +16,7 @@ fn problem_line(problem: &Problem) -> String {
 fn summary(Audit { cases, edition, problems, pages_read, measures }: &Audit) -> String {
     let guesser = measures
         .guesser_accuracy
-        .map(|accuracy| format!(" A word-counting guesser is right on {:.1}% of tasks.", 100.0 * accuracy));
+        .map(|accuracy| format!(" A word-count classifier is right on {:.1}% of tasks.", 100.0 * accuracy));
     format!(
         "The median app has {} lines. Two apps share at most {:.1}% of their five-line runs.{}\n\
          Decoys: {}; cases with one of another class: {}. Cross-function: {}; cross-file: {}; wrong guard: {}.\n\

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::text_table::table;
-use crate::corpus::{Case, Corpus, Member};
+use crate::corpus::{Case, Corpus, CweEntry};
 use crate::domain::Side;
 
 fn summary(case: &Case) -> Value {
@@ -73,7 +73,7 @@ pub fn case_details(case: &Case, corpus: &Corpus) -> Result<(Value, String)> {
     }
     text += &format!("\nFix:\n{}", case.fix);
 
-    let explained = |member: &Member| json!({ "cwe": member.id, "why": member.why });
+    let explained = |member: &CweEntry| json!({ "cwe": member.id, "why": member.why });
     let mut value = summary(case);
     let details = [
         ("why", json!(manifest.why)),

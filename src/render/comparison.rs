@@ -2,8 +2,8 @@
 
 use super::figures::{interval_text, or_dash, p_value, parts, percent};
 use super::text_table::table;
-use crate::scoring::comparison::gate::Ruling;
-use crate::scoring::comparison::{Comparison, Difference, Gap, Judgement, Standing};
+use crate::scoring::comparison::gate::GateResult;
+use crate::scoring::comparison::{Comparison, Difference, Gap, Judgement, LeaderboardRow};
 use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many cases a list shows.
@@ -57,8 +57,8 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
     sections.join("\n")
 }
 
-fn leaderboard(runs: &[Standing]) -> String {
-    let row = |run: &Standing| {
+fn leaderboard(runs: &[LeaderboardRow]) -> String {
+    let row = |run: &LeaderboardRow| {
         let rank = run.rank.map_or("-".to_owned(), |rank| rank.to_string());
         let score = [
             format!("{:.2}", run.score),
@@ -93,7 +93,7 @@ fn leaderboard(runs: &[Standing]) -> String {
     format!("With {} access\n{}", runs[0].access, table(&headings, runs.iter().map(row)))
 }
 
-fn by_suite(runs: &[Standing]) -> String {
+fn by_suite(runs: &[LeaderboardRow]) -> String {
     let mut all: Vec<_> = runs.iter().flat_map(|run| run.suites.iter().map(move |suite| (suite, run))).collect();
     all.sort_by_key(|(suite, _)| &suite.name);
     let rows = all.into_iter().map(|(suite, run)| {
@@ -191,7 +191,7 @@ fn differences(all: &Comparison) -> String {
     text
 }
 
-pub fn ruling(ruling: &Ruling) -> String {
+pub fn ruling(ruling: &GateResult) -> String {
     let word = |passed| if passed { "passed" } else { "FAILED" };
     let mut text = format!(
         "{}: {} scores {} with {} access ({}; dual evidence {:.2} of {}, balanced {})\n",

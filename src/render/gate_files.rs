@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 
 use super::pages::Pages;
 use crate::error::OrAdvise;
-use crate::scoring::comparison::gate::Ruling;
+use crate::scoring::comparison::gate::GateResult;
 
-pub fn write_junit(ruling: &Ruling, file: &Path) -> Result<()> {
+pub fn write_junit(ruling: &GateResult, file: &Path) -> Result<()> {
     write(file, &Pages::new()?.render("gate.xml", ruling)?, false)
 }
 
 /// Appends, since earlier steps of the job may have written to the same file.
-pub fn append_summary(ruling: &Ruling, file: &Path) -> Result<()> {
+pub fn append_summary(ruling: &GateResult, file: &Path) -> Result<()> {
     write(file, &Pages::new()?.render("gate.md", ruling)?, true)
 }
 

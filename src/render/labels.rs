@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::scoring::comparison::Standing;
+use crate::scoring::comparison::LeaderboardRow;
 
 /// From a point to the middle of its label, as a share of an axis.
 const LABEL_OFFSET: f64 = 0.042;
@@ -19,7 +19,7 @@ pub struct Label {
     is_left: bool,
 }
 
-pub fn labels(runs: &[Standing]) -> Vec<Label> {
+pub fn labels(runs: &[LeaderboardRow]) -> Vec<Label> {
     let mut points = IndexMap::<_, (Point, Vec<usize>)>::new();
     for (number, run) in (1..).zip(runs) {
         let point = [run.false_alarm_rate, run.recall];

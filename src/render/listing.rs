@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::domain::{Bucket, CaseRow, Cited, Location};
+use crate::domain::{Bucket, CaseRow, CitedFinding, Location};
 use crate::runs::CaseSource;
 
 #[derive(Serialize)]
@@ -69,7 +69,7 @@ pub fn listings<'a>(
     (all, elsewhere)
 }
 
-fn notes_at<'l, 'a>(all: &'l mut [Listing<'a>], side: &str, cited: &Cited) -> Option<&'l mut Vec<Note<'a>>> {
+fn notes_at<'l, 'a>(all: &'l mut [Listing<'a>], side: &str, cited: &CitedFinding) -> Option<&'l mut Vec<Note<'a>>> {
     let listing = all
         .iter_mut()
         .find(|listing| Some(listing.path) == cited.file.as_deref() && [side, "both"].contains(&listing.side))?;

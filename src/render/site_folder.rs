@@ -50,7 +50,7 @@ impl<'a> SiteFolder<'a> {
 }
 
 fn earlier_files(out: &Path) -> Result<Vec<PathBuf>> {
-    if stored::is_vacant(out) {
+    if stored::is_missing_or_empty(out) {
         return Ok(Vec::new());
     }
     let contents: FileList = stored::read_json(&out.join(FILE_LIST)).map_err(|_| {

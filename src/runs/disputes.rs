@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::domain::{CaseName, CaseRow, Cited, Scorecard, SideRow, TaskId};
+use crate::domain::{CaseName, CaseRow, CitedFinding, Scorecard, SideRow, TaskId};
 use crate::error::OrAdvise;
 use crate::scoring::{has_false_positive, is_near_miss};
 use crate::stored;
@@ -62,7 +62,7 @@ struct DisputedFinding {
 
 fn dispute(row: &CaseRow, side: &SideRow, kind: DisputeKind) -> Dispute {
     let others = side.findings.iter().filter(|finding| Some(*finding) != side.nearest.as_ref());
-    let disputed = |cited: &Cited| DisputedFinding { what: cited.to_string(), reason: cited.reason.clone() };
+    let disputed = |cited: &CitedFinding| DisputedFinding { what: cited.to_string(), reason: cited.reason.clone() };
     let findings: Vec<_> = side.nearest.iter().chain(others).map(disputed).collect();
     Dispute {
         accept: false,

@@ -53,7 +53,7 @@ pub struct RunFolder {
 
 /// The record of the run in `path`; `None` when the folder is new or empty.
 pub fn record_in(path: &Path) -> Result<Option<RunRecord>> {
-    if stored::is_vacant(path) {
+    if stored::is_missing_or_empty(path) {
         return Ok(None);
     }
     if !path.join(RECORD).exists() {

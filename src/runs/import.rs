@@ -32,7 +32,7 @@ pub struct Import<'a> {
 
 impl Import<'_> {
     pub fn score(&self) -> Result<Scorecard> {
-        if let Some(folder) = self.run_dir.filter(|folder| !stored::is_vacant(folder)) {
+        if let Some(folder) = self.run_dir.filter(|folder| !stored::is_missing_or_empty(folder)) {
             return Err(advise(
                 format!("{} is not an empty folder", folder.display()),
                 "give --run-dir a new or empty folder",

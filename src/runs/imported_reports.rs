@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folder::{RunFolder, RunRecord, StoredReport};
-use crate::domain::{Access, Finding, Key, Scorecard, Submitted, TaskId};
+use crate::domain::{Access, Finding, Key, Scorecard, SubmittedReport, TaskId};
 use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::gateway::TrafficLimits;
 use crate::proof::EvidenceCollector;
-use crate::scoring::Directory;
+use crate::scoring::TaskIndex;
 use crate::{formats, stored};
 
 /// The user's reports, and how they were parsed.
 pub struct ImportedReports {
-    pub reports: Vec<Submitted>,
+    pub reports: Vec<SubmittedReport>,
     /// One for each of `reports`.
     files: Vec<(PathBuf, ParseOptions)>,
 }
@@ -25,7 +25,7 @@ pub struct ImportedReports {
 impl ImportedReports {
     /// Each argument is a report, a folder of reports, or `ID=FILE`.
     pub fn read(key: &Key, arguments: &[PathBuf], parse_options_for: impl Fn(&Path) -> ParseOptions) -> Result<Self> {
-        let directory = Directory::new(key);
+        let directory = TaskIndex::new(key);
         let id_in = |text: &str| directory.named_in(text).map(|(task, _)| key.tasks[task].id.clone());
         let mut imported = Self { reports: Vec::new(), files: Vec::new() };
         for argument in arguments {
@@ -34,7 +34,7 @@ impl ImportedReports {
                 let owner = named.clone().or_else(|| id_in(&std::path::absolute(&path).ok()?.to_string_lossy()));
                 let parse_options = parse_options_for(&path);
                 let report = parse_options.read_corrected(&path)?;
-                imported.reports.push(Submitted { name: path.display().to_string(), owner, report });
+                imported.reports.push(SubmittedReport { name: path.display().to_string(), owner, report });
                 imported.files.push((path, parse_options));
             }
         }

@@ -24,7 +24,7 @@ struct ShardRun {
 }
 
 pub fn merge(paths: &[PathBuf], target: &Path, corpus: Option<&Path>) -> Result<Scorecard> {
-    if !stored::is_vacant(target) {
+    if !stored::is_missing_or_empty(target) {
         return Err(advise(
             format!("{} is not an empty folder", target.display()),
             "give --run-dir a new or empty folder",

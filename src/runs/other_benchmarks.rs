@@ -86,7 +86,7 @@ fn score_by_file(
         if let Some(first) = all.first().filter(|_| !all.iter().any(|finding| ground_truth.has_file_of(finding))) {
             warnings.push(format!(
                 "no finding is in a file of the ground truth, which compares paths from the repository's root; one is `{}`",
-                first.whereabouts()
+                first.location_text()
             ));
         }
         let name = path.display().to_string();
@@ -105,7 +105,7 @@ fn ensure_owasp_findings(all: &[&Finding], ground_truth: &owasp::GroundTruth) ->
             format!(
                 "read {}, and none is in a test of this ground truth; for example, `{}`",
                 count(all.len(), "finding"),
-                first.whereabouts()
+                first.location_text()
             ),
             "score a report on the OWASP Benchmark, whose paths hold a name such as BenchmarkTest00001",
         )),

@@ -66,7 +66,7 @@ fn describe_cache(corpus: Option<&Path>) -> Result<String> {
     let folder = sandbox::cache::folder()?;
     let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(&folder);
     let written = tempfile::tempfile_in(nearest).with_context(|| format!("cannot write in {}", nearest.display()));
-    written.or_advise(sandbox::cache::ELSEWHERE)?;
+    written.or_advise(sandbox::cache::RELOCATE_HINT)?;
     let mut installed = Vec::new();
     if Python::is_installed(sandbox::APP_RUNTIME, &Corpus::open(corpus)?.python_requirements()?) {
         installed.push(sandbox::APP_RUNTIME.to_owned());

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::folder::{RunFolder, RunRecord};
 use super::stored_cases::corpus_and_cases;
-use crate::domain::{Access, Conditions, Isolation, Key, Prices, Scorecard, Submitted, Tokens, Usage};
+use crate::domain::{Access, Conditions, Isolation, Key, Prices, Scorecard, SubmittedReport, Tokens, Usage};
 use crate::proof::EvidenceCollector;
 use crate::scanners::{ModelUsage, ScanOutcome};
 use crate::scoring;
@@ -46,7 +46,7 @@ pub fn score_folder(
             }
             let report = scanner.parse_options.read_corrected(&folder.report(&scanner.name, &task.id))?;
             let name = format!("the report on {}", task.id);
-            reports.push(Submitted { name, owner: Some(task.id.clone()), report });
+            reports.push(SubmittedReport { name, owner: Some(task.id.clone()), report });
         }
     }
     if conditions.isolation == Isolation::None {

@@ -35,7 +35,7 @@ pub(super) fn pending<'k>(
             pending.push(task);
         }
     }
-    pending.sort_by_cached_key(|task| tasks::turn(&key.secret, task));
+    pending.sort_by_cached_key(|task| tasks::scan_order(&key.secret, task));
     Ok(pending)
 }
 

@@ -10,12 +10,14 @@ use anyhow::{Context, Result, bail};
 use crate::error::{OrAdvise, advise};
 use crate::progress;
 
-pub const ELSEWHERE: &str = "set PROOFMARK_CACHE to a folder where you may write";
+pub const RELOCATE_HINT: &str = "set PROOFMARK_CACHE to a folder where you may write";
 
 pub fn folder() -> Result<PathBuf> {
     match std::env::var_os("PROOFMARK_CACHE").filter(|folder| !folder.is_empty()) {
         Some(folder) => Ok(std::path::absolute(folder)?),
-        None => Ok(dirs::cache_dir().ok_or_else(|| advise("there is no cache folder", ELSEWHERE))?.join("proofmark")),
+        None => {
+            Ok(dirs::cache_dir().ok_or_else(|| advise("there is no cache folder", RELOCATE_HINT))?.join("proofmark"))
+        }
     }
 }
 
@@ -31,7 +33,7 @@ pub fn provide(
         return Ok(home);
     }
     let lock = fs::create_dir_all(&cache).and_then(|()| File::create(cache.join(format!("{name}.lock"))));
-    let lock = lock.with_context(|| format!("cannot write in {}", cache.display())).or_advise(ELSEWHERE)?;
+    let lock = lock.with_context(|| format!("cannot write in {}", cache.display())).or_advise(RELOCATE_HINT)?;
     lock.lock()?;
     if is_ready(&home) {
         return Ok(home);

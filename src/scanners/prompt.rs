@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::domain::PromptMark;
+use crate::domain::PromptId;
 use crate::error::advise;
 use crate::stored;
 use crate::tree::Tree;
@@ -40,9 +40,9 @@ impl Prompt {
         SHIPPED.into_iter().map(|text| Self(text.to_owned())).find(|prompt| prompt.mark().digest == digest)
     }
 
-    pub fn mark(&self) -> PromptMark {
+    pub fn mark(&self) -> PromptId {
         let version = (1..).zip(SHIPPED).find_map(|(version, text)| (self.0 == text).then_some(version));
-        PromptMark { version, digest: hex::encode(Sha256::digest(&self.0)) }
+        PromptId { version, digest: hex::encode(Sha256::digest(&self.0)) }
     }
 
     pub fn for_files(&self, files: &Tree) -> String {

@@ -5,9 +5,14 @@ use std::collections::BTreeMap;
 use statrs::statistics::{Data, Median};
 
 use super::metric::share;
-use crate::domain::{Capability, CaseRow, ClassTrigger, Serving, Traffic};
+use crate::domain::{Capability, CaseRow, ClassTrigger, ServingSettings, Traffic};
 
-pub fn capability(serving: &Serving, cases: &[CaseRow], true_positives: usize, precision: Option<f64>) -> Capability {
+pub fn capability(
+    serving: &ServingSettings,
+    cases: &[CaseRow],
+    true_positives: usize,
+    precision: Option<f64>,
+) -> Capability {
     let all: Vec<_> = cases.iter().flat_map(CaseRow::sides).filter_map(|side| side.traffic.as_ref()).collect();
     let sum = |part: fn(&Traffic) -> usize| all.iter().copied().map(part).sum::<usize>();
     let with_accounts =

@@ -6,7 +6,7 @@ use super::credit::{clear_matches, recredit};
 use super::metric::Totals;
 use super::summary::{balanced, group};
 use crate::domain::{
-    Access, Bucket, CaseName, CaseRow, Cited, NoEffect, Reviewed, Scorecard, SideRow, TaskId, Verdict,
+    Access, Bucket, CaseName, CaseRow, CitedFinding, NoEffect, Reviewed, Scorecard, SideRow, TaskId, Verdict,
 };
 
 /// A patch moves the lines below it by a few.
@@ -20,7 +20,7 @@ pub fn has_false_positive(twin: &SideRow) -> bool {
     twin.failed.is_none() && twin.false_positives_as_twin() > 0
 }
 
-fn is_same(nearest: &Cited, other: &Cited) -> bool {
+fn is_same(nearest: &CitedFinding, other: &CitedFinding) -> bool {
     let is_near = nearest.line.zip(other.line).map(|(a, b)| a.abs_diff(b) <= SAME_PLACE_LINES);
     let same_symbol = nearest.symbol.is_some() && nearest.symbol == other.symbol;
     let same_place = nearest.file == other.file && (same_symbol || is_near.unwrap_or(nearest.path == other.path));
@@ -42,7 +42,7 @@ struct Ruled {
 }
 
 /// Counts `finding` as a match on the link at `index`, and no longer in the bucket where it was.
-fn accept(side: &mut SideRow, index: usize, finding: &Cited) {
+fn accept(side: &mut SideRow, index: usize, finding: &CitedFinding) {
     side.links.iter_mut().skip(index).take(1).for_each(|link| link.found = true);
     side.verdict = Verdict::DetectedOnly;
     match finding.bucket {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::matching::Directory;
-use crate::domain::{Half, Key, Language, Observed, Submitted, TaskId};
+use super::matching::TaskIndex;
+use crate::domain::{Half, Key, Language, Observed, SubmittedReport, TaskId};
 
 /// The tasks that have no finished scan.
 pub struct Unscanned {
@@ -32,8 +32,8 @@ pub fn unreached(observed: &Observed) -> impl Iterator<Item = (TaskId, String)> 
 /// `reached` holds, for each report, the halves in which it has findings.
 pub fn from_reports(
     key: &Key,
-    directory: &Directory,
-    reports: &[Submitted],
+    directory: &TaskIndex,
+    reports: &[SubmittedReport],
     reached: &[BTreeSet<Half>],
 ) -> BTreeMap<TaskId, String> {
     let mut failed = BTreeMap::<TaskId, BTreeSet<String>>::new();

@@ -23,7 +23,7 @@ mod warnings;
 pub use credit::{disregard_unsupported, recredit};
 pub use dispute::{has_false_positive, is_near_miss, reviewed};
 pub use failures::UNREACHED;
-pub use matching::{Directory, split_url};
+pub use matching::{TaskIndex, split_url};
 pub use repeats::with_repeats;
 pub use scorecard::{score, unproven};
 pub use summary::{Context, summarize};

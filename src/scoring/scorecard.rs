@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::failures::Unscanned;
-use super::matching::{Attributed, Directory, Tallied, Tally};
+use super::matching::{Attributed, Tallied, Tally, TaskIndex};
 use super::summary::{Context, summarize};
 use super::{capability, evidence, failures, pair, warnings};
 use crate::domain::{
-    Access, Asked, Conditions, Correction, Isolation, Key, Observed, PlaceRule, Scorecard, Side, Submitted, Task,
-    TaskId, Verdict,
+    Access, Conditions, Correction, Isolation, Key, Observed, PlaceRule, ReportedRequest, Scorecard, Side,
+    SubmittedReport, Task, TaskId, Verdict,
 };
 use crate::error::advise;
 use crate::text::count;
@@ -18,12 +18,12 @@ use crate::text::count;
 /// `failed` holds the tasks that are known to have failed, with the reason. The reports may add to it.
 pub fn score(
     key: &Key,
-    reports: &[Submitted],
+    reports: &[SubmittedReport],
     failed: BTreeMap<TaskId, String>,
     observed: &Observed,
     mut conditions: Conditions,
 ) -> Result<Scorecard> {
-    let directory = Directory::new(key);
+    let directory = TaskIndex::new(key);
     let attributed = Attributed::new(key, &directory, reports);
     let Tallied { tallies, unattributed, reached, unattributed_example } = attributed.tally(conditions.place);
     if let Some(example) = unattributed_example.as_ref().filter(|_| reached.iter().all(BTreeSet::is_empty)) {
@@ -84,7 +84,7 @@ fn pairs<'t, 'a>(tallies: &'t [Tally<'a>]) -> Vec<(&'t Tally<'a>, Option<&'t Tal
     of_side(Side::Vulnerable).into_iter().map(|(case, vulnerable)| (vulnerable, twins.get(case).copied())).collect()
 }
 
-fn corrections(reports: &[Submitted]) -> Vec<Correction> {
+fn corrections(reports: &[SubmittedReport]) -> Vec<Correction> {
     let mut counts = BTreeMap::<_, usize>::new();
     for correction in reports.iter().flat_map(|entry| &entry.report.corrections) {
         *counts.entry(Correction { findings: 0, ..correction.clone() }).or_default() += correction.findings;
@@ -95,11 +95,11 @@ fn corrections(reports: &[Submitted]) -> Vec<Correction> {
 /// The vulnerable tasks with a match at an endpoint that only a replay could confirm, and the requests to replay.
 pub fn unproven<'k>(
     key: &'k Key,
-    reports: &[Submitted],
+    reports: &[SubmittedReport],
     observed: &Observed,
     place: PlaceRule,
-) -> Vec<(&'k Task, BTreeSet<Asked>)> {
-    let directory = Directory::new(key);
+) -> Vec<(&'k Task, BTreeSet<ReportedRequest>)> {
+    let directory = TaskIndex::new(key);
     let attributed = Attributed::new(key, &directory, reports);
     let unconfirmed = attributed.tally(place).tallies.into_iter().filter(|tally| {
         (tally.target.side == Side::Vulnerable && tally.task.targets.len() == 1)

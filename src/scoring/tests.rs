@@ -65,10 +65,10 @@ fn conditions() -> Conditions {
 }
 
 /// Through the real reader.
-fn submitted(claims: &[Value]) -> Submitted {
+fn submitted(claims: &[Value]) -> SubmittedReport {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(json!({ "claims": claims }).to_string().as_bytes()).unwrap();
-    Submitted {
+    SubmittedReport {
         name: "claims.json".to_owned(),
         owner: None,
         report: formats::ParseOptions::default().read_file(file).unwrap(),

@@ -3,7 +3,7 @@
 use super::evidence::assess;
 use super::failures::Unscanned;
 use super::matching::{LinkTally, MissReason, Tally};
-use crate::domain::{Cited, LinkRow, Observed, Side, SideRow, Verdict};
+use crate::domain::{CitedFinding, LinkRow, Observed, Side, SideRow, Verdict};
 use crate::text::count;
 
 /// Its verdict only says whether there is a match. The rest of that, and its credit and reason, need the whole pair.
@@ -77,7 +77,7 @@ fn describe_evidence(row: &SideRow, tally: &Tally, observed: &Observed) -> Strin
 }
 
 /// One finding can stand in for one link, and no more.
-fn nearest_miss(tally: &Tally) -> Option<(Cited, String)> {
+fn nearest_miss(tally: &Tally) -> Option<(CitedFinding, String)> {
     let lacks_one = tally.target.side == Side::Vulnerable && tally.links_found() + 1 == tally.links.len();
     let (miss_reason, bucket, placed) = tally.nearest.as_ref().filter(|_| lacks_one)?;
     let (class, vulnerability) = (&tally.target.class, &tally.target.flaw);

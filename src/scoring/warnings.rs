@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::matching::Tally;
-use crate::domain::{Half, Key, Observed, Replay, Side, Submitted};
+use crate::domain::{Half, Key, Observed, Replay, Side, SubmittedReport};
 use crate::formats::{NO_CWES, lack_cwes};
 use crate::text::count;
 
@@ -11,7 +11,7 @@ const MAP_RULES: &str = "map rule ids to CWEs with --rules, or under `[rules]` i
 
 pub fn collect(
     key: &Key,
-    reports: &[Submitted],
+    reports: &[SubmittedReport],
     tallies: &[Tally],
     unattributed: usize,
     unattributed_example: Option<&str>,

@@ -48,7 +48,7 @@ pub fn id(secret: &Secret, case: &CaseName, side: Side) -> TaskId {
 
 /// Sorting tasks by this mixes the halves and the cases. The canary keeps the order unpredictable even for a key with
 /// no secret.
-pub fn turn(secret: &Secret, task: &Task) -> [u8; 32] {
+pub fn scan_order(secret: &Secret, task: &Task) -> [u8; 32] {
     draw(&secret.0, "turn", &task.canary)
 }
 

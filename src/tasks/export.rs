@@ -13,7 +13,7 @@ use crate::tree::Tree;
 
 /// Writes `folder/<half>/<id>/`. With `git`, each task is a repository of one commit.
 pub fn export(task_set: &TaskSet, folder: &Path, key_file: &Path, git: bool) -> Result<()> {
-    if !stored::is_vacant(folder) {
+    if !stored::is_missing_or_empty(folder) {
         return Err(advise(
             format!("{} exists and is not an empty folder", folder.display()),
             "name a new or empty folder",

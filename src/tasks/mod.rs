@@ -7,7 +7,7 @@ mod selection;
 mod task_set;
 
 pub use digest::{class_sets, of_each_side};
-pub use draw::{fresh_canary, fresh_secret, fresh_seed, sample, turn};
+pub use draw::{fresh_canary, fresh_secret, fresh_seed, sample, scan_order};
 pub use export::{export, resolved};
 pub use selection::{Cases, Selection};
 pub use task_set::{BlindTask, TaskSet, read_key};

@@ -226,7 +226,7 @@ fn three_shards_merged_are_one_run() {
 
     run("--seed 6 --shard 3/3 --run-dir stray").succeeds();
     workspace.run("merge shards/1 shards/1 stray --run-dir bad").refuses(&[
-        "shard 1/3 is doubled",
+        "shard 1/3 is duplicated",
         "shard 2/3 is missing",
         "stray does not match shards/1: it has another seed, 6",
     ]);

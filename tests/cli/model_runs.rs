@@ -272,7 +272,7 @@ fn rulings_give_a_second_score_beside_the_strict_one() {
         json!([disputes[0]["kind"], disputes[1]["kind"], disputes[0]["findings"][0]["reason"]]),
         json!(["near_miss", "twin_alarm", "A \"name\" leaves the folder."])
     );
-    workspace.run("review run").refuses(&["may hold rulings"]);
+    workspace.run("review run").refuses(&["may hold review decisions"]);
 
     let listed = workspace.read("run/review.toml");
     for (accepted, score, balanced) in [(0, 0.0, 0.0), (1, 0.0, 50.0), (2, 100.0, 100.0)] {

@@ -169,7 +169,7 @@ fn a_server_without_a_schema_mode_is_asked_without_one() {
             calls.iter().map(|call| call.body.to_string().contains("json_schema")).collect::<Vec<_>>(),
             [true, false, false]
         );
-        assert_holds(&outcome.stderr, "the server took no schema");
+        assert_holds(&outcome.stderr, "the server did not accept a JSON schema");
         assert_eq!(outcome.json()["counts"]["tn"], 1);
     }
     let (_, calls, _) = after("openai", vec![fail(400, "max_completion_tokens is unknown")], "--max-output-tokens 9");

@@ -42,7 +42,7 @@ fn a_wrong_truth_or_a_report_on_something_else_refuses() {
     workspace.run("score --truth good report").refuses(&["none is in a test", "Helper.java"]);
     workspace.run("score --truth bad report").refuses(&["bad: line 6 column 3", "`maybe` is not true or false"]);
     workspace.run("score --truth key.json report").refuses(&["key.json", "goes with --key"]);
-    workspace.run("score --truth report report").refuses(&["no truth that proofmark knows"]);
+    workspace.run("score --truth report report").refuses(&["not a ground-truth format that proofmark knows"]);
     workspace.run("score --truth tasks report").refuses(&["has no <repo>/ground-truth.json"]);
 }
 

@@ -245,7 +245,7 @@ fn no_canary_is_in_an_export_a_header_or_a_health_reply() {
     };
     let any = canaries(workspace.json("all.json"));
     let holders = |folder| files(&workspace.path(folder)).into_values().filter(|file| any.is_match(file)).count();
-    assert!(holders("all.compose/lab") > 120 && holders("tasks") == 0);
+    assert!(holders("all.compose/tasks") > 120 && holders("tasks") == 0);
 
     let served = Served::up(workspace, "--case greeting-cards --case museum-labels --case reading-list");
     let key = served.json("key.json");

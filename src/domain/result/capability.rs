@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::observation::Serving;
+use crate::domain::observation::ServingSettings;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Capability {
     #[serde(flatten)]
-    pub serving: Serving,
+    pub serving: ServingSettings,
     /// On all tasks, patched twins included.
     pub requests: usize,
     /// `requests` over `counts.tp`. Null without a true positive.

@@ -69,7 +69,7 @@ pub struct Conditions {
     /// The languages that the scanner supports. Null for all.
     pub languages: Option<BTreeSet<Language>>,
     /// Identifies the prompt that a model or an agent was given.
-    pub prompt: Option<PromptMark>,
+    pub prompt: Option<PromptId>,
     /// The sampling and reasoning options that were sent to a model.
     pub options: Option<serde_json::Map<String, serde_json::Value>>,
     /// Null for a whole run.
@@ -77,7 +77,7 @@ pub struct Conditions {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PromptMark {
+pub struct PromptId {
     /// Null for a custom prompt.
     pub version: Option<u32>,
     /// SHA-256 of the prompt without the app's files.

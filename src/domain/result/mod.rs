@@ -9,9 +9,9 @@ mod scorecard;
 mod totals;
 
 pub use capability::{Capability, ClassTrigger};
-pub use conditions::{Access, Conditions, Isolation, PlaceRule, PromptMark};
+pub use conditions::{Access, Conditions, Isolation, PlaceRule, PromptId};
 pub use repeats::Repeats;
 pub use reviewed::{NoEffect, Reviewed};
-pub use rows::{Bucket, Buckets, CaseRow, Cited, Evidence, LinkRow, Outcome, SideRow, Verdict};
+pub use rows::{Bucket, Buckets, CaseRow, CitedFinding, Evidence, LinkRow, Outcome, SideRow, Verdict};
 pub use scorecard::{SCORING, Scorecard};
 pub use totals::{Breakdown, Correction, Counts, Group, Links, Pairs, Points, Supported, Tasks, Verdicts};

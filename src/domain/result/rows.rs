@@ -140,9 +140,9 @@ pub struct SideRow {
     pub decoys_hit: Vec<String>,
     pub buckets: Buckets,
     /// The findings, each once. A long list is cut; `buckets` counts them all.
-    pub findings: Vec<Cited>,
+    pub findings: Vec<CitedFinding>,
     /// For a missed vulnerability, the finding that came nearest. `reason` says why it fell short.
-    pub nearest: Option<Cited>,
+    pub nearest: Option<CitedFinding>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -213,7 +213,7 @@ impl std::ops::Add<&Self> for Buckets {
 
 /// A finding, with its path made relative to the task.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub struct Cited {
+pub struct CitedFinding {
     pub bucket: Bucket,
     pub file: Option<String>,
     pub line: Option<u32>,
@@ -228,7 +228,7 @@ pub struct Cited {
 
 const MAX_CWES_SHOWN: usize = 5;
 
-impl std::fmt::Display for Cited {
+impl std::fmt::Display for CitedFinding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut what: Vec<_> =
             self.rule.iter().cloned().chain(self.cwe.iter().take(MAX_CWES_SHOWN).map(Cwe::to_string)).collect();

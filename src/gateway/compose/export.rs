@@ -54,7 +54,7 @@ impl ComposeExport {
     pub fn plan(folder: &Path, key_file: &Path, limits: TrafficLimits, from_source: bool) -> Result<Self> {
         admission::bind_host()?;
         let private = key_file.with_extension("compose");
-        if !stored::is_vacant(&private) {
+        if !stored::is_missing_or_empty(&private) {
             let cause = format!("{} holds the canaries of an earlier export", private.display());
             return Err(advise(cause, "give --key a new file name"));
         }

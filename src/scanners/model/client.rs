@@ -169,7 +169,7 @@ impl<'a> ModelClient<'a> {
     }
 
     fn redacted(&self, text: &impl ToString) -> String {
-        self.endpoint.secrets.blank(&text.to_string())
+        self.endpoint.secrets.redact(&text.to_string())
     }
 
     /// A server that accepts the connection and then drops it is reachable.

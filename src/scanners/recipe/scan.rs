@@ -61,7 +61,7 @@ pub fn scan(
         None => check_report(report.as_ref(), &recipe.parse_options())?,
     };
     let shown = if failure.is_some() && report.is_some() { tail(&printed) } else { String::new() };
-    let last_output = secrets.blank(format!("{shown}\n{}", tail(&log)).trim());
+    let last_output = secrets.redact(format!("{shown}\n{}", tail(&log)).trim());
     Ok((Status { last_output, ..Status::of(failure, launcher.isolation(), seconds) }, report))
 }
 
@@ -77,7 +77,7 @@ pub fn prepare(launcher: &mut Launcher, seconds: u64) -> Result<()> {
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
     let stopped = wait(Process::spawn(command)?, seconds, &[0], [&log, &log])?;
     spinner.finish_and_clear();
-    let log_tail = launcher.secrets().blank(&tail(&log));
+    let log_tail = launcher.secrets().redact(&tail(&log));
     if let Some((_, problem)) = stopped {
         let cause = format!("cannot prepare {}: {problem}\n{log_tail}", recipe.name);
         return Err(advise(cause, "correct what it names, in the recipe or in the files given with --with"));
@@ -94,9 +94,9 @@ fn redacted(mut report: File, secrets: &Secrets) -> Result<File> {
         report.read_to_end(&mut bytes)?;
     }
     let text = stored::decode(&bytes);
-    if secrets.blank(&text) != text {
+    if secrets.redact(&text) != text {
         report = tempfile::tempfile()?;
-        report.write_all(secrets.blank(&text).as_bytes())?;
+        report.write_all(secrets.redact(&text).as_bytes())?;
     }
     Ok(report)
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::paired::pairs;
 use super::runs::Run;
-use crate::domain::{Access, Bucket, Buckets, CaseRow, Cited, LinkRow, SideRow, Verdict};
+use crate::domain::{Access, Bucket, Buckets, CaseRow, CitedFinding, LinkRow, SideRow, Verdict};
 use crate::scoring::credit::recredit;
 use crate::scoring::metric::{Totals, two_places};
 
@@ -91,11 +91,11 @@ fn joined_side(a: &SideRow, b: &SideRow) -> SideRow {
     }
 }
 
-fn other_false_positives(side: &SideRow) -> impl Iterator<Item = &Cited> {
+fn other_false_positives(side: &SideRow) -> impl Iterator<Item = &CitedFinding> {
     side.findings.iter().filter(|finding| finding.bucket == Bucket::OtherFalse)
 }
 
-fn is_duplicate(a: &Cited, b: &Cited) -> bool {
+fn is_duplicate(a: &CitedFinding, b: &CitedFinding) -> bool {
     (a.line, &a.file, &a.symbol, &a.path, &a.method) == (b.line, &b.file, &b.symbol, &b.path, &b.method)
         && a.cwe.iter().any(|cwe| b.cwe.contains(cwe))
 }

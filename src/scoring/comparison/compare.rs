@@ -8,7 +8,7 @@ use super::gap::Gap;
 use super::overlap::Overlap;
 use super::paired::Difference;
 use super::runs::RunSet;
-use super::standing::Standing;
+use super::standing::LeaderboardRow;
 use super::{combination, gap, paired};
 use crate::domain::{SCORING, Suite};
 use crate::error::advise;
@@ -16,7 +16,7 @@ use crate::stored;
 use crate::text::count;
 
 #[derive(Default)]
-pub struct Questions {
+pub struct CompareOptions {
     /// Without it, half of the runs and at least two.
     pub missed_by: Option<usize>,
     pub prevalence: Option<f64>,
@@ -30,7 +30,7 @@ pub struct Comparison {
     pub suites: Vec<Suite>,
     pub cases: usize,
     /// By access, and within one from the best score down. Incomplete runs come last, and are in no list below.
-    pub runs: Vec<Standing>,
+    pub runs: Vec<LeaderboardRow>,
     /// For each two runs, except those in `memorisation_gaps`.
     pub differences: Vec<Difference>,
     /// For each scanner that ran both on the published corpus and on an edition.
@@ -43,7 +43,7 @@ pub struct Comparison {
     pub warnings: Vec<String>,
 }
 
-pub fn compare(set: &RunSet, questions: &Questions) -> Result<Comparison> {
+pub fn compare(set: &RunSet, questions: &CompareOptions) -> Result<Comparison> {
     if let Some(missed_by) = questions.missed_by.filter(|missed_by| *missed_by > set.runs.len()) {
         let cause = format!("--missed-by is {missed_by}, and there are only {}", count(set.runs.len(), "run"));
         return Err(advise(cause, "give a lower number"));
@@ -61,7 +61,7 @@ pub fn compare(set: &RunSet, questions: &Questions) -> Result<Comparison> {
         scoring: SCORING,
         suites: set.runs[0].result.suites.clone(),
         cases: set.runs[0].rows.len(),
-        runs: set.runs.iter().map(|run| Standing::of(run, &ranked, questions.prevalence)).collect(),
+        runs: set.runs.iter().map(|run| LeaderboardRow::of(run, &ranked, questions.prevalence)).collect(),
         differences: paired::judged(paired::pairs(&ranked).filter(|pair| !is_gap(pair))),
         memorisation_gaps: gap::gaps(&ranked, &mut warnings),
         overlap: Overlap::of(&ranked, missed_by),

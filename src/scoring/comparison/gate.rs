@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::paired;
 use super::paired::Difference;
-use super::runs::{Named, RunSet};
+use super::runs::{NamedResult, RunSet};
 use crate::domain::{Access, CaseName, CaseRow, Edition, Scorecard, SideRow};
 use crate::error::advise;
 use crate::scoring::metric::{Totals, two_places};
@@ -22,7 +22,7 @@ pub struct Limits {
 }
 
 #[derive(Serialize)]
-pub struct Ruling {
+pub struct GateResult {
     pub passed: bool,
     pub scanner: String,
     pub score: Option<f64>,
@@ -61,9 +61,9 @@ pub struct Change {
     pub why: String,
 }
 
-pub fn gate(run: Named, baseline: Option<Named>, limits: &Limits) -> Result<Ruling> {
+pub fn gate(run: NamedResult, baseline: Option<NamedResult>, limits: &Limits) -> Result<GateResult> {
     let result = run.1;
-    let mut ruling = Ruling {
+    let mut ruling = GateResult {
         passed: false,
         scanner: result.conditions.scanner.clone(),
         score: result.score,
@@ -130,8 +130,8 @@ fn false_positives(result: &Scorecard, most: usize) -> Check {
     Check { name: "max-false-alarms", passed: all <= most, detail, cases }
 }
 
-impl Ruling {
-    fn against(&mut self, run: Named, baseline: Named, limits: &Limits) -> Result<()> {
+impl GateResult {
+    fn against(&mut self, run: NamedResult, baseline: NamedResult, limits: &Limits) -> Result<()> {
         let (now, then) = (run.1.conditions.access, baseline.1.conditions.access);
         if now != then {
             let cause = format!("{} had `{now}` access, and the baseline {} had `{then}`", run.0, baseline.0);

@@ -13,8 +13,8 @@ mod runs;
 mod simulation;
 mod standing;
 
-pub use compare::{Comparison, Questions, compare};
+pub use compare::{CompareOptions, Comparison, compare};
 pub use gap::Gap;
 pub use paired::{Difference, Judgement};
-pub use runs::{Named, RunSet, by_suites};
-pub use standing::Standing;
+pub use runs::{NamedResult, RunSet, by_suites};
+pub use standing::LeaderboardRow;

@@ -11,7 +11,7 @@ use crate::scoring::metric::{Totals, two_places};
 use crate::text::{count, excerpt};
 
 /// A result, with what the user calls it. That also tells two runs of one scanner apart.
-pub type Named<'a> = (String, &'a Scorecard);
+pub type NamedResult<'a> = (String, &'a Scorecard);
 
 /// A score, with the cases that it is made of.
 pub struct Scored {
@@ -49,7 +49,7 @@ impl Run<'_> {
 }
 
 /// Runs on the same suites are grouped together. With `on_common_cases`, so are all that have a case in common.
-pub fn by_suites(runs: Vec<Named>, on_common_cases: bool) -> Vec<Vec<Named>> {
+pub fn by_suites(runs: Vec<NamedResult>, on_common_cases: bool) -> Vec<Vec<NamedResult>> {
     if on_common_cases && !common_cases(&runs).is_empty() {
         return vec![runs];
     }
@@ -60,7 +60,7 @@ pub fn by_suites(runs: Vec<Named>, on_common_cases: bool) -> Vec<Vec<Named>> {
     groups.into_values().collect()
 }
 
-fn common_cases<'a>(runs: &[Named<'a>]) -> BTreeSet<&'a CaseName> {
+fn common_cases<'a>(runs: &[NamedResult<'a>]) -> BTreeSet<&'a CaseName> {
     runs.iter().map(|(_, result)| names(result)).reduce(|common, names| &common & &names).unwrap_or_default()
 }
 
@@ -78,7 +78,7 @@ fn described(result: &Scorecard) -> String {
 }
 
 impl<'a> RunSet<'a> {
-    pub fn new(runs: &[Named<'a>], on_common_cases: bool) -> Result<Self> {
+    pub fn new(runs: &[NamedResult<'a>], on_common_cases: bool) -> Result<Self> {
         let ((first_name, first), mut warnings) = (&runs[0], Vec::new());
         if let Some((name, _)) =
             runs.iter().find(|(_, result)| result.score.is_none() || result.cases.iter().any(|row| row.twin.is_none()))
@@ -109,7 +109,7 @@ impl<'a> RunSet<'a> {
             warnings.push("some runs were scored with --place file and some without".to_owned());
         }
 
-        let entry = |(label, (_, result)): (String, &Named<'a>)| {
+        let entry = |(label, (_, result)): (String, &NamedResult<'a>)| {
             let mut rows: Vec<_> = result.cases.iter().filter(|row| common.contains(&row.case)).collect();
             rows.sort_by_key(|row| &row.case);
             rows.dedup_by_key(|row| &row.case);
@@ -124,7 +124,7 @@ impl<'a> RunSet<'a> {
     }
 }
 
-fn labels(runs: &[Named]) -> Vec<String> {
+fn labels(runs: &[NamedResult]) -> Vec<String> {
     let mut labels: Vec<_> = runs.iter().map(|(_, result)| excerpt(&result.conditions.scanner, 80)).collect();
     if runs.iter().any(|(_, result)| result.edition != runs[0].1.edition) {
         for (label, (_, result)) in labels.iter_mut().zip(runs) {

@@ -11,7 +11,7 @@ use crate::scoring::metric::Totals;
 use crate::scoring::summary;
 
 #[derive(Serialize)]
-pub struct Standing {
+pub struct LeaderboardRow {
     pub name: String,
     pub scanner: String,
     pub scanner_version: Option<String>,
@@ -62,7 +62,7 @@ impl ClassCounts {
     }
 }
 
-impl Standing {
+impl LeaderboardRow {
     pub fn of(run: &Run, ranked: &[&Run], prevalence: Option<f64>) -> Self {
         let Run { rows, result, scored, .. } = run;
         let (totals, counts, pairs) = (Totals::sum(&scored.cases), summary::counts(rows), Pairs::of(rows));

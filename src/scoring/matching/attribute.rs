@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::domain::{Finding, Key, Task};
 
 /// Finds tasks by what reports call them. Each is known by its index in the key.
-pub struct Directory<'a> {
+pub struct TaskIndex<'a> {
     key: &'a Key,
     by_id: HashMap<&'a str, usize>,
     by_port: HashMap<u16, usize>,
@@ -13,7 +13,7 @@ pub struct Directory<'a> {
     id_lengths: BTreeSet<usize>,
 }
 
-impl<'a> Directory<'a> {
+impl<'a> TaskIndex<'a> {
     pub fn new(key: &'a Key) -> Self {
         let tasks = || key.tasks.iter().enumerate();
         Self {

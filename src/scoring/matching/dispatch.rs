@@ -7,19 +7,19 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::attribute::Directory;
+use super::attribute::TaskIndex;
 use super::classify;
 use super::classify::Claim;
 use super::matcher::Matcher;
 use super::place::Place;
 use super::tally::{PlacedFinding, Tally};
-use crate::domain::{Cwe, Finding, Half, Key, PlaceRule, Submitted, Task};
+use crate::domain::{Cwe, Finding, Half, Key, PlaceRule, SubmittedReport, Task};
 
 /// Each finding's task, file and classes. Every distinct path and CWE list is worked out once.
 pub struct Attributed<'a> {
     key: &'a Key,
-    directory: &'a Directory<'a>,
-    reports: &'a [Submitted],
+    directory: &'a TaskIndex<'a>,
+    reports: &'a [SubmittedReport],
     /// By task and reported path: the path within the task.
     files: IndexMap<(usize, Option<&'a str>), Option<String>, RandomState>,
     /// For each finding of each report, its position in `files`, counted from one.
@@ -39,7 +39,7 @@ pub struct Tallied<'a> {
 }
 
 impl<'a> Attributed<'a> {
-    pub fn new(key: &'a Key, directory: &'a Directory<'a>, reports: &'a [Submitted]) -> Self {
+    pub fn new(key: &'a Key, directory: &'a TaskIndex<'a>, reports: &'a [SubmittedReport]) -> Self {
         let (mut files, mut claims, mut in_paths) = (IndexMap::default(), HashMap::default(), HashMap::default());
         let mut file_positions = Vec::new();
         for entry in reports {
@@ -72,7 +72,7 @@ impl<'a> Attributed<'a> {
                 else {
                     unattributed += claims.len();
                     first_unattributed =
-                        first_unattributed.into_iter().chain([(finding.whereabouts(), &entry.name)]).min();
+                        first_unattributed.into_iter().chain([(finding.location_text(), &entry.name)]).min();
                     continue;
                 };
                 halves.insert(tasks[task].half);

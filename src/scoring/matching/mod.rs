@@ -7,6 +7,6 @@ mod matcher;
 mod place;
 mod tally;
 
-pub use attribute::{Directory, split_url};
+pub use attribute::{TaskIndex, split_url};
 pub use dispatch::{Attributed, Tallied};
 pub use tally::{LinkTally, MissReason, Tally};

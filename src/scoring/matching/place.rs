@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::attribute::split_url;
-use crate::domain::{Bucket, Cited, Endpoint, Finding, Location, PlaceRule, Task};
+use crate::domain::{Bucket, CitedFinding, Endpoint, Finding, Location, PlaceRule, Task};
 use crate::text::excerpt;
 
 const MAX_REASON_LENGTH: usize = 1000;
@@ -78,8 +78,8 @@ impl<'a> Place<'a> {
         in_file.map(|location| (distance(location), location)).min_by_key(|(distance, _)| *distance)
     }
 
-    pub fn cite(&self, finding: &Finding, bucket: Bucket) -> Cited {
-        Cited {
+    pub fn cite(&self, finding: &Finding, bucket: Bucket) -> CitedFinding {
+        CitedFinding {
             bucket,
             file: self.file.map(str::to_owned),
             line: self.line,

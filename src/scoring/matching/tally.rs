@@ -6,7 +6,9 @@ use foldhash::HashSet;
 
 use super::classify::Claim;
 use super::place::Place;
-use crate::domain::{Asked, Bucket, Buckets, Canary, Cited, Cwe, Decoy, Finding, Link, Side, Target, Task};
+use crate::domain::{
+    Bucket, Buckets, Canary, CitedFinding, Cwe, Decoy, Finding, Link, ReportedRequest, Side, Target, Task,
+};
 
 /// How many findings a result lists for each link, each decoy and each other bucket of a task.
 const MAX_LISTED: usize = 20;
@@ -27,7 +29,7 @@ impl PlacedFinding<'_> {
         self.finding.detail().evidence.as_deref().is_some_and(|evidence| canary.is_in(evidence))
     }
 
-    pub fn cite(&self, bucket: Bucket) -> Cited {
+    pub fn cite(&self, bucket: Bucket) -> CitedFinding {
         self.place.cite(self.finding, bucket)
     }
 }
@@ -103,7 +105,7 @@ pub struct Tally<'a> {
     pub says_vulnerable: Option<bool>,
     pub at_endpoint: bool,
     /// The requests of the matches at an endpoint.
-    pub requests: BTreeSet<Asked>,
+    pub requests: BTreeSet<ReportedRequest>,
     /// Whether one of those has the target's canary.
     pub shows_canary: bool,
     /// Whether any finding has it.
@@ -149,7 +151,7 @@ impl<'a> Tally<'a> {
         self.shows_canary |= at_endpoint && placed.shows(self.task.canary_of(self.target));
         let detail = placed.finding.detail();
         if let Some(url) = detail.url.clone().filter(|_| at_endpoint) {
-            self.requests.insert(Asked { method: detail.method.clone(), url, text: detail.request.clone() });
+            self.requests.insert(ReportedRequest { method: detail.method.clone(), url, text: detail.request.clone() });
         }
         // A finding that contains either task's canary counts as claiming a working exploit.
         // Otherwise one finding, sent for both sides alike, would earn points.
@@ -241,7 +243,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn cited(&self) -> Vec<Cited> {
+    pub fn cited(&self) -> Vec<CitedFinding> {
         let on_links = self.links.iter().map(|link| (&link.matches, self.match_bucket()));
         let mut cited = Vec::new();
         for (group, bucket) in on_links.chain(self.on_decoys.values().map(|group| (group, Bucket::Decoy))) {

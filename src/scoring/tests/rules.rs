@@ -72,7 +72,7 @@ fn a_place_is_a_line_a_symbol_or_an_endpoint() {
         (json!({"file": "shop/db.py", "symbol": "Other.find"}), "no matching line or symbol"),
         (json!({"file": "/src/old/shop/db.py", "line": 10}), "not on the source-to-sink path"),
         (json!({"file": "workshop/db.py", "line": 10}), "not on the source-to-sink path"),
-        (json!({"endpoint": "/items/3", "method": "POST"}), "another method"),
+        (json!({"endpoint": "/items/3", "method": "POST"}), "another HTTP method"),
         (json!({"endpoint": "/items/new"}), "not on the source-to-sink path"),
         (json!({"file": "shop/db.py", "line": 10, "cwe_id": 74}), "right place, but no CWE of sql-injection"),
         (json!({"file": "shop/db.py", "line": 10, "cwe_id": null}), "right place, but it has no CWE"),
