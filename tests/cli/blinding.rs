@@ -17,7 +17,8 @@ const BY_CHANCE: std::ops::RangeInclusive<usize> = 31..=89;
 
 /// For each case: whether its vulnerable side comes before its twin by `field`.
 fn comes_first(tasks: &[Value], field: &str) -> Vec<bool> {
-    tasks.chunks(2).map(|pair| pair[1][field].to_string() < pair[0][field].to_string()).collect()
+    let values: Vec<_> = tasks.iter().map(|task| task[field].to_string()).collect();
+    values.chunks(2).map(|pair| pair[1] < pair[0]).collect()
 }
 
 fn agreeing(one: &[bool], other: &[bool]) -> usize {
