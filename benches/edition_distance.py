@@ -84,10 +84,10 @@ def read(folder: Path, key: Path) -> dict[str, App]:
 
 def distance(one: App, other: App) -> dict[str, float]:
     """A name counts as unchanged when the other app defines it anywhere, for anything."""
-    own = {route for route in one.routes if route[1] != GIVEN_PATH}
+    changeable = {route for route in one.routes if route[1] != GIVEN_PATH}
     return {
         "names_changed": len(one.names - other.names) / len(one.names),
-        "routes_changed": len(own - other.routes) / len(own),
+        "routes_changed": len(changeable - other.routes) / len(changeable),
         "routes_changed_of_all": len(one.routes - other.routes) / len(one.routes),
         "runs_unchanged": len(one.runs & other.runs) / len(one.runs),
     }
@@ -97,7 +97,7 @@ def main(arguments: list[str]) -> None:
     first, second = (read(Path(arguments[at]), Path(arguments[at + 1])) for at in (0, 2))
     each = {case: distance(app, second[case]) for case, app in first.items()}
     figures = next(iter(each.values()))
-    medians = {figure: round(statistics.median(own[figure] for own in each.values()), 4) for figure in figures}
+    medians = {figure: round(statistics.median(app[figure] for app in each.values()), 4) for figure in figures}
     print(json.dumps(each if "--each" in arguments else medians))
 
 

@@ -33,8 +33,8 @@ def times(proofmark: str, folder: Path) -> None:
         return measure(proofmark, "export", tasks, "--key", key, "--suite", "all", *flags)
 
     costs = [(export(f"e{turn}", "--edition"), export(f"p{turn}")) for turn in range(ROUNDS)]
-    for name, own in zip(["export --edition", "export"], zip(*costs, strict=True), strict=True):
-        cost = median(list(own))
+    for name, column in zip(["export --edition", "export"], zip(*costs, strict=True), strict=True):
+        cost = median(list(column))
         print(f"{name}: {cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB")
 
 
@@ -42,7 +42,7 @@ def distances(folder: Path) -> None:
     groups = {"from the published": [("p0", seed) for seed in SEEDS], "between": list(itertools.combinations(SEEDS, 2))}
     for name, pairs in groups.items():
         found = [script("edition_distance.py", *files(folder, a), *files(folder, b)) for a, b in pairs]
-        print(name, {figure: [pick(own[figure] for own in found) for pick in (min, max)] for figure in found[0]})
+        print(name, {figure: [pick(row[figure] for row in found) for pick in (min, max)] for figure in found[0]})
 
 
 def memory(proofmark: str, folder: Path) -> None:
@@ -64,8 +64,8 @@ def bandit(proofmark: str, folder: Path) -> None:
 
     published = verdicts("published")
     for seed in SEEDS:
-        own = verdicts(f"edition-{seed}", "--edition", "--seed", seed)
-        print(f"  the same on {sum(a == b for a, b in zip(published, own, strict=True))} of {len(own)} cases")
+        rows = verdicts(f"edition-{seed}", "--edition", "--seed", seed)
+        print(f"  the same on {sum(a == b for a, b in zip(published, rows, strict=True))} of {len(rows)} cases")
 
 
 def main() -> None:

@@ -48,7 +48,7 @@ def family(pid: int) -> list[int]:
 
 def mebibytes(pid: int) -> float:
     """Of the process and all below it, with shared pages counted once."""
-    sizes = [re.findall(r"^Pss: +(\d+)", Path(f"/proc/{own}/smaps_rollup").read_text(), re.M) for own in family(pid)]
+    sizes = [re.findall(r"^Pss: +(\d+)", Path(f"/proc/{one}/smaps_rollup").read_text(), re.M) for one in family(pid)]
     return sum(int(size) for found in sizes for size in found) / 1024
 
 
@@ -134,7 +134,7 @@ def soak(proofmark: str, folder: Path) -> None:
 
     with served(proofmark, key, "--corpus", corpus), ThreadPoolExecutor(64) as pool:
         tasks, deadline = json.loads(key.read_text())["tasks"], time.monotonic() + 60
-        replies = [right for own in pool.map(client, range(64)) for right in own]
+        replies = [right for checks in pool.map(client, range(64)) for right in checks]
     print(f"64 connections, 20 tasks   {len(replies)} replies in 60 s, {replies.count(False)} lost or wrong")
 
 

@@ -34,10 +34,10 @@ def main() -> None:
         tasks = json.loads((folder / "run0/result.json").read_text())["tasks"]
         if tasks["failed"] or len(list(folder.glob("tasks/*/*.json"))) != tasks["total"]:
             raise subprocess.SubprocessError("some scans failed, so the times do not compare")
-    whole, own = median(ours).seconds, median(theirs).seconds
+    whole, alone = median(ours).seconds, median(theirs).seconds
     print(f"{tasks['total']} tasks, {os.cpu_count()} at a time, median of {ROUNDS}")
-    print(f"proofmark run bandit  {whole:.2f} s\nBandit alone          {own:.2f} s")
-    print(f"harness               {100 * (whole - own) / whole:.1f}% of the run")
+    print(f"proofmark run bandit  {whole:.2f} s\nBandit alone          {alone:.2f} s")
+    print(f"harness               {100 * (whole - alone) / whole:.1f}% of the run")
 
 
 if __name__ == "__main__":

@@ -32,8 +32,8 @@ class App:
         return cls(files, digest, names, {line for lines in files.values() for line in lines})
 
     def places_of(self, line: str) -> list[Json]:
-        numbered = ((file, number, own) for file, lines in self.files.items() for number, own in enumerate(lines, 1))
-        return [{"file": file, "line": number} for file, number, own in numbered if own == line]
+        numbered = ((file, number, text) for file, lines in self.files.items() for number, text in enumerate(lines, 1))
+        return [{"file": file, "line": number} for file, number, text in numbered if text == line]
 
 
 @dataclass

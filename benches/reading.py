@@ -40,7 +40,7 @@ def generate(key_file: Path, findings: int, report: Path) -> None:
 def compare(title: str, report: Path, commands: dict[str, list[str | Path]]) -> list[Cost]:
     """Takes the commands in turn, so that a slow spell of the machine falls on all of them."""
     rounds = [[measure(*command, report) for command in commands.values()] for _ in range(ROUNDS)]
-    costs = [median(list(own)) for own in zip(*rounds, strict=True)]
+    costs = [median(list(column)) for column in zip(*rounds, strict=True)]
     print(f"{title}, {report.stat().st_size / 1e6:.0f} MB, median of {ROUNDS}")
     for name, cost in zip(commands, costs, strict=True):
         print(f"  {name:16} {cost.seconds:6.2f} s {cost.mebibytes:6.0f} MiB  x{cost.seconds / costs[0].seconds:.1f}")

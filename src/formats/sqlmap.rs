@@ -28,6 +28,7 @@ fn read(source: &Source) -> Result<Report> {
         is_header,
         |header, row| {
             let cell = |names| row.cell(header.column(names));
+            ensure!(cell(PLACE).is_some(), "{}: the row has no `Place`", row.place(header.column(PLACE)));
             if cell(NOTES).is_some_and(|notes| notes.contains("false positive")) {
                 report.left_out += 1;
                 return Ok(());

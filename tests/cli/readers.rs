@@ -75,6 +75,12 @@ fn however_a_report_is_saved_it_reads_the_same() {
 }
 
 #[test]
+fn a_stray_line_in_sqlmaps_results_is_no_finding() {
+    let results = "Target URL,Place,Parameter,Technique(s),Note(s)\nhttp://localhost:9001/?q=1,GET,q,B,\n```\n";
+    attempt(results, "").refuses(&["line 3", "no `Place`"]);
+}
+
+#[test]
 fn a_cut_off_report_names_the_line_and_column() {
     for (format, text) in fixtures() {
         let cut = &text[..text.trim_end().len() - 3];

@@ -27,6 +27,19 @@ fn the_scaffold_is_proved_as_it_comes() {
 }
 
 #[test]
+fn a_proof_passes_the_gateway_and_so_cannot_send_what_no_scanner_can() {
+    let workspace = Workspace::with_case();
+    let echo = "return f\"{request.host} asks for {request.headers.get('Upgrade')}\"";
+    workspace.edit(&file("app/app.py"), "return \"ok\"", echo);
+    let step = "[[ordinary]]\nrequest = \"GET /health\"\nheaders = { Host = \"elsewhere.example\", Upgrade = \"h2c\" }\n\
+                expect = { contains = [\"elsewhere.example asks for None\"] }\n\n[[flaw]]";
+    workspace.edit(&file("proof.toml"), "[[flaw]]", step);
+    workspace.run("verify --corpus corpus").succeeds();
+    workspace.edit(&file("proof.toml"), "asks for None", "asks for h2c");
+    assert_rejected(&workspace, &["normal use fails", "asks for h2c"]);
+}
+
+#[test]
 fn an_empty_fix() {
     let workspace = Workspace::with_case();
     workspace.write(&file("fix.patch"), "");
