@@ -23,7 +23,8 @@ use crate::text::count;
     after_help = "Examples:\n  proofmark export tasks --key key.json --seed 7\n  proofmark export tasks --key key.json --edition"
 )]
 pub struct Export {
-    /// A new or empty folder, for DIR/a/<id>/ and DIR/b/<id>/. An app and its patched twin go in different halves, a and b
+    /// A new or empty folder, for DIR/a/<id>/ and DIR/b/<id>/. An app and its patched twin go in different halves, a
+    /// and b
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Where to write the answer key: a new file outside DIR. Keep it from the scanner
@@ -31,7 +32,8 @@ pub struct Export {
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// The seed for --edition. Task ids and halves do not depend on it: they are random for each export [default: random, recorded in the key]
+    /// The seed for --edition. Task ids and halves do not depend on it: they are random for each export [default:
+    /// random, recorded in the key]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -42,10 +44,12 @@ pub struct Export {
     /// Make each task a Git repository of one commit
     #[arg(long)]
     git: bool,
-    /// Also write a Dockerfile for each task, and DIR/compose.yaml to serve them. Canaries (secrets that prove an exploit) go beside the key
+    /// Also write a Dockerfile for each task, and DIR/compose.yaml to serve them. Canaries (secrets that prove an
+    /// exploit) go beside the key
     #[arg(long, conflicts_with = "git")]
     compose: bool,
-    /// With --compose: build the gateway from its source in the image, as is done on macOS. By default this program is copied in
+    /// With --compose: build the gateway from its source in the image, as is done on macOS. By default this program is
+    /// copied in
     #[arg(long, requires = "compose")]
     gateway_from_source: bool,
     #[command(flatten)]

@@ -34,7 +34,8 @@ pub struct Selection {
 
 #[derive(Args)]
 pub struct EditionFlag {
-    /// Use an edition: the same apps with names, routes, data and layout rewritten by the seed, to counter training-data contamination
+    /// Use an edition: the same apps with names, routes, data and layout rewritten by the seed, to counter
+    /// training-data contamination
     #[arg(long)]
     pub edition: bool,
 }

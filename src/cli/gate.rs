@@ -26,7 +26,8 @@ pub struct Gate {
     /// Fail when precision (the share of findings that are true) is below this, such as 0.5
     #[arg(long, value_name = "SHARE", group = "limit", value_parser = share)]
     min_precision: Option<f64>,
-    /// Fail with more false positives than this: findings on patched twins, on decoys (safe code that looks vulnerable) or elsewhere
+    /// Fail with more false positives than this: findings on patched twins, on decoys (safe code that looks vulnerable)
+    /// or elsewhere
     #[arg(long, value_name = "N", group = "limit")]
     max_false_alarms: Option<usize>,
     /// Fail when a case got worse since this run

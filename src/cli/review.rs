@@ -10,7 +10,8 @@ use super::output::Output;
 use crate::render;
 use crate::runs::ReviewFile;
 
-/// Write a run's near misses and its false positives on patched twins to a file for manual review, or rescore by that file
+/// Write a run's near misses and its false positives on patched twins to a file for manual review, or rescore by that
+/// file
 #[derive(Args)]
 #[command(after_help = "Examples:\n  proofmark review runs/mine\n  proofmark review runs/mine --rescore")]
 pub struct Review {

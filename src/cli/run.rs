@@ -23,17 +23,20 @@ use crate::{progress, render, runs, scanners};
     after_help = "Examples:\n  proofmark run bandit\n  proofmark run my-scanner.toml silent --seed 7 --run-dir runs/today\n  proofmark run openai:MODEL --limit 10 --dry-run"
 )]
 pub struct Run {
-    /// A shipped recipe (a scanner's configuration, such as bandit), a recipe file, anthropic:MODEL, openai:MODEL, or a baseline (oracle, silent, everything). `A+B` joins findings in one result
+    /// A shipped recipe (a scanner's configuration, such as bandit), a recipe file, anthropic:MODEL, openai:MODEL, or a
+    /// baseline (oracle, silent, everything). `A+B` joins findings in one result
     #[arg(required_unless_present = "print_prompt", value_name = "SCANNER")]
     scanners: Vec<String>,
     #[command(flatten)]
     selection: Selection,
-    /// The seed for --limit, --shard and --edition. Task ids do not depend on it: they are random for each run [default: that of the run being resumed, or random]
+    /// The seed for --limit, --shard and --edition. Task ids do not depend on it: they are random for each run
+    /// [default: that of the run being resumed, or random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
     edition: EditionFlag,
-    /// The run folder. The same folder resumes; several scanners get one each inside it [default: proofmark-runs/NAME-SEED, or NAME-edition-SEED]
+    /// The run folder. The same folder resumes; several scanners get one each inside it [default:
+    /// proofmark-runs/NAME-SEED, or NAME-edition-SEED]
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
     /// Only this many pairs (a vulnerable app and its patched twin), chosen by the seed

@@ -20,7 +20,8 @@ use crate::{gateway, stored};
     after_help = "Examples:\n  proofmark up --key key.json\n  proofmark up --key key.json --half a --base-port 19001"
 )]
 pub struct Up {
-    /// The answer key. It is written if it is new; an existing key is served, never replaced. Traffic is logged beside it, in NAME.traffic/
+    /// The answer key. It is written if it is new; an existing key is served, never replaced. Traffic is logged beside
+    /// it, in NAME.traffic/
     #[arg(long, value_name = "FILE", default_value = "proofmark-key.json")]
     key: PathBuf,
     #[command(flatten)]

@@ -11,7 +11,8 @@ use crate::proof;
 use crate::render::in_edition;
 use crate::text::count;
 
-/// Prove the ground truth: each exploit works on the vulnerable app and fails on its patched twin, and normal use works on both
+/// Prove the ground truth: each exploit works on the vulnerable app and fails on its patched twin, and normal use works
+/// on both
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  proofmark verify\n  proofmark verify --edition --seed 7\n  proofmark verify --corpus corpus --case classic/seed-library"

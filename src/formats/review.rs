@@ -1,4 +1,5 @@
-//! A language model's review of one task, as models really write it: JSON in a code fence, after prose or after thinking.
+//! A language model's review of one task, as models really write it: JSON in a code fence, after prose or after
+//! thinking.
 
 use std::io::Read;
 use std::num::NonZeroU32;

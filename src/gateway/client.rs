@@ -1,5 +1,5 @@
-//! The client's side of HTTP, for proofs and the visiting user. It is connected to one handler in memory, so it opens no
-//! port and can reach nothing else.
+//! The client's side of HTTP, for proofs and the visiting user. It is connected to one handler in memory, so it opens
+//! no port and can reach nothing else.
 
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -1,4 +1,5 @@
-//! Lets a request line hold `<`, `>` and `"` as they are. Scanners send them so and the apps take them, but hyper does not.
+//! Lets a request line hold `<`, `>` and `"` as they are. Scanners send them so and the apps take them, but hyper does
+//! not.
 
 use std::collections::VecDeque;
 use std::io;

@@ -137,8 +137,9 @@ impl Session {
         self.send(request, 1)?.pop().context("there was no reply")
     }
 
-    /// Yields `reply` and then, as they are asked for, the replies that its redirects lead to within the app. Each comes
-    /// with the address that it redirects to. `request` got `reply`, and gives the cookies and time limit of the others.
+    /// Yields `reply` and then, as they are asked for, the replies that its redirects lead to within the app. Each
+    /// comes with the address that it redirects to. `request` got `reply`, and gives the cookies and time limit of the
+    /// others.
     pub fn follow(&mut self, request: Request, reply: Reply) -> impl Iterator<Item = Result<(Reply, Option<Url>)>> {
         let (mut first, mut onward) = (Some(reply), Some(request.target.clone()));
         std::iter::from_fn(move || {

@@ -33,7 +33,8 @@ pub fn crawl(host: &Arc<AppHost>, case: &Case, side: Side) -> Result<Crawl> {
     let (mut pages, mut unlinked) = (Vec::new(), Vec::new());
     for name in ["crawler", "first", "second"].into_iter().take(1 + case.auth.accounts.len()) {
         let mut session = app.session(name)?;
-        // An API has no links, so records are also asked for by number. On the vulnerable side that may be the vulnerability.
+        // An API has no links, so records are also asked for by number. On the vulnerable side that may be the
+        // vulnerability.
         let routes = case.manifest.routes.iter().filter(|route| route.method == "GET" && side == Side::Patched);
         for path in routes.flat_map(|route| numbered(&route.path)) {
             unlinked.push((format!("GET {path}"), session.send_one(Request::get(&path))?.text()));

@@ -14,8 +14,8 @@ static DERIVED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^(content-length|date|etag|expires|last-modified|set-cookie): .*$").expect("the pattern is valid")
 });
 
-/// Two replays on the vulnerable side and two on the twin. They are taken in turns, so that a time that both of one side
-/// show is shown by the other side too.
+/// Two replays on the vulnerable side and two on the twin. They are taken in turns, so that a time that both of one
+/// side show is shown by the other side too.
 pub struct Replays<T> {
     pub vulnerable: [T; 2],
     pub twin: [T; 2],

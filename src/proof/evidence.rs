@@ -80,8 +80,8 @@ impl EvidenceCollector {
         Ok(Self { traffic: traffic.to_owned(), logs, observed, moved_to, known })
     }
 
-    /// Replays the findings on vulnerable tasks that have no other evidence. A fault of the sandbox is an outcome, not an error.
-    /// `load_cases` is called only if a replay has no stored outcome.
+    /// Replays the findings on vulnerable tasks that have no other evidence. A fault of the sandbox is an outcome, not
+    /// an error. `load_cases` is called only if a replay has no stored outcome.
     pub fn replay(
         &mut self,
         key: &Key,

@@ -1,4 +1,5 @@
-//! Fills the templates. Every value is escaped for the kind of file that it goes in, so untrusted text cannot inject markup.
+//! Fills the templates. Every value is escaped for the kind of file that it goes in, so untrusted text cannot inject
+//! markup.
 
 use std::sync::LazyLock;
 

@@ -10,7 +10,8 @@ use crate::domain::{CaseName, Edition, Key, Suite};
 use crate::error::advise;
 use crate::tasks::{Cases, Selection};
 
-/// `loaded` are the cases, when the caller has them. A shard's key cannot find them, since its digests are the whole run's.
+/// `loaded` are the cases, when the caller has them. A shard's key cannot find them, since its digests are the whole
+/// run's.
 pub(super) fn corpus_and_cases(folder: Option<&Path>, key: &Key, loaded: Option<&Cases>) -> Result<(Corpus, Cases)> {
     let corpus = Corpus::open(folder)?;
     let cases = loaded.cloned().map_or_else(|| cases_of(&corpus, key), Ok)?;

@@ -1,4 +1,5 @@
-//! One app in its own sandbox, for scanners and proofs alike. It runs only while it is used, and keeps its data in between.
+//! One app in its own sandbox, for scanners and proofs alike. It runs only while it is used, and keeps its data in
+//! between.
 
 use std::fs::{self, File, Permissions};
 use std::io::Read;

@@ -1,4 +1,5 @@
-//! What can scan a task: a recipe, a model or a baseline, each behind one trait. It records what happened and judges nothing.
+//! What can scan a task: a recipe, a model or a baseline, each behind one trait. It records what happened and judges
+//! nothing.
 
 mod baseline;
 mod group;

@@ -51,7 +51,8 @@ impl Matches {
     }
 }
 
-/// Sets the verdicts, credits, points and outcome of `row`. On entry, a side's verdict only says whether it has a match.
+/// Sets the verdicts, credits, points and outcome of `row`. On entry, a side's verdict only says whether it has a
+/// match.
 pub fn recredit(row: &mut CaseRow, access: Access) {
     let vulnerable = Matches::of(&row.flawed);
     let backed_share = if vulnerable.evidence_holds { vulnerable.share() } else { 0.0 };

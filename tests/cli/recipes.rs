@@ -14,7 +14,8 @@ fn tuning_gives_eval_its_own_class() {
         json!(outcomes),
         json!([["bandit", "both_silent"], ["bandit-tuned", "told_apart"], ["ruff", "told_apart"]])
     );
-    // A recipe that is as it comes stays so when its run is scored again. The same reports from elsewhere are corrected.
+    // A recipe that is as it comes stays so when its run is scored again. The same reports from elsewhere are
+    // corrected.
     let found = |reports: &str| {
         workspace.run(&format!("score --key runs/bandit/key.json {reports} --json")).json()["counts"]["tp"].clone()
     };

@@ -87,7 +87,8 @@ impl<'a> ModelClient<'a> {
         let mut dialect = *locked(&self.dialect);
         let (mut failures, mut timeouts, mut resume, mut first_error) = (0, 0, Instant::now(), None);
         let backoff = ExponentialBuilder::new().with_min_delay(MIN_BACKOFF).with_max_delay(MAX_BACKOFF);
-        // Only the delays come from `backon`: the waiting is shared with the other requests, and ends when one of them stops the run.
+        // Only the delays come from `backon`: the waiting is shared with the other requests, and ends when one of them
+        // stops the run.
         let mut delays = backoff.with_max_times(self.retries as usize).build();
         loop {
             if !self.wait_until(resume) {
