@@ -101,3 +101,16 @@ fn the_published_results_are_on_these_suites_and_the_manual_shows_them() {
     // With no source in the results, the pages take it from the corpus.
     assert_holds(&workspace.read("classic/cases/001-classic-air-quality.html"), "<h2>The fix</h2>");
 }
+
+#[test]
+fn the_published_model_reviews_score_again_from_their_replies() {
+    let workspace = Workspace::new();
+    for folder in ["benchmarks", "benchmarks/field", "benchmarks/chains"] {
+        let run = format!("{ROOT}/{folder}/same-family-model");
+        let fresh = workspace
+            .run(&format!("score --key {run}/key.json {run}/replies --format review --access source --json"))
+            .json();
+        assert_eq!(fresh["cases"], workspace.json(&format!("{run}/result.json"))["cases"]);
+        assert_eq!(fresh["counts"]["fn"], 0);
+    }
+}
