@@ -49,7 +49,9 @@ def collect(root: Path, target: Path) -> None:
     for rule in filter(is_for_security, rules):
         endings = [known.get(str(name).lower()) for name in rule.get("languages") or [None]]
         # A language with no endings, such as `generic`, takes every file.
-        kept.append({"rule": rule, "endings": [end for some in endings if some for end in some] if all(endings) else [""]})
+        kept.append(
+            {"rule": rule, "endings": [end for some in endings if some for end in some] if all(endings) else [""]}
+        )
     if not kept:
         sys.exit("there is no security rule in what --with rules names")
     target.write_text(json.dumps(kept, default=str))
