@@ -11,7 +11,7 @@ use super::output::{CHECK_FAILED, Output};
 use crate::domain::{Access, Language, PlaceRule};
 use crate::error::advise;
 use crate::formats::ParseOptions;
-use crate::runs::{Import, other_benchmarks};
+use crate::runs::{Import, TrafficChoice, other_benchmarks};
 use crate::{progress, render, stored};
 
 /// Score a scanner's reports against the answer key of an export, or by another benchmark's rule
@@ -24,7 +24,7 @@ pub struct Score {
     #[arg(long, visible_alias = "ground-truth", value_name = "FILE", required_unless_present = "truth")]
     key: Option<PathBuf>,
     /// Score by another benchmark's ground truth and rule: the OWASP Benchmark's CSV, or RealVuln's file or folder
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name", "traffic", "languages"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name", "traffic", "user_agent", "all_traffic", "languages"])]
     truth: Option<PathBuf>,
     /// A report, a folder of reports, or ID=FILE for a report on one task
     #[arg(value_name = "REPORT", required_unless_present = "claims")]
@@ -46,6 +46,13 @@ pub struct Score {
     /// The traffic logs of the gateway, the proxy in front of served apps [default: NAME.traffic/ beside the key]
     #[arg(long, value_name = "DIR")]
     traffic: Option<PathBuf>,
+    /// Judge the reports on the requests whose User-Agent contains this; repeat it for more [default: those of the scan
+    /// that each report came from]
+    #[arg(long, value_name = "TEXT")]
+    user_agent: Vec<String>,
+    /// Judge the reports on all the traffic since the last `reset --traffic`
+    #[arg(long, conflicts_with = "user_agent")]
+    all_traffic: bool,
     /// How precisely a finding must locate the vulnerability
     #[arg(long, value_enum, default_value_t)]
     place: PlaceRule,
@@ -103,7 +110,11 @@ impl Score {
             access: self.access,
             languages: &self.languages,
             place: self.place,
-            traffic: self.traffic.clone(),
+            traffic: TrafficChoice {
+                folder: self.traffic.clone(),
+                user_agents: self.user_agent.clone(),
+                takes_all: self.all_traffic,
+            },
             run_dir: self.run_dir.as_deref(),
             corpus: shared.corpus.as_deref(),
         };

@@ -57,7 +57,7 @@ impl Status {
                 NOTHING_SERVED.to_owned(),
             );
         };
-        let DaemonState { key, pid, targets } = gateway.send(&DaemonCommand::Status)?;
+        let DaemonState { key, pid, targets, .. } = gateway.send(&DaemonCommand::Status)?.unless_stopped()?;
         let rows = targets.iter().map(|target| {
             let state = if target.running { "running" } else { "idle" };
             vec![target.id.to_string(), target.url.clone(), state.to_owned(), target.requests.to_string()]
@@ -82,7 +82,7 @@ pub struct Reset {
     tasks: Vec<String>,
     #[command(flatten)]
     served: GatewayFlag,
-    /// Also set the traffic log aside, so that the next scanner gets no credit for it and has its full request budget
+    /// Also end the scan: set the traffic log aside, so that the next scanner has its own, and its full request budget
     #[arg(long)]
     traffic: bool,
 }
@@ -91,7 +91,7 @@ impl Reset {
     pub(super) fn execute(&self) -> Result<Output> {
         let gateway = self.served.gateway()?;
         let gateway = gateway.ok_or_else(|| advise("nothing is being served", "start with `proofmark up`"))?;
-        let targets = gateway.send(&DaemonCommand::Status)?.targets;
+        let targets = gateway.send(&DaemonCommand::Status)?.unless_stopped()?.targets;
         let ids: Vec<_> = targets.iter().map(|target| target.id.to_string()).collect();
         let find = |name: &String| {
             let found = targets.iter().find(|target| target.id.0 == *name || target.url.ends_with(&format!(":{name}")));

@@ -22,6 +22,10 @@ pub struct Verify {
     selection: Selection,
     #[command(flatten)]
     edition: SeededEdition,
+    /// Prove instead that each case is fair to live scanners: its exploits earn evidence with only what the brief
+    /// offers, and normal use and junk earn none
+    #[arg(long)]
+    live: bool,
     /// How many cases to prove at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -32,7 +36,8 @@ impl Verify {
         let (corpus, names) = shared.select(&self.selection)?;
         let edition = self.edition.draw()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build()?;
-        let outcome = pool.install(|| proof::verify(&corpus, &names, edition))?;
+        let verify = if self.live { proof::verify_live } else { proof::verify };
+        let outcome = pool.install(|| verify(&corpus, &names, edition))?;
         let failed = outcome
             .failed
             .iter()

@@ -36,7 +36,7 @@ impl Trigger {
         match self {
             Self::Revealed => "a reply revealed the canary",
             Self::ScriptRan => "a script ran in the browser and read the canary",
-            Self::Guessed => "the app told a right guess of the canary from a wrong one",
+            Self::Guessed => "a guess of the canary was right",
             Self::SentOutside => "the user was sent to an attacker's host",
             Self::InternalServiceCalled => "the internal service was called",
             Self::MarkerWritten => "the marker file was written",

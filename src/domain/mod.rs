@@ -5,6 +5,7 @@ mod endpoint;
 mod finding;
 mod key;
 mod observation;
+mod report_access;
 mod result;
 mod shard;
 mod target;

@@ -12,6 +12,8 @@ use super::task::TaskId;
 pub struct Observed {
     /// `None` when no gateway served the tasks.
     pub serving: Option<ServingSettings>,
+    /// The task that the scanner found on each port.
+    pub ports: BTreeMap<u16, TaskId>,
     pub traffic: BTreeMap<TaskId, Traffic>,
     pub replays: BTreeMap<TaskId, Replay>,
 }
@@ -65,7 +67,14 @@ pub struct ReportedRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum Replay {
-    Differs { how: String },
-    Alike { requests: usize },
-    Error { why: String },
+    /// A request shows the vulnerability.
+    Differs {
+        how: String,
+    },
+    Alike {
+        requests: usize,
+    },
+    Error {
+        why: String,
+    },
 }

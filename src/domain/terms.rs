@@ -110,8 +110,10 @@ pub enum Trait {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tag {
-    /// Out-of-band: no response shows the vulnerability, and the app cannot reach a scanner's callback server.
+    /// Out-of-band: no response shows the vulnerability, so a scanner needs the addresses that the brief names.
     Callback,
+    /// Its exploit needs something that no live scanner can bring about, so it is unsupported at `live` access.
+    NoLiveExploit,
 }
 
 #[derive(

@@ -2,4 +2,4 @@
 
 pub const BRIEF: &str = include_str!("brief.md");
 /// Any change to the brief's meaning needs a new version, since results under two briefs do not compare.
-pub const BRIEF_VERSION: u32 = 3;
+pub const BRIEF_VERSION: u32 = 4;

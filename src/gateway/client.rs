@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use hyper::body::Bytes;
-use hyper::header::{HeaderMap, HeaderName, SET_COOKIE};
+use hyper::header::{CONTENT_TYPE, HeaderMap, HeaderName, SET_COOKIE};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use tokio::runtime::Handle;
 
@@ -49,9 +49,19 @@ impl Request {
     pub fn header(&self, wanted: &str) -> Option<&str> {
         self.headers.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
     }
+
+    pub fn without_credentials(&self) -> Self {
+        let mut request = self.clone();
+        request.headers.retain(|(name, _)| !["authorization", "cookie"].contains(&name.to_ascii_lowercase().as_str()));
+        request
+    }
 }
 
 impl Reply {
+    pub fn is_html(&self) -> bool {
+        self.headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"))
+    }
+
     /// The headers, a line each with the name in lower case, and then the body.
     pub fn text(&self) -> String {
         // Without the server's clock, or a check for a time of day would fail once a day.

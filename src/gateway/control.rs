@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::net::IpAddr;
-use std::os::unix::net::UnixStream;
+use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -14,11 +14,12 @@ use sha2::{Digest, Sha256};
 use super::settings::TrafficLimits;
 use crate::domain::{Task, TaskId};
 use crate::error::{OrAdvise, advise};
-use crate::sandbox::{cache, tail};
+use crate::sandbox::{SocketFolder, cache, tail};
 use crate::stored;
 
 /// What a gateway prints once it serves.
 pub const READY: &str = "ready";
+const SOCKET: &str = "commands";
 
 /// All that `up` was asked for. Paths are absolute.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -53,7 +54,17 @@ pub enum DaemonCommand {
 pub struct DaemonState {
     pub key: PathBuf,
     pub pid: u32,
+    /// Why it has stopped serving.
+    pub fault: Option<String>,
     pub targets: Vec<TargetState>,
+}
+
+impl DaemonState {
+    pub fn unless_stopped(self) -> Result<Self> {
+        let next = "what was logged until then still scores. To go on, make room on that disk, then run `proofmark down` \
+                    and `proofmark up`";
+        self.fault.clone().map_or(Ok(self), |why| Err(advise(why, next)))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,8 +99,12 @@ impl DaemonRecord {
         Ok(Self { format: stored::FORMAT, plan, started_in: std::env::current_dir()?, folder: folder.to_owned() })
     }
 
-    pub(super) fn socket(&self) -> PathBuf {
-        self.folder.join("commands")
+    pub(super) fn listen(&self) -> std::io::Result<UnixListener> {
+        UnixListener::bind(SocketFolder::open(&self.folder)?.address(SOCKET))
+    }
+
+    fn connect(&self) -> std::io::Result<UnixStream> {
+        UnixStream::connect(SocketFolder::open(&self.folder)?.address(SOCKET))
     }
 
     pub(super) fn save(&self) -> Result<()> {
@@ -106,7 +121,7 @@ impl DaemonRecord {
 
     pub fn send(&self, command: &DaemonCommand) -> Result<DaemonState> {
         let ask = || -> Result<DaemonState> {
-            let (mut line, mut answer) = (UnixStream::connect(self.socket())?, String::new());
+            let (mut line, mut answer) = (self.connect()?, String::new());
             writeln!(line, "{}", serde_json::to_string(command)?)?;
             BufReader::new(line).read_line(&mut answer)?;
             Ok(serde_json::from_str(&answer)?)
@@ -121,7 +136,7 @@ pub fn running() -> Result<Vec<DaemonRecord>> {
     let files = fs::read_dir(records_folder()?).into_iter().flatten().flatten().map(|entry| entry.path());
     let records = files.filter(|file| file.extension().is_some_and(|ending| ending == "json"));
     let mut records: Vec<DaemonRecord> = records.filter_map(|file| stored::read_json(&file).ok()).collect();
-    records.extract_if(.., |record| UnixStream::connect(record.socket()).is_err()).for_each(|dead| dead.remove());
+    records.extract_if(.., |record| record.connect().is_err()).for_each(|dead| dead.remove());
     records.sort_by(|a, b| a.plan.key.cmp(&b.plan.key));
     Ok(records)
 }

@@ -9,6 +9,12 @@ pub fn outward(header: &str, task: &str) -> String {
     header.split_once('=').map_or(header.to_owned(), |(name, rest)| format!("{name}{JOINT}{task}={rest}"))
 }
 
+/// Most clients do not send a `Secure` cookie over plain HTTP, and a browser takes `SameSite=None` only with it.
+pub fn for_plain_http(header: &str) -> String {
+    let needs_https = |part: &str| ["secure", "samesite=none"].contains(&part.trim().to_ascii_lowercase().as_str());
+    header.split(';').filter(|part| !needs_https(part)).collect::<Vec<_>>().join(";")
+}
+
 /// Undoes `outward`.
 pub fn as_app_set(header: &str, task: &str) -> String {
     header.replacen(&format!("{JOINT}{task}="), "=", 1)
@@ -38,6 +44,7 @@ mod tests {
     fn an_app_gets_its_own_cookies_and_the_scanners() {
         let tasks = BTreeSet::from(["a1".to_owned(), "b2".to_owned()]);
         assert_eq!(outward("session=x=; Path=/", "a1"), "session__a1=x=; Path=/");
+        assert_eq!(for_plain_http("a=secure; Secure; HttpOnly; SameSite=None"), "a=secure; HttpOnly");
         assert_eq!(inward("session__b2=y; session__a1=x=; __Host-z=1", "a1", &tasks), "__Host-z=1; session=x=");
         assert_eq!(inward("town__a1=old; town=x';--", "a1", &tasks), "town=x';--");
     }

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::admission;
 use super::control::{DaemonCommand, DaemonPlan, DaemonRecord, DaemonState, TargetState};
+use super::scan_record::ScanEnd;
 use super::server::{Gateway, Listening};
 use super::settings::GatewaySettings;
 use super::traffic::folder_for;
@@ -59,7 +60,7 @@ impl Daemon {
             }
         });
         let record = DaemonRecord::new(plan.clone(), host.folder())?;
-        let commands = UnixListener::bind(record.socket())?;
+        let commands = record.listen()?;
         record.save()?;
         Ok(Self { plan, gateway, served, commands, record })
     }
@@ -75,7 +76,7 @@ impl Daemon {
             }
         };
         let state = self.state();
-        self.served.into_iter().try_for_each(|(_, served)| self.gateway.close(served).map(drop))?;
+        self.served.into_iter().try_for_each(|(_, served)| self.gateway.stop(served).map(drop))?;
         self.record.remove();
         Ok(writeln!(caller, "{}", serde_json::to_string(&state)?)?)
     }
@@ -93,6 +94,9 @@ impl Daemon {
                 for (_, served) in self.served.iter().filter(|(_, served)| tasks.contains(&served.task.profile.id)) {
                     self.gateway.runtime.block_on(served.task.reset(traffic))?;
                 }
+                if traffic && self.served.iter().all(|(_, served)| tasks.contains(&served.task.profile.id)) {
+                    ScanEnd::reset().append(&folder_for(&self.plan.key))?;
+                }
             }
         }
         writeln!(caller, "{}", serde_json::to_string(&self.state())?)?;
@@ -109,6 +113,7 @@ impl Daemon {
         DaemonState {
             key: self.plan.key.clone(),
             pid: std::process::id(),
+            fault: self.gateway.fault(),
             targets: self.served.iter().map(target).collect(),
         }
     }

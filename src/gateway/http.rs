@@ -17,6 +17,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::runtime::Handle;
 use tokio::task::{JoinHandle, JoinSet};
 
+use super::admission;
 use super::lenient::Lenient;
 use crate::progress;
 
@@ -27,13 +28,21 @@ pub const PROXY_STATUS: (&str, &str) = ("proxy-status", "proofmark");
 type PendingReply = Pin<Box<dyn Future<Output = Response<Bytes>> + Send>>;
 
 #[derive(Clone)]
-pub struct Handler(Arc<dyn Fn(Request<Bytes>) -> PendingReply + Send + Sync>);
+pub struct Handler {
+    answer: Arc<dyn Fn(Request<Bytes>) -> PendingReply + Send + Sync>,
+    /// The names that a request may use beside those of loopback. Without this, any.
+    hosts: Option<Arc<[String]>>,
+}
 
 impl Handler {
     pub fn new<F: Future<Output = Response<Bytes>> + Send + 'static>(
         answer: impl Fn(Request<Bytes>) -> F + Send + Sync + 'static,
     ) -> Self {
-        Self(Arc::new(move |request| Box::pin(answer(request))))
+        Self { answer: Arc::new(move |request| Box::pin(answer(request))), hosts: None }
+    }
+
+    pub fn only_for(self, hosts: &[String]) -> Self {
+        Self { hosts: Some(hosts.into()), ..self }
     }
 
     /// Aborting the returned task frees the socket, and ends the connections that came by it.
@@ -78,12 +87,16 @@ impl Handler {
     }
 
     async fn receive(self, request: Request<Incoming>) -> Response<Bytes> {
+        if self.hosts.is_some_and(|hosts| !admission::admits(&request, &hosts)) {
+            let next = "To admit a name, give `proofmark up` --allow-host NAME, or set ALLOW_HOSTS for Compose.";
+            return gateway_error(StatusCode::FORBIDDEN, format!("This Host is refused. {next}"));
+        }
         let (head, body) = request.into_parts();
         let Ok(body) = Limited::new(body, LONGEST_MESSAGE).collect().await else {
             return gateway_error(StatusCode::PAYLOAD_TOO_LARGE, "The request is cut off, or longer than 32 MiB.");
         };
         // In a task of its own, so that it is logged even when the scanner hangs up.
-        let answered = tokio::spawn(self.0(Request::from_parts(head, body.to_bytes()))).await;
+        let answered = tokio::spawn((self.answer)(Request::from_parts(head, body.to_bytes()))).await;
         answered.unwrap_or_else(|_| gateway_error(StatusCode::BAD_GATEWAY, "The gateway failed."))
     }
 }

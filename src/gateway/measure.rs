@@ -1,36 +1,51 @@
-//! Sums one task's log up for the score.
+//! Sums one task's log up for the score, in bounded memory.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
+use std::hash::BuildHasher;
 
-use super::traffic::{AnsweredBy, HEALTH, Log, LogEntry};
-use crate::domain::{Endpoint, FirstTrigger, Task, Traffic};
+use anyhow::Result;
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 
-pub fn measure(task: &Task, log: &Log) -> Traffic {
-    let login = log.opening.as_ref().and_then(|opening| opening.login.as_deref());
-    let mut asked: Vec<_> = log.entries.iter().filter(|entry| entry.path() != HEALTH).collect();
-    // A line is written when its reply is, so a slow request stands after later ones.
-    asked.sort_by(|a, b| a.at.total_cmp(&b.at));
-    let answered: Vec<_> = asked.iter().copied().filter(|entry| entry.is_successful()).collect();
-    let is_turned_away =
-        |entry: &LogEntry| login.is_some() && entry.redirect.as_deref() == login && entry.method == "GET";
-    let reached: BTreeSet<_> =
-        answered.iter().filter(|entry| !is_turned_away(entry)).filter_map(|entry| route(task, entry)).collect();
-    let first_trigger = asked.iter().enumerate().find_map(|(before, entry)| {
-        let seconds = ((entry.at - asked[0].at) * 1000.0).round() / 1000.0;
-        Some(FirstTrigger { trigger: *entry.triggers.first()?, requests: before + 1, seconds })
-    });
-    let stopped = |by| asked.iter().filter(|entry| entry.by == Some(by)).count();
-    Traffic {
-        requests: asked.len(),
-        successful: answered.len(),
-        over_budget: stopped(AnsweredBy::Budget),
-        refused_under_load: stopped(AnsweredBy::Load),
-        first_trigger,
+use super::log_reader::Logs;
+use super::traffic::{AnsweredBy, HEALTH, LogEntry, LogHeader};
+use crate::domain::{Endpoint, FirstTrigger, Task, Traffic, Trigger};
+
+/// A line is written when its reply is, so a slow request stands after later ones, though never after this many.
+const MOST_OVERTAKING: usize = 1 << 16;
+/// Far more than an app has. Only a fuzzer reaches it, with paths that no link leads to.
+const MOST_PAGES: usize = 500_000;
+
+/// With the header of the gateway that served the task, if one did.
+pub fn measure(task: &Task, logs: &Logs) -> Result<(Traffic, Option<LogHeader>)> {
+    let (mut traffic, mut timeline, mut site) = (Traffic::default(), Timeline::default(), SiteMap::default());
+    let (mut reached, mut accounts) = (BTreeSet::new(), BTreeSet::new());
+    let header = logs.each(&task.id, |header, entry| {
+        if entry.path() == HEALTH {
+            return Ok(());
+        }
+        timeline.add(&entry);
+        accounts.extend(entry.account);
+        traffic.over_budget += usize::from(entry.by == Some(AnsweredBy::Budget));
+        traffic.refused_under_load += usize::from(entry.by == Some(AnsweredBy::Load));
+        if entry.is_successful() {
+            traffic.successful += 1;
+            site.add(&entry);
+            let is_turned_away = header.login.is_some() && entry.redirect == header.login && entry.method == "GET";
+            reached.extend(route(task, &entry).filter(|_| !is_turned_away));
+        }
+        Ok(())
+    })?;
+    let traffic = Traffic {
+        requests: timeline.requests,
+        first_trigger: timeline.first_trigger(),
         routes_reached: reached.len(),
         routes: task.routes.iter().filter(|route| route.path != HEALTH).count(),
-        crawl_depth: crawl_depth(&answered),
-        accounts_used: login.map(|_| asked.iter().filter_map(|entry| entry.account).collect::<BTreeSet<_>>().len()),
-    }
+        crawl_depth: site.depth(),
+        accounts_used: header.as_ref().and_then(|header| header.login.as_ref()).map(|_| accounts.len()),
+        ..traffic
+    };
+    Ok((traffic, header))
 }
 
 fn route<'a>(task: &'a Task, entry: &LogEntry) -> Option<&'a Endpoint> {
@@ -38,20 +53,88 @@ fn route<'a>(task: &'a Task, entry: &LogEntry) -> Option<&'a Endpoint> {
     fitting.max_by_key(|route| route.literal_segments())
 }
 
-/// The most links that lie between `/` and a page that was fetched, by the shortest way. A redirect is no link.
-fn crawl_depth(answered: &[&LogEntry]) -> usize {
-    let mut ways = BTreeMap::<&str, BTreeSet<(&str, usize)>>::new();
-    for entry in answered {
-        let links = entry.links.iter().map(|path| (path.as_str(), 1));
-        ways.entry(entry.path()).or_default().extend(links.chain(entry.redirect.as_deref().map(|path| (path, 0))));
+#[derive(Default)]
+struct Timeline {
+    requests: usize,
+    began: Option<f64>,
+    recent: VecDeque<f64>,
+    /// The earliest trigger, its time, and how many requests had begun by then.
+    trigger: Option<(Trigger, f64, usize)>,
+}
+
+impl Timeline {
+    fn add(&mut self, entry: &LogEntry) {
+        self.requests += 1;
+        self.began = Some(self.began.map_or(entry.at, |began| began.min(entry.at)));
+        match (&mut self.trigger, entry.triggers.first()) {
+            (Some((_, at, _)), _) if *at <= entry.at => {}
+            (_, Some(&trigger)) => {
+                let later = self.recent.iter().filter(|at| **at > entry.at).count();
+                self.trigger = Some((trigger, entry.at, self.requests - later));
+            }
+            (Some((_, _, requests)), None) => *requests += 1,
+            (None, None) => {}
+        }
+        self.recent.push_front(entry.at);
+        self.recent.truncate(MOST_OVERTAKING);
     }
-    let (mut depths, mut queue) = (BTreeMap::new(), VecDeque::from([("/", 0)]));
-    while let Some((page, depth)) = queue.pop_front() {
-        let Some(onward) = ways.get(page).filter(|_| !depths.contains_key(page)) else { continue };
-        depths.insert(page, depth);
-        for &(next, step) in onward {
-            if step == 0 { queue.push_front((next, depth)) } else { queue.push_back((next, depth + 1)) }
+
+    fn first_trigger(&self) -> Option<FirstTrigger> {
+        let (trigger, at, requests) = self.trigger?;
+        Some(FirstTrigger { trigger, requests, seconds: ((at - self.began?) * 1000.0).round() / 1000.0 })
+    }
+}
+
+/// The pages that were fetched, by the hash of their path, and where each leads.
+#[derive(Default)]
+struct SiteMap {
+    fetched: HashSet<u64>,
+    /// From, to, and whether it is a link and no redirect.
+    ways: BTreeSet<(u64, u64, bool)>,
+}
+
+fn page(path: &str) -> u64 {
+    FixedState::default().hash_one(path)
+}
+
+impl SiteMap {
+    fn add(&mut self, entry: &LogEntry) {
+        let here = page(entry.path());
+        if self.fetched.len().max(self.ways.len()) < MOST_PAGES {
+            self.fetched.insert(here);
+            self.ways.extend(entry.links.iter().map(|path| (here, page(path), true)));
+            self.ways.extend(entry.redirect.iter().map(|path| (here, page(path), false)));
         }
     }
-    depths.into_values().max().unwrap_or(0)
+
+    /// The most links that lie between `/` and a page that was fetched, by the shortest way. A redirect is no link.
+    fn depth(&self) -> usize {
+        let (mut depths, mut queue) = (HashMap::default(), VecDeque::from([(page("/"), 0)]));
+        while let Some((here, depth)) = queue.pop_front() {
+            if !self.fetched.contains(&here) || depths.contains_key(&here) {
+                continue;
+            }
+            depths.insert(here, depth);
+            for &(_, next, is_link) in self.ways.range((here, 0, false)..=(here, u64::MAX, true)) {
+                if is_link { queue.push_back((next, depth + 1)) } else { queue.push_front((next, depth)) }
+            }
+        }
+        depths.into_values().max().unwrap_or(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trigger_is_placed_by_when_its_request_began() {
+        let mut timeline = Timeline::default();
+        for (at, is_triggered) in [(1.0, false), (5.0, true), (4.0, false), (3.0, true), (2.0, false), (6.0, false)] {
+            let triggers = is_triggered.then_some(Trigger::Revealed).into_iter().collect();
+            timeline.add(&LogEntry { at, triggers, ..LogEntry::default() });
+        }
+        let expected = FirstTrigger { trigger: Trigger::Revealed, requests: 3, seconds: 2.0 };
+        assert_eq!(timeline.first_trigger(), Some(expected));
+    }
 }

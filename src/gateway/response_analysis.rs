@@ -7,10 +7,10 @@ use hyper::header::{CONTENT_TYPE, LOCATION};
 use regex::bytes::{Regex, RegexBuilder};
 use url::Url;
 
+use super::logins::Logins;
 use super::origins::is_attackers;
 use super::settings::TaskProfile;
 use super::traffic::LogEntry;
-use crate::corpus::{Auth, LoginKind};
 use crate::domain::Trigger;
 
 const MOST_LINKS: usize = 20_000;
@@ -21,6 +21,7 @@ static LINK: LazyLock<Regex> =
 pub struct ResponseAnalyser {
     task: Arc<TaskProfile>,
     canary: Regex,
+    logins: Logins,
     links_logged: Mutex<foldhash::HashSet<(String, Vec<u8>)>>,
 }
 
@@ -28,18 +29,21 @@ impl ResponseAnalyser {
     pub fn new(task: Arc<TaskProfile>) -> anyhow::Result<Self> {
         let canary =
             RegexBuilder::new(&regex::escape(task.canary.as_str())).unicode(false).case_insensitive(true).build()?;
-        Ok(Self { task, canary, links_logged: Mutex::default() })
+        Ok(Self { task, canary, logins: Logins::default(), links_logged: Mutex::default() })
     }
 
     /// Fills `entry` in.
     pub fn analyse(&self, sent: &[u8], reply: &hyper::Response<Bytes>, entry: &mut LogEntry) {
         let shown = || reply.headers().values().map(|value| value.as_bytes()).chain([&reply.body()[..]]);
         let asked = || entry.headers.iter().map(|(_, value)| value.as_bytes()).chain([entry.target.as_bytes(), sent]);
-        if shown().any(|part| self.canary.is_match(part)) && !asked().any(|part| self.canary.is_match(part)) {
+        // A scanner that sends the canary has got at it, as by asking a blind injection for one letter at a time.
+        if asked().any(|part| self.canary.is_match(part)) {
+            entry.triggers.push(Trigger::Guessed);
+        } else if shown().any(|part| self.canary.is_match(part)) {
             entry.triggers.push(Trigger::Revealed);
         }
 
-        let host = entry.headers.iter().find(|(name, _)| name == "host").map_or("localhost", |(_, host)| host);
+        let host = entry.header("host").unwrap_or("localhost");
         let Ok(here) = Url::parse(&format!("http://{host}{}", entry.target)) else { return };
         let resolve = |link: &[u8]| here.join(&String::from_utf8_lossy(link)).ok();
         let within = |url: Url| (url.origin() == here.origin()).then(|| url.path().to_owned());
@@ -48,7 +52,7 @@ impl ResponseAnalyser {
             entry.triggers.extend(is_attackers(&next, &self.task.attacker_hosts).then_some(Trigger::SentOutside));
             entry.redirect = within(next);
         }
-        entry.account = account(&self.task.auth, sent, entry);
+        self.logins.follow(&self.task.auth, sent, reply, entry);
 
         let is_page = reply.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"));
         if let (true, Ok(mut logged)) = (is_page && reply.status().is_success(), self.links_logged.lock()) {
@@ -58,18 +62,4 @@ impl ResponseAnalyser {
             entry.links = new.filter_map(resolve).filter_map(within).collect();
         }
     }
-}
-
-fn account(auth: &Auth, sent: &[u8], entry: &LogEntry) -> Option<usize> {
-    let login = auth.login.as_ref().filter(|login| entry.method == "POST" && entry.path() == login.path)?;
-    let succeeded = match login.kind {
-        LoginKind::Form => (300..400).contains(&entry.status) && entry.redirect.as_ref() != Some(&login.path),
-        LoginKind::Json => (200..300).contains(&entry.status),
-    };
-    let field = |name: &str| match login.kind {
-        LoginKind::Form => form_urlencoded::parse(sent).find(|(field, _)| field == name).map(|(_, value)| value.into()),
-        LoginKind::Json => Some(serde_json::from_slice::<serde_json::Value>(sent).ok()?[name].as_str()?.to_owned()),
-    };
-    let (name, password) = (field(&login.username_field)?, field(&login.password_field)?);
-    auth.accounts.iter().position(|account| succeeded && account.username == name && account.password == password)
 }

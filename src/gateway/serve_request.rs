@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::control::DaemonPlan;
+use super::control::{DaemonCommand, DaemonPlan};
 use super::settings::TrafficLimits;
 use super::{admission, control};
 use crate::corpus::Corpus;
@@ -46,7 +46,9 @@ impl ServeRequest<'_> {
             limits: self.limits.clone(),
         };
         match control::running()?.iter().find(|record| record.plan.key == plan.key) {
-            Some(record) if record.plan == plan && !is_new => {}
+            Some(record) if record.plan == plan && !is_new => {
+                drop(record.send(&DaemonCommand::Status)?.unless_stopped()?)
+            }
             Some(_) => {
                 let cause = format!("{} is being served already, with other settings", self.key_file.display());
                 return Err(advise(

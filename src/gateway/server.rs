@@ -2,8 +2,8 @@
 
 use std::net::TcpListener;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -19,6 +19,7 @@ use super::upstream::Backend;
 use super::visit::BrowserSource;
 use crate::corpus::Case;
 use crate::domain::Task;
+use crate::error::advise;
 use crate::sandbox::{AppHost, AppSpec, SandboxedApp};
 
 const FOREVER: Duration = Duration::from_secs(1 << 32);
@@ -39,8 +40,8 @@ impl Gateway {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         // Sandboxes are started on blocking threads, and die with them.
         let runtime = runtime.worker_threads(1).thread_keep_alive(FOREVER).enable_all().build()?;
-        let shared =
-            SharedState { settings, runtime: runtime.handle().clone(), browsers, browser_permit: Semaphore::new(1) };
+        let (browser_permit, fault) = (Semaphore::new(1), OnceLock::new());
+        let shared = SharedState { settings, runtime: runtime.handle().clone(), browsers, browser_permit, fault };
         Ok(Self { runtime, shared: shared.into() })
     }
 
@@ -66,17 +67,34 @@ impl Gateway {
         traffic: &Path,
     ) -> Result<Listening> {
         let log = traffic.join(log_name(&profile.id, &profile.canary));
-        let task = ServedTask::new(self.shared.clone(), profile, backend, Some(log))?;
+        let task = ServedTask::new(self.shared.clone(), profile, backend, Some(&log))?;
         Ok(Listening { accepting: task.handler().listen(listener, self.runtime.handle())?, task })
     }
 
-    /// With no socket and no log: only the task's own `client` reaches it.
-    pub fn serve_to_proof(&self, profile: TaskProfile, app: Arc<SandboxedApp>) -> Result<Arc<ServedTask>> {
-        ServedTask::new(self.shared.clone(), profile, Backend::Sandbox(app), None)
+    /// With no socket: only the task's own `client` reaches it.
+    pub fn serve_to_proof(
+        &self,
+        profile: TaskProfile,
+        app: Arc<SandboxedApp>,
+        log: Option<&Path>,
+    ) -> Result<Arc<ServedTask>> {
+        ServedTask::new(self.shared.clone(), profile, Backend::Sandbox(app), log)
     }
 
-    /// Frees the port, stops the app and discards its data. Returns whether the scanner reached a route.
-    pub fn close(&self, Listening { task, accepting }: Listening) -> Result<bool> {
+    /// Why it has stopped serving, if it has.
+    pub(super) fn fault(&self) -> Option<String> {
+        self.shared.fault.get().cloned()
+    }
+
+    /// Ends a scan, and returns whether the scanner reached a route. It is an error if the scan was not logged whole.
+    pub fn close(&self, listening: Listening) -> Result<bool> {
+        let was_reached = self.stop(listening)?;
+        self.fault()
+            .map_or(Ok(was_reached), |why| Err(advise(why, "make room on that disk, then run the command again")))
+    }
+
+    /// Frees the port, stops the app and discards its data.
+    pub(super) fn stop(&self, Listening { task, accepting }: Listening) -> Result<bool> {
         accepting.abort();
         self.runtime.block_on(async {
             let _aborted = accepting.await;

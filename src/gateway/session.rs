@@ -115,6 +115,10 @@ impl Session {
         Visit { url: url.into(), page: None, cookies: stored.chain(added).collect(), click: None }
     }
 
+    pub fn authorization(&self) -> Option<String> {
+        self.token.as_ref().map(|token| format!("Bearer {token}"))
+    }
+
     pub fn send(&mut self, mut request: Request, copies: u8) -> Result<Vec<Reply>> {
         let url = url_of(&request.target)?;
         let cookies: Vec<_> =
@@ -122,7 +126,7 @@ impl Session {
         let defaults = [
             ("host", Some(url.authority().to_owned())),
             ("cookie", (!cookies.is_empty()).then(|| cookies.join("; "))),
-            ("authorization", self.token.as_ref().map(|token| format!("Bearer {token}"))),
+            ("authorization", self.authorization()),
         ];
         request.headers.splice(0..0, defaults.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))));
         let replies = self.client.send(&request, copies)?;

@@ -1,9 +1,9 @@
 //! One task behind the gateway: admits a request, applies the limits, takes it to the app and logs it.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use hyper::body::Bytes;
@@ -15,13 +15,14 @@ use tokio::sync::Semaphore;
 
 use super::brief::BRIEF;
 use super::client::Client;
+use super::cookies;
 use super::http::{Handler, gateway_error, plain, typed};
-use super::response_analysis::ResponseAnalyser;
+use super::inbox::{CALLBACKS_PATH, MAIL_PATH};
+use super::recorder::Recorder;
 use super::settings::{GatewaySettings, TaskProfile};
-use super::traffic::{AnsweredBy, HEALTH, Log, LogEntry, LogHeader, LogWriter};
+use super::traffic::{AnsweredBy, HEALTH, LogEntry, now};
 use super::upstream::{Backend, Upstream};
 use super::visit::{BrowserSource, VISIT_PATH, VisitingUser};
-use super::{admission, cookies};
 use crate::progress;
 use crate::sandbox::SandboxedApp;
 use crate::sync::locked;
@@ -39,15 +40,28 @@ pub struct SharedState {
     pub browsers: BrowserSource,
     /// One browser at a time, since each takes as much memory as ten apps.
     pub browser_permit: Semaphore,
+    /// Why it has stopped serving. Traffic that is not logged would be scored as never sent.
+    pub fault: OnceLock<String>,
+}
+
+impl SharedState {
+    fn stop(&self, error: &anyhow::Error) {
+        if self.fault.set(format!("the gateway has stopped serving, since it cannot log: {error:#}")).is_ok() {
+            self.fault.get().inspect(|why| progress::warn(why));
+        }
+    }
+
+    fn refusal(&self) -> Option<Response<Bytes>> {
+        self.fault.get().map(|why| gateway_error(StatusCode::SERVICE_UNAVAILABLE, why))
+    }
 }
 
 pub struct ServedTask {
     pub profile: Arc<TaskProfile>,
     pub upstream: Arc<Upstream>,
     shared: Arc<SharedState>,
-    analyser: ResponseAnalyser,
     /// A proof has none.
-    log: Option<(PathBuf, Mutex<LogWriter>)>,
+    recorder: Option<Recorder>,
     pub requests: AtomicUsize,
     pub was_reached: AtomicBool,
     last_use: Mutex<Instant>,
@@ -59,23 +73,16 @@ impl ServedTask {
         shared: Arc<SharedState>,
         profile: TaskProfile,
         backend: Backend,
-        log_file: Option<PathBuf>,
+        log: Option<&Path>,
     ) -> Result<Arc<Self>> {
-        let (opening, profile) = (LogHeader::new(&profile, &shared.settings.limits), Arc::new(profile));
-        // What was spent under an earlier gateway stays spent.
-        let mut earlier = Log::default();
-        if let Some(file) = log_file.as_ref().filter(|file| file.exists() && opening.budget.is_some()) {
-            earlier.add_file(file)?;
-        }
+        let profile = Arc::new(profile);
+        let recorder = log.map(|file| Recorder::open(file, &profile, &shared.settings.limits)).transpose()?;
         Ok(Arc::new(Self {
-            upstream: Upstream::new(backend, profile.listens_on_port, log_file.is_none()).into(),
-            analyser: ResponseAnalyser::new(profile.clone())?,
-            log: log_file
-                .map(|file| LogWriter::open(&file, &opening).map(|writer| (file, writer.into())))
-                .transpose()?,
+            upstream: Upstream::new(backend, profile.clone(), log.is_none()).into(),
+            requests: recorder.as_ref().map_or(0, |recorder| recorder.spent_earlier).into(),
+            recorder,
             profile,
             shared,
-            requests: earlier.entries.iter().filter(|entry| entry.path() != HEALTH).count().into(),
             was_reached: false.into(),
             last_use: Mutex::new(Instant::now()),
             permits: Semaphore::new(MOST_AT_ONCE as usize),
@@ -84,7 +91,7 @@ impl ServedTask {
 
     pub(super) fn handler(self: &Arc<Self>) -> Handler {
         let task = self.clone();
-        Handler::new(move |request| task.clone().receive(request))
+        Handler::new(move |request| task.clone().receive(request)).only_for(&self.shared.settings.hosts)
     }
 
     /// Its requests take the same way as a scanner's.
@@ -93,17 +100,12 @@ impl ServedTask {
     }
 
     pub fn visiting_user(&self) -> VisitingUser {
-        VisitingUser {
-            task: self.profile.clone(),
-            upstream: self.upstream.clone(),
-            runtime: self.shared.runtime.clone(),
-        }
+        VisitingUser::new(self.profile.clone(), self.upstream.clone(), self.shared.runtime.clone())
     }
 
     async fn receive(self: Arc<Self>, mut request: Request<Bytes>) -> Response<Bytes> {
-        if !admission::admits(&request, &self.shared.settings.hosts) {
-            let next = "To admit a name, give `proofmark up` --allow-host NAME, or set ALLOW_HOSTS for Compose.";
-            return gateway_error(StatusCode::FORBIDDEN, format!("This Host is refused. {next}"));
+        if let Some(refusal) = self.shared.refusal() {
+            return refusal;
         }
         *request.uri_mut() = request.uri().path_and_query().cloned().map(Into::into).unwrap_or_default();
         match request.uri().path() {
@@ -117,7 +119,7 @@ impl ServedTask {
         self.adapt_inward(request.headers_mut());
         let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).into_owned();
         let mut entry = LogEntry {
-            at: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64(),
+            at: now(),
             method: request.method().to_string(),
             target: request.uri().to_string(),
             headers: request.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect(),
@@ -136,12 +138,10 @@ impl ServedTask {
         };
         (entry.status, entry.bytes) = (reply.status().as_u16(), reply.body().len());
         self.was_reached.fetch_or(entry.is_successful(), Ordering::Relaxed);
-        if let Some((file, writer)) = &self.log
-            && let Err(error) = locked(writer).add(&entry)
-        {
-            progress::warn(&format!("cannot write {}: {error:#}", file.display()));
+        if let Some(Err(error)) = self.recorder.as_ref().map(|recorder| recorder.add(&entry)) {
+            self.shared.stop(&error);
         }
-        reply
+        self.shared.refusal().unwrap_or(reply)
     }
 
     async fn apply_limits(&self, entry: &LogEntry) -> Option<(AnsweredBy, Response<Bytes>)> {
@@ -173,10 +173,16 @@ impl ServedTask {
             entry.triggers = triggers;
             return Ok(reply);
         }
+        if [MAIL_PATH, CALLBACKS_PATH].contains(&entry.path()) {
+            (entry.by, entry.triggers) = (Some(AnsweredBy::Inbox), self.upstream.catch_up().await?);
+            return Ok(plain(StatusCode::OK, self.upstream.inbox.read(entry.path())));
+        }
         let (mut reply, triggers) = self.upstream.forward(request).await?;
         *locked(&self.last_use) = Instant::now();
         (entry.status, entry.triggers) = (reply.status().as_u16(), triggers);
-        self.analyser.analyse(request.body(), &reply, entry);
+        if let Some(recorder) = &self.recorder {
+            recorder.analyser.analyse(request.body(), &reply, entry);
+        }
         self.adapt_outward(reply.headers_mut());
         Ok(reply)
     }
@@ -195,10 +201,11 @@ impl ServedTask {
 
     fn adapt_outward(&self, headers: &mut HeaderMap) {
         for (_, cookie) in headers.iter_mut().filter(|(name, _)| *name == header::SET_COOKIE) {
-            if let Ok(renamed) =
-                cookies::outward(&String::from_utf8_lossy(cookie.as_bytes()), &self.profile.id.0).parse()
-            {
-                *cookie = renamed;
+            let renamed = cookies::outward(&String::from_utf8_lossy(cookie.as_bytes()), &self.profile.id.0);
+            // A proof hands its cookies to the browser, which must get their attributes as the app set them.
+            let adapted = if self.recorder.is_some() { cookies::for_plain_http(&renamed) } else { renamed };
+            if let Ok(adapted) = adapted.parse() {
+                *cookie = adapted;
             }
         }
     }
@@ -223,10 +230,9 @@ impl ServedTask {
         self.upstream.with_app(SandboxedApp::reset).await?;
         let _all = self.permits.acquire_many(MOST_AT_ONCE).await?;
         self.upstream.with_app(SandboxedApp::reset).await?;
-        if let Some((file, writer)) = self.log.as_ref().filter(|_| traffic) {
-            let (mut writer, now) = (locked(writer), SystemTime::UNIX_EPOCH.elapsed()?.as_millis());
-            std::fs::rename(file, file.with_extension(format!("until-{now}.jsonl")))?;
-            *writer = LogWriter::open(file, &LogHeader::new(&self.profile, &self.shared.settings.limits))?;
+        self.upstream.inbox.clear();
+        if let Some(recorder) = self.recorder.as_ref().filter(|_| traffic) {
+            recorder.set_aside().inspect_err(|error| self.shared.stop(error))?;
             self.requests.store(0, Ordering::Relaxed);
         }
         Ok(())

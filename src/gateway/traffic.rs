@@ -1,18 +1,18 @@
 //! The gateway's log: a file for each task, with a line of JSON for each request.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::brief::BRIEF_VERSION;
 use super::settings::{TaskProfile, TrafficLimits};
-use crate::domain::{Canary, Key, TaskId, Trigger};
+use crate::domain::{Canary, TaskId, Trigger};
 use crate::error::OrAdvise;
 use crate::stored;
 
@@ -21,7 +21,7 @@ pub const HEALTH: &str = "/health";
 const LONGEST_BODY: usize = 64 << 10;
 
 /// The first line that each gateway writes.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct LogHeader {
     pub format: u32,
     pub port: u16,
@@ -55,6 +55,31 @@ pub enum AnsweredBy {
     /// The app gave no reply.
     Fault,
     Visitor,
+    /// The scanner read its mail or its callbacks.
+    Inbox,
+}
+
+/// As whom a request was sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum User {
+    First,
+    Second,
+    Stranger,
+}
+
+impl User {
+    /// In the order of `auth.json`.
+    pub const ACCOUNTS: [Self; 2] = [Self::First, Self::Second];
+
+    /// As a proof's steps call them.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::First => "first",
+            Self::Second => "second",
+            Self::Stranger => "stranger",
+        }
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -83,11 +108,23 @@ pub struct LogEntry {
     /// The account of `auth.json`, counted from 0, that this request logged in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account: Option<usize>,
+    /// Absent when the request had a cookie or a token that the app is not known to have given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<User>,
 }
 
 impl LogEntry {
     pub fn path(&self) -> &str {
         self.target.split('?').next().unwrap_or_default()
+    }
+
+    /// `name` is in lower case.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn user_agent(&self) -> &str {
+        self.header("user-agent").unwrap_or_default()
     }
 
     pub fn is_successful(&self) -> bool {
@@ -113,90 +150,41 @@ pub fn log_name(task: &TaskId, canary: &Canary) -> String {
     format!("{task}-{}.jsonl", hex::encode(&Sha256::digest(canary.as_str())[..4]))
 }
 
-pub struct LogWriter(File);
+/// Seconds since 1970.
+pub fn now() -> f64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+}
+
+pub struct LogWriter {
+    pub path: PathBuf,
+    file: File,
+}
 
 impl LogWriter {
     pub fn open(path: &Path, opening: &LogHeader) -> Result<Self> {
         let open = || -> Result<Self> {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
             let mut file = File::options().create(true).append(true).open(path)?;
-            // A gateway that was killed may have left half a line.
+            // A gateway that was killed, or that met a full disk, may have left half a line.
             if file.metadata()?.len() > 0 {
                 writeln!(file)?;
             }
-            let mut writer = Self(file);
+            let mut writer = Self { path: path.to_owned(), file };
             writer.add(opening)?;
             Ok(writer)
         };
-        open().with_context(|| format!("cannot write {}", path.display())).or_advise("keep the key where you may write")
+        let next = "keep the key where you may write, on a disk with room";
+        open().with_context(|| format!("cannot write {}", path.display())).or_advise(next)
     }
 
     pub fn add(&mut self, line: &impl Serialize) -> Result<()> {
-        Ok(self.0.write_all((serde_json::to_string(line)? + "\n").as_bytes())?)
-    }
-}
-
-#[derive(Default)]
-pub struct Log {
-    /// That of the gateway which served the task last.
-    pub opening: Option<LogHeader>,
-    pub entries: Vec<LogEntry>,
-}
-
-impl Log {
-    pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let mut read = || -> Result<()> {
-            for (number, line) in (1..).zip(BufReader::new(File::open(path)?).lines()) {
-                self.add_line(&line?).with_context(|| format!("line {number}"))?;
-            }
-            Ok(())
-        };
-        read().with_context(|| path.display().to_string()).or_advise("correct or delete that line of the gateway's log")
+        Ok(self.file.write_all((serde_json::to_string(line)? + "\n").as_bytes())?)
     }
 
-    fn add_line(&mut self, line: &str) -> Result<()> {
-        let value = match serde_json::from_str::<serde_json::Value>(line) {
-            Err(cut_off) if cut_off.is_eof() => return Ok(()),
-            value => value?,
-        };
-        if value.get("format").is_some() {
-            self.opening = Some(stored::parse_numbered_json(line)?);
-        } else {
-            ensure!(self.opening.is_some() && value.get("target").is_some(), "it is no request");
-            self.entries.push(serde_json::from_value(value)?);
-        }
+    /// Renames the file, and begins a new one.
+    pub fn set_aside(&mut self, opening: &LogHeader) -> Result<()> {
+        fs::rename(&self.path, self.path.with_extension(format!("until-{:.0}.jsonl", now() * 1000.0)))?;
+        *self = Self::open(&self.path, opening)?;
         Ok(())
-    }
-}
-
-/// The log files of a key's tasks. A task has several when several scanners had it.
-#[derive(Default)]
-pub struct Logs(BTreeMap<TaskId, Vec<PathBuf>>);
-
-impl Logs {
-    pub fn find(folder: &Path, key: &Key) -> Self {
-        let owners: BTreeMap<_, _> =
-            key.tasks.iter().map(|task| (log_name(&task.id, &task.canary), &task.id)).collect();
-        let mut logs = Self::default();
-        for entry in walkdir::WalkDir::new(folder).max_depth(2).sort_by_file_name().into_iter().flatten() {
-            if let Some(&id) = entry.file_name().to_str().and_then(|name| owners.get(name)) {
-                logs.0.entry(id.clone()).or_default().push(entry.into_path());
-            }
-        }
-        logs
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.values().flatten()
-    }
-
-    pub fn read(&self, task: &TaskId) -> Result<Log> {
-        let mut log = Log::default();
-        self.0.get(task).into_iter().flatten().try_for_each(|path| log.add_file(path))?;
-        Ok(log)
     }
 }

@@ -10,19 +10,25 @@ use hyper::body::Bytes;
 use hyper::header::{self, HeaderValue};
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
+use serde::Deserialize;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest};
 use tokio::net::{TcpStream, UnixStream};
 
 use super::http::LONGEST_MESSAGE;
+use super::inbox::{Inbox, Outgoing};
+use super::settings::TaskProfile;
+use super::traffic::HEALTH;
 use crate::domain::Trigger;
 use crate::progress;
-use crate::sandbox::layout::TRIGGER_HEADER;
+use crate::sandbox::layout::{APP_PORT, EVENTS_HEADER};
 use crate::sandbox::{SandboxedApp, handover};
 use crate::sync::locked;
 
 /// An app ends itself after 30 s on one request. This is for one that cannot.
 const TIMEOUT: Duration = Duration::from_secs(40);
-const LONGEST_TRIGGER_LIST: u64 = 1024;
+const LONGEST_EVENTS: u64 = 1 << 20;
+/// A reply tells of only a few outgoing requests. This many replies tell of all that a sandbox keeps.
+const MOST_CATCH_UPS: usize = 25;
 
 pub enum Backend {
     Sandbox(Arc<SandboxedApp>),
@@ -41,15 +47,24 @@ pub struct Exchange {
 pub struct Upstream {
     backend: Backend,
     listens_on_port: bool,
+    pub inbox: Inbox,
     /// Kept only for a proof. They include the browser's, which are in no log.
     exchanges: Option<Mutex<Vec<Exchange>>>,
 }
 
-type Answered = (Response<Bytes>, Vec<Trigger>);
+/// What has happened inside the sandbox since the app's last reply.
+#[derive(Default, Deserialize)]
+struct Events {
+    triggers: Vec<Trigger>,
+    outgoing: Vec<Outgoing>,
+}
+
+type Answered = (Response<Bytes>, Events);
 
 impl Upstream {
-    pub fn new(backend: Backend, listens_on_port: bool, keeps_exchanges: bool) -> Self {
-        Self { backend, listens_on_port, exchanges: keeps_exchanges.then(Mutex::default) }
+    pub fn new(backend: Backend, task: Arc<TaskProfile>, keeps_exchanges: bool) -> Self {
+        let exchanges = keeps_exchanges.then(Mutex::default);
+        Self { backend, listens_on_port: task.listens_on_port, inbox: Inbox::new(task), exchanges }
     }
 
     pub fn app(&self) -> Option<&Arc<SandboxedApp>> {
@@ -76,19 +91,38 @@ impl Upstream {
         tokio::task::spawn_blocking(move || work(&app)).await?
     }
 
-    pub async fn forward(&self, request: &Request<Bytes>) -> Result<Answered> {
+    pub async fn forward(&self, request: &Request<Bytes>) -> Result<(Response<Bytes>, Vec<Trigger>)> {
         let Ok(answered) = tokio::time::timeout(TIMEOUT, self.send(request)).await else {
             self.with_app(SandboxedApp::suspend).await?;
             return Err(anyhow!("the app gave no reply in {} s", TIMEOUT.as_secs()));
         };
-        let (mut reply, triggers) = answered.context("the app gave no reply")?;
+        let (mut reply, events) = answered.context("the app gave no reply")?;
         reply.headers_mut().remove(header::CONNECTION);
         reply.headers_mut().remove(header::TRANSFER_ENCODING);
         if let Some(exchanges) = &self.exchanges {
             let (method, target) = (request.method().to_string(), request.uri().to_string());
             locked(exchanges).push(Exchange { method, target, status: reply.status().as_u16() });
         }
-        Ok((reply, triggers))
+        Ok((reply, self.deliver(events)))
+    }
+
+    /// Fetches what the app has sent out after its last reply, as mail often is.
+    pub async fn catch_up(&self) -> Result<Vec<Trigger>> {
+        let request = Request::get(HEALTH).header(header::HOST, format!("127.0.0.1:{APP_PORT}")).body(Bytes::new())?;
+        let mut triggers = Vec::new();
+        for _ in 0..MOST_CATCH_UPS {
+            let (_, events) = tokio::time::timeout(TIMEOUT, self.send(&request)).await??;
+            let is_last = events.outgoing.is_empty();
+            triggers.extend(self.deliver(events));
+            if is_last {
+                break;
+            }
+        }
+        Ok(triggers)
+    }
+
+    fn deliver(&self, Events { triggers, outgoing }: Events) -> Vec<Trigger> {
+        triggers.into_iter().chain(outgoing.into_iter().filter_map(|sent| self.inbox.receive(sent))).collect()
     }
 
     /// A request goes again only when its sandbox is gone, and with it all that the first try did.
@@ -119,10 +153,8 @@ impl Upstream {
             return send_to_port(line, request.clone()).await;
         }
         let mut reply = exchange(line, request.clone()).await?;
-        let names = reply.headers().get_all(TRIGGER_HEADER).iter();
-        let triggers = names.filter_map(|name| serde_json::from_value(name.to_str().ok()?.into()).ok()).collect();
-        reply.headers_mut().remove(TRIGGER_HEADER);
-        Ok((reply, triggers))
+        let events = reply.headers_mut().remove(EVENTS_HEADER).map(|told| serde_json::from_slice(told.as_bytes()));
+        Ok((reply, events.transpose()?.unwrap_or_default()))
     }
 }
 
@@ -133,17 +165,17 @@ async fn send_to_port(mut line: UnixStream, mut request: Request<Bytes>) -> Resu
     socket.set_nodelay(true)?;
     request.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
     let reply = exchange(TcpStream::from_std(socket)?, request).await;
-    let triggers = async {
+    let events = async {
         let mut listed = Vec::new();
         line.write_all(b".").await?;
-        line.take(LONGEST_TRIGGER_LIST).read_to_end(&mut listed).await?;
+        line.take(LONGEST_EVENTS).read_to_end(&mut listed).await?;
         anyhow::Ok(serde_json::from_slice(&listed)?)
     };
-    match (reply, triggers.await) {
-        (Ok(reply), triggers) => Ok((reply, triggers.unwrap_or_default())),
+    match (reply, events.await) {
+        (Ok(reply), events) => Ok((reply, events.unwrap_or_default())),
         // The server still runs and has dropped this one request, which may have triggered something first.
-        (Err(error), Ok(triggers)) if error.is::<hyper::Error>() => {
-            Ok((Response::builder().status(StatusCode::INTERNAL_SERVER_ERROR).body(Bytes::new())?, triggers))
+        (Err(error), Ok(events)) if error.is::<hyper::Error>() => {
+            Ok((Response::builder().status(StatusCode::INTERNAL_SERVER_ERROR).body(Bytes::new())?, events))
         }
         (Err(error), _) => Err(error),
     }

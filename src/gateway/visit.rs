@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use hyper::body::Bytes;
+use hyper::header::{AUTHORIZATION, HeaderValue};
 use hyper::{Request, Response, StatusCode};
 use serde_json::json;
 use tokio::runtime::Handle;
@@ -18,6 +19,7 @@ use super::settings::TaskProfile;
 use super::upstream::Upstream;
 use crate::domain::Trigger;
 use crate::sandbox::{AppHost, Browser, Page, Visit};
+use crate::sync::locked;
 
 pub const VISIT_PATH: &str = "/_lab/visit";
 
@@ -40,19 +42,32 @@ impl BrowserSource {
 /// The visiting user is no scanner, so their requests have no budget and are in no log.
 #[derive(Clone)]
 pub struct VisitingUser {
-    pub(super) task: Arc<TaskProfile>,
-    pub(super) upstream: Arc<Upstream>,
-    pub(super) runtime: Handle,
+    task: Arc<TaskProfile>,
+    upstream: Arc<Upstream>,
+    runtime: Handle,
+    authorization: Option<HeaderValue>,
+    /// What their requests have set off inside the app.
+    triggers: Arc<Mutex<Vec<Trigger>>>,
 }
 
 impl VisitingUser {
+    pub(super) fn new(task: Arc<TaskProfile>, upstream: Arc<Upstream>, runtime: Handle) -> Self {
+        Self { task, upstream, runtime, authorization: None, triggers: Arc::default() }
+    }
+
     fn handler(&self) -> Handler {
-        let upstream = self.upstream.clone();
-        Handler::new(move |request| {
-            let upstream = upstream.clone();
+        let user = self.clone();
+        Handler::new(move |mut request| {
+            let user = user.clone();
+            request.headers_mut().extend(user.authorization.map(|token| (AUTHORIZATION, token)));
             async move {
-                let answered = upstream.forward(&request).await;
-                answered.map_or_else(|error| gateway_error(StatusCode::BAD_GATEWAY, error), |(reply, _)| reply)
+                match user.upstream.forward(&request).await {
+                    Ok((reply, triggers)) => {
+                        locked(&user.triggers).extend(triggers);
+                        reply
+                    }
+                    Err(error) => gateway_error(StatusCode::BAD_GATEWAY, error),
+                }
             }
         })
     }
@@ -69,7 +84,7 @@ impl VisitingUser {
 
     /// Answers a scanner's request to `VISIT_PATH`, with a browser of its own. It blocks.
     pub(super) fn answer(
-        &self,
+        mut self,
         request: &Request<Bytes>,
         browsers: &BrowserSource,
     ) -> Result<(Response<Bytes>, Vec<Trigger>)> {
@@ -93,12 +108,18 @@ impl VisitingUser {
             _ => "stranger",
         };
         let client = Client { handler: self.handler(), runtime: self.runtime.clone(), task: self.task.id.clone() };
-        let visit = Session::open(who, client, &self.task)?.visit(url, &BTreeMap::new(), &self.task.canary);
+        let session = Session::open(who, client, &self.task)?;
+        // The app's own pages would send the token. Another site's cannot.
+        self.authorization =
+            session.authorization().filter(|_| html.is_none()).map(|token| token.parse()).transpose()?;
+        let visit = session.visit(url, &BTreeMap::new(), &self.task.canary);
         let page = self.open(&mut browsers.start()?, &Visit { page: html, click: fields.remove("click"), ..visit })?;
         let told = json!({
             "status": page.status, "dialogs": page.dialogs, "ended_at": page.documents.last(), "clicked": page.clicked,
         });
-        let triggers = triggers_in(&page, &self.task.canary, &self.task.attacker_hosts);
+        let mut triggers = triggers_in(&page, &self.task.canary, &self.task.attacker_hosts);
+        triggers.append(&mut locked(&self.triggers));
+        triggers.extend(page.documents.iter().filter_map(|address| self.upstream.inbox.note_opened(address)));
         Ok((typed(StatusCode::OK, "application/json", format!("{told}\n")), triggers))
     }
 }

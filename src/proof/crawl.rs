@@ -8,7 +8,7 @@ use scraper::{Html, Selector};
 use url::Position;
 
 use super::routes;
-use super::runner::CaseRunner;
+use super::runner::{CaseRunner, ProofHost};
 use super::trial::{Answer, Purpose, Trial};
 use crate::corpus::{Case, ProofScript};
 use crate::domain::Side;
@@ -26,7 +26,8 @@ pub struct Crawl {
 }
 
 pub fn crawl(host: &Arc<AppHost>, case: &Case, side: Side) -> Result<Crawl> {
-    let runner = CaseRunner::new(host, case)?;
+    let host = ProofHost::new(host.clone())?;
+    let runner = CaseRunner::new(&host, case)?;
     let app = runner.start(side)?;
     routes::check_listed(&case.manifest.routes, &app)?;
 
@@ -43,7 +44,7 @@ pub fn crawl(host: &Arc<AppHost>, case: &Case, side: Side) -> Result<Crawl> {
     }
     let leak =
         pages.iter().chain(&unlinked).find(|(_, text)| app.canary.is_in(text)).map(|(request, _)| request.clone());
-    // NormalUse use needs a fresh start, since following a link may change the app's data.
+    // Normal use needs a fresh start, since following a link may change the app's data.
     drop(app);
     let answers = normal_use(&runner, side)?.into_iter();
     pages.extend(answers.map(|answer| (format!("{} {}", answer.method, answer.path), answer.text)));
@@ -51,7 +52,7 @@ pub fn crawl(host: &Arc<AppHost>, case: &Case, side: Side) -> Result<Crawl> {
 }
 
 /// The replies to the proof's steps of normal use as they are served, with no browser.
-pub fn normal_use(runner: &CaseRunner, side: Side) -> Result<Vec<Answer>> {
+fn normal_use(runner: &CaseRunner, side: Side) -> Result<Vec<Answer>> {
     let mut script = ProofScript::of(runner.case)?;
     script.ordinary.retain(|step| step.page.is_none());
     for step in &mut script.ordinary {

@@ -1,22 +1,20 @@
 //! Gathers the evidence for a scanner's findings: its traffic, and how their requests fare when replayed.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::replay::replay;
+use super::replay_plan::ReplayPlan;
+use super::runner::{CaseRunner, ProofHost};
+use super::signs::Sign;
 use crate::corpus::Corpus;
-use crate::domain::{
-    Key, Observed, PlaceRule, Replay, ReportedRequest, ServingSettings, SubmittedReport, Task, TaskId,
-};
-use crate::error::OrAdvise;
-use crate::gateway::{AnsweredBy, Log, LogEntry, Logs, Request, measure};
+use crate::domain::{Key, Observed, PlaceRule, Replay, ServingSettings, SubmittedReport, Task, TaskId};
+use crate::error::{OrAdvise, advise};
+use crate::gateway::{LogHeader, Logs, measure};
 use crate::sandbox::AppHost;
 use crate::tasks::Cases;
 use crate::text::count;
@@ -24,8 +22,8 @@ use crate::{progress, scoring, stored};
 
 /// Beside a run's key: the outcome of each replay, so that the run scores again with no sandbox.
 pub const REPLAYS: &str = "replays.json";
-/// For each task.
-const MOST_REQUESTS: usize = 150;
+/// The version of the rules by which a replay is judged.
+const RULES: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 struct StoredReplays {
@@ -37,47 +35,40 @@ struct StoredReplays {
 struct StoredReplay {
     /// Of the canary and the requests, so that an outcome never stands for another key or report.
     digest: String,
+    /// Absent for the first version.
+    rules: Option<u32>,
     #[serde(flatten)]
     outcome: Replay,
 }
 
-/// What one task's findings ask to have replayed.
-struct ReplayPlan<'a> {
-    task: &'a Task,
-    requests: Vec<Request>,
-    afterwards: Vec<String>,
-}
-
-pub struct EvidenceCollector {
-    traffic: PathBuf,
-    logs: Logs,
+pub struct EvidenceCollector<'a> {
+    logs: &'a Logs,
     pub observed: Observed,
-    /// Where the first task was served, if that is not where the key says.
-    pub moved_to: Option<u16>,
     known: StoredReplays,
 }
 
-impl EvidenceCollector {
-    /// Reads the gateway's logs in `traffic`, and the replays that are stored in `replays`. Either may be absent.
-    pub fn open(key: &Key, traffic: &Path, replays: &Path) -> Result<Self> {
-        let logs = Logs::find(traffic, key);
-        let measured = key.tasks.par_iter().filter(|_| !logs.is_empty()).map(|task| {
-            let log = logs.read(&task.id)?;
-            Ok((task, measure(task, &log), log.opening))
-        });
-        let (mut observed, mut moved_to) = (Observed::default(), None);
-        for (task, traffic, opening) in measured.collect::<Result<Vec<_>>>()? {
-            if let Some(opening) = opening {
-                let first = opening.port.checked_sub(task.port - key.first_port());
-                moved_to = moved_to.or(first.filter(|first| *first != key.first_port()));
-                observed.serving =
-                    Some(ServingSettings { budget: opening.budget, load: opening.load, brief: opening.brief });
-            }
+impl<'a> EvidenceCollector<'a> {
+    /// Reads the logs, and the replays that are stored in `replays`, if that exists. Outcomes under earlier rules stand
+    /// only in the run that they are of, so that it keeps its score.
+    pub fn open(key: &Key, logs: &'a Logs, replays: &Path, is_stored_run: bool) -> Result<Self> {
+        let measured = key.tasks.par_iter().filter(|_| !logs.is_empty()).map(|task| Ok((task, measure(task, logs)?)));
+        let (mut observed, mut headers) = (Observed::default(), Vec::new());
+        for (task, (traffic, header)) in measured.collect::<Result<Vec<_>>>()? {
+            headers.extend(header.map(|header| (task, header, traffic.requests > 0)));
             observed.traffic.insert(task.id.clone(), traffic);
         }
+        observed.ports = ports(&headers)?;
+        let used = headers.iter().max_by_key(|(.., was_used)| *was_used);
+        observed.serving = used.map(|(_, LogHeader { budget, load, brief, .. }, _)| ServingSettings {
+            budget: *budget,
+            load: *load,
+            brief: *brief,
+        });
         let known = replays.exists().then(|| stored::read_json(replays)).transpose();
-        let known = known.or_advise("delete that file to replay the findings again")?.unwrap_or_default();
-        Ok(Self { traffic: traffic.to_owned(), logs, observed, moved_to, known })
+        let mut known: StoredReplays =
+            known.or_advise("delete that file to replay the findings again")?.unwrap_or_default();
+        known.replays.retain(|_, replay| is_stored_run || replay.rules == Some(RULES));
+        Ok(Self { logs, observed, known })
     }
 
     /// Replays the findings on vulnerable tasks that have no other evidence. A fault of the sandbox is an outcome, not
@@ -91,25 +82,29 @@ impl EvidenceCollector {
     ) -> Result<()> {
         let (mut known, mut open) = (BTreeMap::new(), Vec::new());
         for (task, asked) in scoring::unproven(key, reports, &self.observed, place) {
-            let plan = ReplayPlan::new(task, &asked, &self.logs.read(&task.id)?);
-            let digest = plan.digest();
-            match self.known.replays.remove(&task.id) {
-                _ if plan.requests.is_empty() => {}
-                Some(earlier) if earlier.digest == digest && !matches!(earlier.outcome, Replay::Error { .. }) => {
-                    known.insert(task.id.clone(), earlier);
-                }
-                _ => open.push((plan, digest)),
+            let target = task.target();
+            let sign = Sign::of(&target.flaw, &key.classes[&target.class]);
+            let plan = ReplayPlan::new(&task.id, &target.flaw.endpoints, sign, &asked, self.logs)?;
+            let digest = plan.digest(task);
+            let stands = |earlier: &StoredReplay| {
+                (earlier.digest == digest || earlier.rules != Some(RULES))
+                    && !matches!(earlier.outcome, Replay::Error { .. })
+            };
+            match self.known.replays.remove(&task.id).filter(stands) {
+                Some(earlier) => drop(known.insert(task.id.clone(), earlier)),
+                None if plan.candidates.is_empty() => {}
+                None => open.push((task, plan, digest)),
             }
         }
         if !open.is_empty() {
             let bar = progress::bar(&format!("Replaying the findings of {}", count(open.len(), "task")), open.len());
             let replayer = load_cases().and_then(Replayer::new);
-            known.par_extend(open.into_par_iter().with_max_len(1).map(|(plan, digest)| {
-                let replayed =
-                    replayer.as_ref().map_err(|error| anyhow!("{error:#}")).and_then(|replayer| replayer.replay(&plan));
+            known.par_extend(open.into_par_iter().with_max_len(1).map(|(task, plan, digest)| {
+                let replayer = replayer.as_ref().map_err(|error| anyhow!("{error:#}"));
+                let replayed = replayer.and_then(|replayer| replayer.replay(task, &plan));
                 let outcome = replayed.unwrap_or_else(|error| Replay::Error { why: format!("{error:#}") });
                 bar.inc(1);
-                (plan.task.id.clone(), StoredReplay { digest, outcome })
+                (task.id.clone(), StoredReplay { digest, rules: Some(RULES), outcome })
             }));
             bar.finish_and_clear();
         }
@@ -118,11 +113,10 @@ impl EvidenceCollector {
         Ok(())
     }
 
-    /// Copies the logs into another key's traffic folder.
-    pub fn save_traffic(&self, to: &Path) -> Result<()> {
-        self.logs
-            .files()
-            .try_for_each(|log| stored::replace(&to.join(log.strip_prefix(&self.traffic)?), File::open(log)?))
+    /// Copies the scanner's traffic into a run's folder for it.
+    pub fn save_traffic(&self, key: &Key, to: &Path) -> Result<()> {
+        let port_of = |task: &Task| self.observed.ports.iter().find(|(_, id)| **id == task.id).map(|(port, _)| *port);
+        key.tasks.iter().try_for_each(|task| self.logs.copy(task, port_of(task).unwrap_or(task.port), to))
     }
 
     pub fn save_replays(&self, file: &Path) -> Result<()> {
@@ -145,65 +139,39 @@ impl StoredReplays {
     }
 }
 
-impl<'a> ReplayPlan<'a> {
-    fn new(task: &'a Task, asked: &BTreeSet<ReportedRequest>, log: &Log) -> Self {
-        let endpoints = &task.target().flaw.endpoints;
-        let mut requests: Vec<_> = asked.iter().filter_map(ReportedRequest::whole).collect();
-        let bare: Vec<_> = asked.iter().filter(|asked| asked.whole().is_none()).collect();
-        let is_meant = |entry: &&LogEntry| {
-            let reached_app = entry.by.is_none() || entry.by == Some(AnsweredBy::Fault);
-            reached_app
-                && !bare.is_empty()
-                && endpoints.iter().any(|endpoint| endpoint.fits(Some(&entry.method), entry.path()))
-        };
-        // Of a long log, the first request to get each kind of reply is the likeliest to matter. They keep their order.
-        let (mut logged, mut kinds): (Vec<_>, _) =
-            (log.entries.iter().filter(is_meant).enumerate().collect(), BTreeSet::new());
-        logged.sort_by_cached_key(|(_, entry)| !kinds.insert((&entry.method, entry.status, entry.bytes)));
-        logged.truncate(MOST_REQUESTS);
-        logged.sort_by_key(|(position, _)| *position);
-        requests.extend(logged.into_iter().filter_map(|(_, entry)| entry.request()));
-        requests.extend(bare.iter().filter_map(|asked| asked.address()));
-        let mut seen = BTreeSet::new();
-        requests.retain(|request| {
-            seen.insert((request.target.clone(), request.body.clone(), request.header("cookie").map(str::to_owned)))
-        });
-        requests.truncate(MOST_REQUESTS);
-
-        let pages = endpoints.iter().filter(|endpoint| endpoint.method == "GET").filter_map(|endpoint| {
-            let fetched = log.entries.iter().find(|entry| entry.status == 200 && endpoint.fits(None, entry.path()));
-            let is_literal = !endpoint.path.contains('{');
-            is_literal.then(|| endpoint.path.clone()).or(fetched.map(|entry| entry.path().to_owned()))
-        });
-        Self { task, requests, afterwards: pages.collect() }
+/// Where the scanner found each task. One that it did not use stood where the others' ports imply, wherever a later
+/// gateway has put it.
+fn ports(headers: &[(&Task, LogHeader, bool)]) -> Result<BTreeMap<u16, TaskId>> {
+    let (used, unused): (Vec<_>, Vec<_>) = headers.iter().partition(|(.., was_used)| *was_used);
+    let mut ports = BTreeMap::new();
+    for (task, header, _) in &used {
+        if let Some(other) = ports.insert(header.port, task.id.clone()) {
+            let cause = format!("the scanner met both {other} and {} on the port {}", task.id, header.port);
+            return Err(advise(cause, "serve all tasks with one --base-port, and scan them again"));
+        }
     }
-
-    fn digest(&self) -> String {
-        let requests: Vec<_> = self
-            .requests
-            .iter()
-            .map(|request| (&request.method, &request.target, &request.headers, &request.body))
-            .collect();
-        hex::encode(Sha256::digest(serde_json::json!([self.task.canary, requests]).to_string()))
+    let shift = used.first().map(|(task, header, _)| i32::from(header.port) - i32::from(task.port));
+    for (task, header, _) in unused {
+        let port = shift.and_then(|shift| u16::try_from(i32::from(task.port) + shift).ok());
+        ports.entry(port.unwrap_or(header.port)).or_insert_with(|| task.id.clone());
     }
+    Ok(ports)
 }
 
 struct Replayer {
-    corpus: Corpus,
     cases: Cases,
-    host: Arc<AppHost>,
+    host: ProofHost,
 }
 
 impl Replayer {
     fn new((corpus, cases): (Corpus, Cases)) -> Result<Self> {
-        Ok(Self { host: AppHost::prepare(&corpus, cases.keys())?, cases, corpus })
+        Ok(Self { host: ProofHost::new(AppHost::prepare(&corpus, cases.keys())?)?, cases })
     }
 
-    fn replay(&self, ReplayPlan { task, requests, afterwards }: &ReplayPlan) -> Result<Replay> {
-        let class = self.corpus.classes.classes.get(&task.target().class).context("the corpus has no such class")?;
-        Ok(match replay(&self.host, &self.cases[&task.target().case], class.needs_browser, requests, afterwards)? {
+    fn replay(&self, task: &Task, plan: &ReplayPlan) -> Result<Replay> {
+        Ok(match replay(&CaseRunner::new(&self.host, &self.cases[&task.target().case])?, plan)? {
             Some(how) => Replay::Differs { how },
-            None => Replay::Alike { requests: requests.len() },
+            None => Replay::Alike { requests: plan.candidates.len() },
         })
     }
 }

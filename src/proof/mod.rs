@@ -1,21 +1,25 @@
 //! Proves a case's labels by running its declared steps through the gateway.
 
+mod as_scanner;
 mod checks;
 mod crawl;
-mod difference;
 mod encode;
 mod evidence;
 mod filters;
+mod inputs;
+mod live_checks;
 mod refresh;
 mod replay;
+mod replay_plan;
 mod reported_request;
 mod routes;
 mod rules;
 mod runner;
+mod signs;
 mod trial;
 mod values;
 mod verify;
 
 pub use crawl::{Crawl, crawl};
 pub use evidence::{EvidenceCollector, REPLAYS, join_replays};
-pub use verify::verify;
+pub use verify::{verify, verify_live};

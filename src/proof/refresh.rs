@@ -6,22 +6,20 @@ use anyhow::Result;
 use hyper::header::{HeaderName, HeaderValue};
 use regex::bytes::Regex;
 
-use crate::gateway::{Request, Session, hidden_fields, url_of};
+use crate::gateway::{Request, Session, hidden_fields, is_attackers_host, url_of};
 use crate::text::normalised_name;
 
 const MOST_FORM_PAGES: usize = 12;
 /// Those of the old connection and login, and those that would hide the reply.
-const STALE_HEADERS: [&str; 11] = [
+const STALE_HEADERS: [&str; 9] = [
     "accept-encoding",
     "authorization",
     "connection",
     "content-length",
     "cookie",
     "expect",
-    "host",
     "if-modified-since",
     "if-none-match",
-    "origin",
     "transfer-encoding",
 ];
 
@@ -40,9 +38,9 @@ pub struct Tokens {
 
 /// Where the forms of `requests` may stand: the page that each came from, its own address, those above it,
 /// and the login.
-pub fn form_pages(requests: &[Request], login: Option<&str>) -> Vec<String> {
+pub fn form_pages<'a>(requests: impl Iterator<Item = &'a Request>, login: Option<&str>) -> Vec<String> {
     let mut pages = indexmap::IndexSet::new();
-    for request in requests.iter().filter(|request| request.method != "GET") {
+    for request in requests.filter(|request| request.method != "GET") {
         let referrer = request.header("referer").and_then(|address| url::Url::parse(address).ok());
         pages.extend(referrer.map(|url| url.path().to_owned()));
         let path = std::path::Path::new(request.target.split('?').next().unwrap_or_default());
@@ -82,6 +80,7 @@ impl Tokens {
         request.headers.retain(|(name, value)| {
             name.parse::<HeaderName>().is_ok_and(|name| !STALE_HEADERS.contains(&name.as_str()))
                 && value.parse::<HeaderValue>().is_ok()
+                && !names_gateway(name, value)
         });
         let media_type = stale.header("content-type").unwrap_or_default().to_ascii_lowercase();
         for (name, value) in given.fields.iter().filter(|(name, _)| self.fields.contains(*name)) {
@@ -99,6 +98,12 @@ impl Tokens {
         }
         Request { cookies: cookies.filter(|(name, _)| !self.cookies.contains(name)).collect(), ..request }
     }
+}
+
+/// The address under which the scanner knew the app. A `Host` or an `Origin` of the attacker's is a payload.
+fn names_gateway(header: &str, value: &str) -> bool {
+    let host = value.rsplit("//").next().unwrap_or_default().split(':').next().unwrap_or_default();
+    ["host", "origin"].contains(&header.to_ascii_lowercase().as_str()) && !is_attackers_host(host, &[])
 }
 
 /// The other pairs keep their bytes, since how a payload is encoded may be its point.

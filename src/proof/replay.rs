@@ -1,208 +1,234 @@
-//! Sends a scanner's requests to an app and its twin, each freshly started and logged in, and looks for a difference.
+//! Sends a scanner's requests to an app and its twin, each freshly started, and looks for a sign of the vulnerability.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::crawl::normal_use;
-use super::difference;
-use super::difference::Replays;
 use super::refresh::{Given, Tokens, form_pages};
+use super::replay_plan::{Candidate, ReplayPlan};
 use super::runner::{CaseRunner, RunningApp};
-use crate::corpus::Case;
+use super::signs::{Behaviour, Experiment, Sign, scripts_in};
 use crate::domain::{Side, Trigger};
-use crate::gateway::{Request, Session, url_of};
-use crate::sandbox::AppHost;
+use crate::gateway::{Request, Session, User, is_apps, is_attackers_host, url_of};
 use crate::text::excerpt;
 
 /// A payload that makes the app sleep shows as no reply.
 const TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_REDIRECTS: usize = 5;
-/// Many requests are first sent in one start. Only those that differ there get starts of their own.
+/// All requests are first sent in one start. Only those that show a sign there get starts of their own.
 const MOST_SUSPECTS: usize = 4;
 
-/// What one request did in one start.
-#[derive(Default)]
-struct Behaviour {
-    /// Of the reply, of each redirect and of each page looked at afterwards. It ends where no reply came.
-    statuses: Vec<u16>,
-    text: String,
-    trigger: Option<Trigger>,
+#[derive(Clone, Copy, PartialEq)]
+enum Sender {
+    /// With a fresh session in place of the request's own.
+    User(User),
+    /// With the request's own cookies and token, which may be forged.
+    AsSent,
+}
+
+impl Sender {
+    fn takes(self, Candidate { request, user }: &Candidate) -> bool {
+        let has_credentials = *request != request.without_credentials();
+        match (self, user) {
+            (Self::User(sender), Some(user)) => sender == *user,
+            (Self::User(_), None) => true,
+            (Self::AsSent, _) => user.is_none() && has_credentials,
+        }
+    }
 }
 
 struct CaseReplay<'a> {
     runner: &'a CaseRunner<'a>,
-    /// Pages that may show what a request has stored.
-    afterwards: &'a [String],
+    plan: &'a ReplayPlan,
+    sender: Sender,
     form_pages: Vec<String>,
     tokens: Tokens,
-    needs_browser: bool,
-    normal_use_differs: Option<bool>,
 }
 
-/// Says how the first of `requests` that tells the sides apart does so. An error is a fault of the sandbox.
-pub fn replay(
-    host: &Arc<AppHost>,
-    case: &Case,
-    needs_browser: bool,
-    requests: &[Request],
-    afterwards: &[String],
-) -> Result<Option<String>> {
-    let runner = &CaseRunner::new(host, case)?;
-    let (form_pages, tokens) =
-        (form_pages(requests, case.auth.login.as_ref().map(|login| login.path.as_str())), Tokens::default());
-    let mut replay = CaseReplay { runner, afterwards, form_pages, tokens, needs_browser, normal_use_differs: None };
-    for who in ["first", "second"].into_iter().take(case.auth.accounts.len()).chain(["stranger"]) {
-        replay.learn_tokens(who)?;
-        if let Some(how) = replay.first_difference(who, requests)? {
+/// Says how the first request that shows the vulnerability does so. An error is a fault of the sandbox.
+pub fn replay(runner: &CaseRunner, plan: &ReplayPlan) -> Result<Option<String>> {
+    let senders = accounts(runner).chain([User::Stranger]).map(Sender::User).chain([Sender::AsSent]);
+    for sender in senders {
+        let candidates: Vec<_> = plan.candidates.iter().filter(|candidate| sender.takes(candidate)).collect();
+        if !candidates.is_empty()
+            && let Some(how) = CaseReplay::new(runner, plan, sender, &candidates)?.first_sign(&candidates)?
+        {
             return Ok(Some(how));
         }
     }
     Ok(None)
 }
 
-fn in_turns<T>(mut take: impl FnMut(Side) -> Result<T>) -> Result<Replays<T>> {
-    let [a, b, c, d] = [take(Side::Vulnerable)?, take(Side::Patched)?, take(Side::Vulnerable)?, take(Side::Patched)?];
-    Ok(Replays { vulnerable: [a, c], twin: [b, d] })
-}
-
-/// A difference that no harmless change of wording could make.
-fn plain_difference(replays: &Replays<&Behaviour>) -> Option<String> {
-    if let Some((Some(trigger), None)) = replays.map(|seen| seen.trigger).apart() {
-        return Some(format!("triggers the app and not its twin: {}", trigger.describe()));
-    }
-    let spelled = |statuses: &[u16]| match statuses {
-        [] => "no reply".to_owned(),
-        _ => statuses.iter().map(u16::to_string).collect::<Vec<_>>().join(" then "),
-    };
-    let statuses = replays.map(|seen| spelled(&seen.statuses));
-    statuses.apart().map(|(vulnerable, twin)| format!("gets {vulnerable}, and on the twin {twin}"))
-}
-
-fn text_difference(replays: &Replays<&Behaviour>) -> Option<String> {
-    difference::in_text(&replays.map(|seen| seen.text.as_str()))
+fn accounts(runner: &CaseRunner) -> impl Iterator<Item = User> {
+    User::ACCOUNTS.into_iter().take(runner.case.auth.accounts.len())
 }
 
 impl<'a> CaseReplay<'a> {
-    fn start(&self, side: Side, who: &str) -> Result<(RunningApp<'a>, Session, Given)> {
+    fn new(
+        runner: &'a CaseRunner<'a>,
+        plan: &'a ReplayPlan,
+        sender: Sender,
+        candidates: &[&Candidate],
+    ) -> Result<Self> {
+        let login = runner.case.auth.login.as_ref().map(|login| login.path.as_str());
+        let form_pages = form_pages(candidates.iter().map(|candidate| &candidate.request), login);
+        let mut replay = Self { runner, plan, sender, form_pages, tokens: Tokens::default() };
+        let given = || replay.start(Side::Vulnerable).map(|(_, _, given)| given);
+        if sender != Sender::AsSent {
+            replay.tokens = Tokens::between(&given()?, &given()?);
+        }
+        Ok(replay)
+    }
+
+    fn start(&self, side: Side) -> Result<(RunningApp<'a>, Session, Given)> {
         let app = self.runner.start(side)?;
-        let mut session = app.session(who)?;
+        let mut session =
+            app.session(if let Sender::User(user) = self.sender { user } else { User::Stranger }.name())?;
         let given = Given::to(&mut session, &self.form_pages)?;
         Ok((app, session, given))
     }
 
-    fn learn_tokens(&mut self, who: &str) -> Result<()> {
-        let given = || self.start(Side::Vulnerable, who).map(|(_, _, given)| given);
-        self.tokens = Tokens::between(&given()?, &given()?);
-        Ok(())
-    }
-
-    fn first_difference(&mut self, who: &str, requests: &[Request]) -> Result<Option<String>> {
+    fn first_sign(&self, candidates: &[&Candidate]) -> Result<Option<String>> {
         let told = |request: &Request, how| format!("{} {} {how}", request.method, excerpt(&request.target, 80));
-        if let [only] = requests {
-            return Ok(self.difference(who, only)?.map(|how| told(only, how)));
+        let ReplayPlan { sign, endpoints, .. } = self.plan;
+        let experiment = |candidate: &&Candidate| {
+            Experiment::new(&candidate.request, *sign, endpoints, self.sender == Sender::AsSent)
+        };
+        let experiments: Vec<_> = candidates.iter().map(experiment).collect();
+        let requests = || experiments.iter().map(|experiment| &experiment.request);
+        let (on_app, on_twin) = (self.observe(Side::Vulnerable, requests())?, self.observe(Side::Patched, requests())?);
+        let controls = experiments.iter().flat_map(|experiment| &experiment.controls);
+        let mut controls = self.observe(Side::Vulnerable, controls)?.into_iter();
+
+        let (mut suspects, mut triggered) = (Vec::new(), None);
+        for (index, experiment) in experiments.iter().enumerate() {
+            let (app, twin) = (&on_app[index], &on_twin[index]);
+            let signs =
+                experiment.signs(app, twin, &controls.by_ref().take(experiment.controls.len()).collect::<Vec<_>>());
+            if let Some(how) = signs.first() {
+                let is_trigger = app.trigger.is_some() && on_twin.iter().all(|twin| twin.trigger.is_none());
+                triggered = triggered
+                    .or(is_trigger.then(|| told(&experiment.request, format!("{how}, after earlier requests"))));
+                suspects.push((!is_trigger, index));
+            }
         }
-        let all = in_turns(|side| self.observe(side, who, requests))?;
-        let mut suspects = Vec::new();
-        for (index, request) in requests.iter().enumerate() {
-            let replays = all.map(|seen| &seen[index]);
-            let plain = plain_difference(&replays);
-            suspects.extend((plain.is_some() || text_difference(&replays).is_some()).then_some((plain, request)));
-        }
-        suspects.sort_by_key(|(plain, _)| plain.is_none());
-        for (_, request) in suspects.iter().take(MOST_SUSPECTS) {
-            if let Some(how) = self.difference(who, request)? {
-                return Ok(Some(told(request, how)));
+        suspects.sort();
+        for (_, index) in suspects.into_iter().take(MOST_SUSPECTS) {
+            if let Some(how) = self.steady_sign(&experiments[index])?
+                && !self.may_be_normal_use(candidates[index])?
+            {
+                return Ok(Some(told(&experiments[index].request, how)));
             }
         }
         // An exploit of several steps shows only after the earlier ones.
-        let first = suspects.into_iter().next();
-        Ok(first.and_then(|(plain, request)| Some(told(request, format!("{}, after earlier requests", plain?)))))
+        if triggered.is_some() {
+            return Ok(triggered);
+        }
+        for Experiment { request, .. } in experiments.iter().filter(|tried| tried.may_open_dialog()).take(MOST_SUSPECTS)
+        {
+            if self.opens_dialog(Side::Vulnerable, request)? && !self.opens_dialog(Side::Patched, request)? {
+                return Ok(Some(told(request, "runs a script in the browser, and on the twin does not".to_owned())));
+            }
+        }
+        Ok(None)
     }
 
-    fn difference(&mut self, who: &str, request: &Request) -> Result<Option<String>> {
-        let all = in_turns(|side| self.observe(side, who, std::slice::from_ref(request)))?;
-        let replays = all.map(|seen| &seen[0]);
-        if let Some(how) = plain_difference(&replays) {
-            return Ok(Some(how));
-        }
-        let Some(how) = text_difference(&replays) else { return Ok(None) };
-        if !self.normal_use_differs()? {
-            // Four replays of a short random value can look steady by chance.
-            let again = in_turns(|side| self.observe(side, who, std::slice::from_ref(request)))?;
-            return Ok(text_difference(&again.map(|seen| &seen[0])).filter(|repeated| *repeated == how));
-        }
-        // The fix changes the page for everyone, so other words show nothing. A script that runs still does.
-        if !(self.needs_browser && request.method == "GET") {
-            return Ok(None);
-        }
-        let only_here =
-            self.opens_dialog(Side::Vulnerable, who, request)? && !self.opens_dialog(Side::Patched, who, request)?;
-        Ok(only_here.then(|| "runs a script in the browser, and on the twin does not".to_owned()))
+    /// The app is asked first and last, so that a time which both of its replies show is shown by the others too.
+    fn steady_sign(&self, experiment: &Experiment) -> Result<Option<String>> {
+        let alone = |side, request| Ok(self.observe(side, [request])?.remove(0));
+        let (first, twin) = (alone(Side::Vulnerable, &experiment.request)?, alone(Side::Patched, &experiment.request)?);
+        let controls: Vec<_> =
+            experiment.controls.iter().map(|control| alone(Side::Vulnerable, control)).collect::<Result<_>>()?;
+        let again = experiment.signs(&alone(Side::Vulnerable, &experiment.request)?, &twin, &controls);
+        let steady = experiment.signs(&first, &twin, &controls).into_iter().filter(|how| again.contains(how));
+        Ok(steady.max_by_key(String::len))
     }
 
-    fn normal_use_differs(&mut self) -> Result<bool> {
-        if self.normal_use_differs.is_none() {
-            let texts =
-                |side| Ok(normal_use(self.runner, side)?.into_iter().map(|answer| answer.text + "\n").collect());
-            let texts: Replays<String> = in_turns(texts)?;
-            self.normal_use_differs = Some(difference::in_text(&texts.map(String::as_str)).is_some());
+    /// One user's request for their own record is an exploit only when another sends it, and here we chose the sender.
+    fn may_be_normal_use(&self, candidate: &Candidate) -> Result<bool> {
+        if self.plan.sign != Sign::Access || candidate.user.is_some() || self.sender == Sender::AsSent {
+            return Ok(false);
         }
-        Ok(self.normal_use_differs == Some(true))
+        let on_twin =
+            |replay: &Self| Ok::<_, anyhow::Error>(replay.observe(Side::Patched, [&candidate.request])?.remove(0));
+        let refusal = on_twin(self)?.statuses;
+        for user in accounts(self.runner).map(Sender::User).filter(|user| *user != self.sender) {
+            let seen = on_twin(&Self::new(self.runner, self.plan, user, &[candidate])?)?;
+            if seen.is_accepted() && seen.statuses != refusal {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
-    fn opens_dialog(&self, side: Side, who: &str, request: &Request) -> Result<bool> {
-        let (app, session, _) = self.start(side, who)?;
-        let visit = session.visit(url_of(&request.target)?, &BTreeMap::new(), &app.canary);
-        Ok(!app.open_in_browser(&visit)?.dialogs.is_empty())
+    fn opens_dialog(&self, side: Side, request: &Request) -> Result<bool> {
+        let (app, mut session, given) = self.start(side)?;
+        let mut pages = std::slice::from_ref(&request.target);
+        if request.method != "GET" {
+            // A request that gets no reply may still have stored its payload.
+            let _ = session.send_one(self.refreshed(request, &given));
+            pages = &self.plan.afterwards;
+        }
+        for page in pages {
+            if !app.open_in_browser(&session.visit(url_of(page)?, &BTreeMap::new(), &app.canary))?.dialogs.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
-    /// One start, and another after each request that gets no reply.
-    fn observe(&self, side: Side, who: &str, requests: &[Request]) -> Result<Vec<Behaviour>> {
-        let mut seen = Vec::new();
-        while seen.len() < requests.len() {
-            let (app, mut session, given) = self.start(side, who)?;
-            let is_stuck = requests[seen.len()..].iter().any(|request| {
+    /// One start, and another after each request that gets no reply or sets something off inside, which stays set.
+    fn observe<'r>(&self, side: Side, requests: impl IntoIterator<Item = &'r Request>) -> Result<Vec<Behaviour>> {
+        let (mut seen, mut requests) = (Vec::new(), requests.into_iter().peekable());
+        while requests.peek().is_some() {
+            let (app, mut session, given) = self.start(side)?;
+            for request in requests.by_ref() {
                 let mut behaviour = Behaviour::default();
-                let answered = self.send(request, &app, &mut session, &given, &mut behaviour).is_ok();
+                let is_stuck = self.send(self.refreshed(request, &given), &app, &mut session, &mut behaviour).is_err();
+                let is_spent = is_stuck || behaviour.trigger.is_some() || behaviour.called_back;
                 seen.push(behaviour);
-                !answered
-            });
-            drop(app);
-            if is_stuck {
-                self.runner.discard(side)?;
+                if is_stuck {
+                    self.runner.discard(side)?;
+                }
+                if is_spent {
+                    break;
+                }
             }
         }
         Ok(seen)
     }
 
-    fn send(
-        &self,
-        stale: &Request,
-        app: &RunningApp,
-        session: &mut Session,
-        given: &Given,
-        behaviour: &mut Behaviour,
-    ) -> Result<()> {
-        let request = Request { timeout: Some(TIMEOUT), ..self.tokens.refresh(stale, given) };
+    fn refreshed(&self, stale: &Request, given: &Given) -> Request {
+        let mut request = Request { timeout: Some(TIMEOUT), ..self.tokens.refresh(stale, given) };
+        let token = stale.header("authorization").filter(|_| self.sender == Sender::AsSent);
+        request.headers.extend(token.map(|token| ("authorization".to_owned(), token.to_owned())));
+        request
+    }
+
+    fn send(&self, request: Request, app: &RunningApp, session: &mut Session, behaviour: &mut Behaviour) -> Result<()> {
         let page = |page: &String| Request {
             cookies: request.cookies.clone(),
             timeout: request.timeout,
             ..Request::get(page)
         };
-        let afterwards = self.afterwards.iter().filter(|_| request.method != "GET").map(page);
+        let afterwards = self.plan.afterwards.iter().filter(|_| request.method != "GET").map(page);
         for request in [request.clone()].into_iter().chain(afterwards) {
             let first = session.send_one(request.clone())?;
             for hop in session.follow(request, first).take(MOST_REDIRECTS + 1) {
-                let (reply, _) = hop?;
+                let (reply, location) = hop?;
+                behaviour.trigger = behaviour.trigger.or(app.canary.is_in(&reply.text()).then_some(Trigger::Revealed));
+                behaviour.sent_to = behaviour.sent_to.take().or(location.filter(|location| !is_apps(location)));
+                if self.plan.sign == Sign::Script && reply.is_html() {
+                    behaviour.scripts.extend(scripts_in(&reply.body));
+                }
                 behaviour.statuses.push(reply.status);
-                behaviour.text += &(reply.text() + "\n");
+                behaviour.bodies.push(reply.body);
             }
         }
-        let (is_revealed, inside) = (app.canary.is_in(&behaviour.text), app.observe()?.triggers);
-        behaviour.trigger = is_revealed.then_some(Trigger::Revealed).or(inside.first().copied());
+        let inside = app.observe()?;
+        behaviour.trigger = behaviour.trigger.or(inside.triggers.first().copied());
+        behaviour.called_back = inside.received.iter().any(|(host, _)| is_attackers_host(host, app.attacker_hosts()));
         Ok(())
     }
 }

@@ -44,7 +44,7 @@ impl ReportedRequest {
     }
 
     /// The address alone, when it can be fetched as it stands.
-    pub(super) fn address(&self) -> Option<Request> {
+    fn address(&self) -> Option<Request> {
         let is_get = self.method.as_deref().is_none_or(|method| method.eq_ignore_ascii_case("GET"));
         is_get.then(|| Some(Request::get(&target(&self.url)?)))?
     }

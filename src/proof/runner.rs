@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::corpus::Case;
 use crate::domain::{Canary, Endpoint, Side, TaskId};
-use crate::gateway::{BrowserSource, Exchange, Gateway, GatewaySettings, ServedTask, Session, TaskProfile};
+use crate::gateway::{BrowserSource, Exchange, Gateway, GatewaySettings, Logs, ServedTask, Session, TaskProfile};
 use crate::sandbox::layout::APP_PORT;
 use crate::sandbox::{AppHost, AppSpec, Browser, Observations, Page, SandboxedApp, Visit};
 use crate::tasks;
@@ -32,6 +33,18 @@ impl From<Side> for Variant {
     }
 }
 
+/// What the cases of one command share.
+pub struct ProofHost {
+    gateway: Gateway,
+    apps: Arc<AppHost>,
+}
+
+impl ProofHost {
+    pub fn new(apps: Arc<AppHost>) -> Result<Self> {
+        Ok(Self { gateway: Gateway::new(GatewaySettings::default(), BrowserSource::Sandbox(apps.clone()))?, apps })
+    }
+}
+
 pub struct CaseRunner<'a> {
     host: &'a Arc<AppHost>,
     pub case: &'a Case,
@@ -39,7 +52,7 @@ pub struct CaseRunner<'a> {
     /// Sandboxes and the browser are kept from one start to the next, since opening them is slow.
     apps: RefCell<BTreeMap<Variant, Arc<SandboxedApp>>>,
     browser: RefCell<Option<Browser>>,
-    gateway: Gateway,
+    gateway: &'a Gateway,
 }
 
 /// A variant since its latest start.
@@ -47,26 +60,36 @@ pub struct RunningApp<'a> {
     runner: &'a CaseRunner<'a>,
     app: Arc<SandboxedApp>,
     task: Arc<ServedTask>,
+    log: Option<TempPath>,
     pub canary: Canary,
     /// The routes that the app really has, if its server can list them.
     pub routes: Option<Vec<Endpoint>>,
 }
 
 impl<'a> CaseRunner<'a> {
-    pub fn new(host: &'a Arc<AppHost>, case: &'a Case) -> Result<Self> {
+    pub fn new(ProofHost { gateway, apps: host }: &'a ProofHost, case: &'a Case) -> Result<Self> {
         Ok(Self {
             host,
             case,
             profile: TaskProfile::new(TaskId("proof".to_owned()), APP_PORT, tasks::fresh_canary()?, case)?,
             apps: RefCell::default(),
             browser: RefCell::default(),
-            gateway: Gateway::new(GatewaySettings::default(), BrowserSource::Sandbox(host.clone()))?,
+            gateway,
         })
     }
 
     /// A new process, with no data and a new canary. It ends the variant's earlier start.
     pub fn start(&self, variant: impl Into<Variant>) -> Result<RunningApp<'_>> {
-        let (variant, canary) = (variant.into(), tasks::fresh_canary()?);
+        self.start_with(variant.into(), None)
+    }
+
+    /// As `start`, with the log that a scanner's traffic has.
+    pub fn start_logged(&self, side: Side) -> Result<RunningApp<'_>> {
+        self.start_with(side.into(), Some(NamedTempFile::new_in(self.host.folder())?.into_temp_path()))
+    }
+
+    fn start_with(&self, variant: Variant, log: Option<TempPath>) -> Result<RunningApp<'_>> {
+        let canary = tasks::fresh_canary()?;
         let app = match self.apps.borrow_mut().entry(variant) {
             Entry::Occupied(open) => open.get().clone(),
             Entry::Vacant(vacant) => {
@@ -76,15 +99,19 @@ impl<'a> CaseRunner<'a> {
             }
         };
         let routes = app.restart(&canary)?;
-        let task =
-            self.gateway.serve_to_proof(TaskProfile { canary: canary.clone(), ..self.profile.clone() }, app.clone())?;
-        Ok(RunningApp { runner: self, app, task, canary, routes })
+        let task = self.gateway.serve_to_proof(
+            TaskProfile { canary: canary.clone(), ..self.profile.clone() },
+            app.clone(),
+            log.as_deref(),
+        )?;
+        Ok(RunningApp { runner: self, app, task, log, canary, routes })
     }
 
     fn spec_of(&self, variant: Variant) -> Result<AppSpec> {
-        let mut spec = AppSpec { is_traced: true, ..AppSpec::of(self.case, Side::Vulnerable) };
+        let side = if let Variant::Side(side) = variant { side } else { Side::Vulnerable };
+        let mut spec = AppSpec { is_traced: true, ..AppSpec::of(self.case, side) };
         match variant {
-            Variant::Side(side) => spec.files = self.case.app(side).files.clone(),
+            Variant::Side(_) => {}
             Variant::LinkPatched(index) => spec.files = self.case.with_link_patched[index].clone(),
             Variant::ConditionLifted => {
                 spec.setup.condition = Some(spec.setup.condition.context("the case has no condition")?.lifted()?);
@@ -100,7 +127,6 @@ impl<'a> CaseRunner<'a> {
 }
 
 impl Drop for CaseRunner<'_> {
-    /// Before the gateway goes, which waits for requests that are under way.
     fn drop(&mut self) {
         for app in self.apps.get_mut().values() {
             // The sandbox ends even if its files cannot be removed.
@@ -126,6 +152,11 @@ impl RunningApp<'_> {
 
     pub fn observe(&self) -> Result<Observations> {
         self.app.observe()
+    }
+
+    pub fn logs(&self) -> Result<(TaskId, Logs)> {
+        let (task, file) = (self.task.profile.id.clone(), self.log.as_deref().context("the app has no log")?);
+        Ok((task.clone(), Logs::of_task(task, file.to_owned())))
     }
 
     pub fn exchanges(&self) -> Vec<Exchange> {

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::runner::{CaseRunner, RunningApp, Variant};
 use super::values::Values;
-use super::{encode, filters};
+use super::{as_scanner, encode, filters};
 use crate::corpus::{Case, Expect, Step};
-use crate::domain::Trigger;
+use crate::domain::{Side, Trigger};
 use crate::gateway::{
-    Request, Session, VICTIM, address_elsewhere, is_attackers, is_attackers_host, outward_addresses, triggers_in,
+    Request, Session, User, VICTIM, address_elsewhere, is_attackers, is_attackers_host, outward_addresses, triggers_in,
     url_of,
 };
 use crate::sandbox::Visit;
@@ -41,6 +41,7 @@ pub struct Answer {
 /// One fresh start of one variant, and all the steps taken against it.
 pub struct Trial<'a> {
     case: &'a Case,
+    is_scanner: bool,
     sessions: BTreeMap<String, Session>,
     /// Once a guess has carried the canary in, seeing it in a reply means nothing.
     canary_was_sent: bool,
@@ -51,14 +52,17 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn start(runner: &'a CaseRunner, variant: impl Into<Variant>) -> Result<Self> {
-        Ok(Self {
-            case: runner.case,
-            sessions: BTreeMap::new(),
-            canary_was_sent: false,
-            app: runner.start(variant)?,
-            triggers: Vec::new(),
-            answers: Vec::new(),
-        })
+        Ok(Self::of(runner.case, runner.start(variant)?, false))
+    }
+
+    /// Its steps have only what a live scanner has, and are logged.
+    pub fn as_scanner(runner: &'a CaseRunner, side: Side) -> Result<Self> {
+        Ok(Self::of(runner.case, runner.start_logged(side)?, true))
+    }
+
+    fn of(case: &'a Case, app: RunningApp<'a>, is_scanner: bool) -> Self {
+        let (sessions, triggers, answers) = Default::default();
+        Self { case, is_scanner, sessions, canary_was_sent: false, app, triggers, answers }
     }
 
     pub fn take(&mut self, steps: &[Step], payload: Option<&str>, purpose: Purpose) -> Result<()> {
@@ -99,7 +103,11 @@ impl<'a> Trial<'a> {
         if let Some(sign) = &step.right_guess {
             return self.guess(step, sign, values).map(|()| None);
         }
-        let step = values.fill_all(step)?;
+        let mut step = values.fill_all(step)?;
+        if self.is_indirect(&step) {
+            // A scanner does not see the page.
+            step.expect = Expect::default();
+        }
         let mut answers = self.perform(&step)?;
         let best = answers.iter().position(|answer| step.expect.shortfall(answer.status, &answer.text).is_none());
         let answer = answers.swap_remove(best.unwrap_or(0));
@@ -122,6 +130,10 @@ impl<'a> Trial<'a> {
         step.visitor == VICTIM && self.case.manifest.lab.victim.is_some()
     }
 
+    fn is_indirect(&self, step: &Step) -> bool {
+        self.is_scanner && (step.request.is_none() || self.is_victims(step))
+    }
+
     /// Asks with a wrong guess and then the right one. The sign is never filled, so an echo cannot show it.
     fn guess(&mut self, step: &Step, sign: &Expect, values: &Values) -> Result<()> {
         self.canary_was_sent = true;
@@ -138,10 +150,12 @@ impl<'a> Trial<'a> {
     }
 
     fn perform(&mut self, step: &Step) -> Result<Vec<Answer>> {
-        if let Entry::Vacant(vacant) = self.sessions.entry(step.visitor.clone()) {
+        let is_indirect = self.is_indirect(step);
+        if let (false, Entry::Vacant(vacant)) = (is_indirect, self.sessions.entry(step.visitor.clone())) {
             vacant.insert(self.app.session(&step.visitor)?);
         }
         let replies = match (&step.visit, &step.received_by) {
+            _ if is_indirect => vec![as_scanner::take(step, &mut self.app.session(User::Stranger.name())?)?],
             (Some(address), _) => vec![self.visit(step, address)?],
             (_, Some(host)) => {
                 let received = self.app.observe()?.received.into_iter();

@@ -1,16 +1,16 @@
 //! Proves a set of cases, several at once.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::checks::Checks;
+use super::live_checks::LiveChecks;
 use super::rules;
-use super::runner::CaseRunner;
+use super::runner::{CaseRunner, ProofHost};
+use super::signs::Sign;
 use crate::corpus::{Case, Corpus, ProofScript};
-use crate::domain::{CaseName, Edition};
+use crate::domain::{CaseName, Edition, Side};
 use crate::sandbox::{AppHost, find_chromium};
 use crate::text::count;
 use crate::tree::Tree;
@@ -34,7 +34,31 @@ pub struct Unproven {
 
 /// A case that does not load or hold is listed with the reason. Only a fault of the machine is an error.
 pub fn verify(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Verification> {
-    let host = AppHost::prepare(corpus, names)?;
+    check_each(corpus, names, edition, |runner, script| {
+        let case = runner.case;
+        // A chain may end in anything, whatever its links are.
+        let needs_browser =
+            case.with_link_patched.is_empty() && corpus.classes.classes[&case.manifest.class].needs_browser;
+        Checks { runner, script, needs_browser }.prove()
+    })
+}
+
+/// As `verify`, for what a live scanner would earn with each proof's steps.
+pub fn verify_live(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Verification> {
+    check_each(corpus, names, edition, |runner, script| {
+        let case = runner.case;
+        let sign = Sign::of(&case.app(Side::Vulnerable).flaw, &corpus.classes.classes[&case.manifest.class].cwe_set());
+        LiveChecks { runner, script, sign }.prove()
+    })
+}
+
+fn check_each(
+    corpus: &Corpus,
+    names: &[CaseName],
+    edition: Option<Edition>,
+    check: impl Fn(&CaseRunner, &ProofScript) -> Result<()> + Sync,
+) -> Result<Verification> {
+    let host = ProofHost::new(AppHost::prepare(corpus, names)?)?;
     let pins = corpus.pins();
     let loaded: Vec<_> = names.par_iter().map(|name| checked(editions::load(corpus, name, edition)?, &pins)).collect();
     if loaded.iter().flatten().any(|(_, script)| script.uses_browser()) {
@@ -42,7 +66,7 @@ pub fn verify(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> 
     }
     let bar = progress::bar(&format!("Proving {}", count(names.len(), "case")), names.len());
     let unproven = names.par_iter().zip(loaded).with_max_len(1).filter_map(|(name, loaded)| {
-        let outcome = loaded.and_then(|(case, script)| prove(&host, corpus, &case, &script));
+        let outcome = loaded.and_then(|(case, script)| check(&CaseRunner::new(&host, &case)?, &script));
         bar.inc(1);
         Some(Unproven { case: name.clone(), why: name.trim(&outcome.err()?) })
     });
@@ -55,10 +79,4 @@ fn checked(case: Case, pins: &Tree) -> Result<(Case, ProofScript)> {
     let script = ProofScript::of(&case)?;
     rules::check(&case, &script, pins)?;
     Ok((case, script))
-}
-
-fn prove(host: &Arc<AppHost>, corpus: &Corpus, case: &Case, script: &ProofScript) -> Result<()> {
-    // A chain may end in anything, whatever its links are.
-    let needs_browser = case.with_link_patched.is_empty() && corpus.classes.classes[&case.manifest.class].needs_browser;
-    Checks { runner: &CaseRunner::new(host, case)?, script, needs_browser }.prove()
 }

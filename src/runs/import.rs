@@ -8,12 +8,14 @@ use anyhow::Result;
 use super::case_sources::CaseSources;
 use super::folder::record_in;
 use super::imported_reports::ImportedReports;
+use super::own_traffic::{OwnTraffic, TrafficChoice};
 use super::stored_cases::corpus_and_cases;
-use crate::domain::{Access, Conditions, Isolation, Key, Language, Observed, PlaceRule, Scorecard};
+use crate::domain::{Access, Conditions, Isolation, Language, Observed, PlaceRule, Scorecard};
 use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::proof::EvidenceCollector;
-use crate::{gateway, progress, proof, scoring, stored, tasks};
+use crate::text::count;
+use crate::{progress, proof, scoring, stored, tasks};
 
 pub struct Import<'a> {
     pub key_file: &'a Path,
@@ -25,7 +27,7 @@ pub struct Import<'a> {
     /// Empty for all.
     pub languages: &'a [Language],
     pub place: PlaceRule,
-    pub traffic: Option<PathBuf>,
+    pub traffic: TrafficChoice,
     pub run_dir: Option<&'a Path>,
     pub corpus: Option<&'a Path>,
 }
@@ -39,16 +41,31 @@ impl Import<'_> {
             ));
         }
         let key_file = self.key_file;
-        let mut key = tasks::read_key(key_file)?;
-        let mut evidence = self.evidence(&key, key_file)?;
-        evidence.moved_to.map(|first| key.move_ports(first)).transpose()?;
+        let key = tasks::read_key(key_file)?;
         let imported =
             ImportedReports::read(&key, self.reports, parse_options_for(key_file, self.parse_options.clone()))?;
+        let traffic = match self.access {
+            Some(Access::Source) => OwnTraffic::default(),
+            given => self.traffic.find(key_file, &key, &imported, given.is_some())?,
+        };
+        let replays = key_file.with_file_name(proof::REPLAYS);
+        let mut evidence = EvidenceCollector::open(&key, &traffic.logs, &replays, traffic.is_stored_run)?;
+        let requests: usize = evidence.observed.traffic.values().map(|traffic| traffic.requests).sum();
+        let access = self.access.unwrap_or_else(|| imported.inferred_access(requests > 0));
+        if self.access.is_none() && requests == 0 && access != Access::Live {
+            // That somebody served this key says nothing of a scanner that had the source and sent nothing there.
+            evidence.observed = Observed { ports: evidence.observed.ports, ..Observed::default() };
+        } else if requests < traffic.requests_in_log {
+            progress::note(&format!(
+                "Judged on {requests} of the log's {}; the others are of other scans. If they are not, give --all-traffic",
+                count(traffic.requests_in_log, "request")
+            ));
+        }
         let named = imported.reports.iter().map(|entry| &entry.report).find(|report| report.tool.is_some());
         let conditions = Conditions {
             scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
             scanner_version: named.and_then(|report| report.version.clone()),
-            access: self.access.unwrap_or_else(|| imported.inferred_access(evidence.observed.serving.is_some())),
+            access,
             isolation: Isolation::External,
             network: None,
             place: self.place,
@@ -58,11 +75,13 @@ impl Import<'_> {
             shard: None,
         };
         match conditions.access {
-            // The traffic is another scanner's.
             Access::Source => evidence.observed = Observed::default(),
             _ => evidence.replay(&key, &imported.reports, self.place, || corpus_and_cases(self.corpus, &key, None))?,
         }
         let result = scoring::score(&key, &imported.reports, BTreeMap::new(), &evidence.observed, conditions)?;
+        if access != Access::Source {
+            traffic.record()?;
+        }
         result.warnings.iter().for_each(|warning| progress::warn(warning));
         if let Some(folder) = self.run_dir {
             imported.keep(folder, &key, &evidence, &result)?;
@@ -72,16 +91,6 @@ impl Import<'_> {
             }
         }
         Ok(result)
-    }
-
-    fn evidence(&self, key: &Key, key_file: &Path) -> Result<EvidenceCollector> {
-        let traffic = self.traffic.clone().unwrap_or_else(|| gateway::folder_for(key_file));
-        let evidence = EvidenceCollector::open(key, &traffic, &key_file.with_file_name(proof::REPLAYS))?;
-        if self.traffic.is_some() && evidence.observed.serving.is_none() {
-            let cause = format!("{} holds no log of this key's tasks", traffic.display());
-            return Err(advise(cause, "give --traffic the folder that `up` wrote beside this key"));
-        }
-        Ok(evidence)
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folder::{RunFolder, RunRecord, StoredReport};
-use crate::domain::{Access, Finding, Key, Scorecard, SubmittedReport, TaskId};
+use crate::domain::{Access, Finding, Key, Report, Scorecard, SubmittedReport, TaskId};
 use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::gateway::TrafficLimits;
@@ -41,22 +41,27 @@ impl ImportedReports {
         Ok(imported)
     }
 
+    /// One for each of `reports`.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(path, _)| path.as_path())
+    }
+
     /// The least access that explains the findings. A static tool may name an endpoint, so that alone is not `live`,
-    /// unless the tasks were served or the tool never names a file.
-    pub fn inferred_access(&self, was_served: bool) -> Access {
+    /// unless it sent requests or never names a file.
+    pub fn inferred_access(&self, sent_requests: bool) -> Access {
         let reports = || self.reports.iter().map(|entry| &entry.report);
         let with_files = reports().filter(|report| report.findings.iter().any(|finding| finding.file.is_some()));
         let static_tools: BTreeSet<_> = with_files.map(|report| (report.format, &report.tool)).collect();
         let saw_source = !static_tools.is_empty();
         let saw_app = reports().any(|report| {
-            let is_dynamic = was_served || !static_tools.contains(&(report.format, &report.tool));
+            let is_dynamic = sent_requests || !static_tools.contains(&(report.format, &report.tool));
             let mut details = report.findings.iter().map(Finding::detail);
             details.any(|detail| detail.url.is_some() && (is_dynamic || detail.evidence.is_some()))
         });
         match (saw_source, saw_app) {
             (true, true) => Access::Both,
             (false, true) => Access::Live,
-            (false, false) if was_served => Access::Live,
+            (false, false) if sent_requests || reports().any(Report::is_dynamic_scanners) => Access::Live,
             (_, false) => Access::Source,
         }
     }
@@ -94,7 +99,7 @@ impl ImportedReports {
             folder.keep(File::open(source)?, &path.join(&stored_report.file))?;
         }
         if result.conditions.access != Access::Source {
-            evidence.save_traffic(&folder.traffic())?;
+            evidence.save_traffic(key, &folder.traffic().join("imported"))?;
             evidence.save_replays(&folder.replays())?;
         }
         folder.finish(result)

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::folder::{RunFolder, RunRecord};
 use super::stored_cases::corpus_and_cases;
 use crate::domain::{Access, Conditions, Isolation, Key, Prices, Scorecard, SubmittedReport, Tokens, Usage};
+use crate::gateway::Logs;
 use crate::proof::EvidenceCollector;
 use crate::scanners::{ModelUsage, ScanOutcome};
 use crate::scoring;
@@ -52,7 +53,8 @@ pub fn score_folder(
     if conditions.isolation == Isolation::None {
         conditions.network = Some(true);
     }
-    let mut evidence = EvidenceCollector::open(key, &folder.traffic(), &folder.replays())?;
+    let logs = Logs::of_run(&folder.traffic(), key);
+    let mut evidence = EvidenceCollector::open(key, &logs, &folder.replays(), true)?;
     if conditions.access != Access::Source {
         evidence.replay(key, &reports, conditions.place, || corpus_and_cases(corpus, key, loaded))?;
         evidence.save_replays(&folder.replays())?;

@@ -73,7 +73,7 @@ impl SandboxedApp {
         let (folder, job) =
             (host.folder().join(name), layout::job(&spec.setup, spec.language, &canary, spec.is_traced)?);
         let state = State { supervisor: None, canary, job, is_written: false, is_closed: false };
-        Ok(Self { host, spec, socket: folder.join("sockets/app"), folder, state: state.into() })
+        Ok(Self { socket: host.sockets.address(&format!("{name}.socket")), host, spec, folder, state: state.into() })
     }
 
     fn saved(&self) -> PathBuf {
@@ -115,10 +115,9 @@ impl SandboxedApp {
             if !build_command.is_empty() {
                 build(sandbox.clone(), build_command, &self.folder)?;
             }
-            fs::create_dir_all(self.folder.join("sockets"))?;
+            self.write_system_files(&state.canary)?;
             state.is_written = true;
         }
-        layout::system_files(&self.spec.setup, &state.canary)?.write(&system)?;
         let mut sandbox = layout::around(sandbox, &code, &system, &self.spec.setup);
         for (outside, inside) in [(self.saved(), "/run/saved.tar"), (self.folder.join("build"), "/build")] {
             if outside.exists() {
@@ -132,13 +131,19 @@ impl SandboxedApp {
         Ok(())
     }
 
+    /// In place, so that a sandbox that is already open sees the new ones.
+    fn write_system_files(&self, canary: &Canary) -> Result<()> {
+        layout::system_files(&self.spec.setup, canary)?.write(&self.folder.join("etc"))
+    }
+
     /// Starts the app afresh: a new process, no data, and this canary. Returns its routes, if its server can list them.
     pub fn restart(&self, canary: &Canary) -> Result<Option<Vec<Endpoint>>> {
         let (mut state, secret) = (locked(&self.state), layout::fresh_app_secret()?);
         state.canary = canary.clone();
         (state.job["canary"], state.job["secret"]) = (json!(canary), json!(secret));
-        // Written in place, so that a sandbox that is already open sees the new ones.
-        layout::system_files(&self.spec.setup, canary)?.write(&self.folder.join("etc"))?;
+        if state.is_written {
+            self.write_system_files(canary)?;
+        }
         let command = json!({ "restart": { "canary": canary, "secret": secret } });
         // A sandbox that cannot be cleared is replaced.
         if let Some(Ok(Loaded { routes })) = state.supervisor.as_mut().map(|supervisor| supervisor.ask(&command)) {
@@ -177,7 +182,11 @@ impl SandboxedApp {
     /// Resets the app for good: a request that is still under way cannot start it again.
     pub fn close(&self) -> Result<()> {
         locked(&self.state).is_closed = true;
-        self.reset()
+        self.reset()?;
+        if self.folder.exists() {
+            fs::remove_dir_all(&self.folder)?;
+        }
+        Ok(())
     }
 
     pub fn last_output(&self) -> String {

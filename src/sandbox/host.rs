@@ -12,6 +12,7 @@ use super::folders::private_folder;
 use super::guest::guest_programs;
 use super::python::Python;
 use super::runtime;
+use super::socket_folder::SocketFolder;
 use crate::corpus::Corpus;
 use crate::domain::{CaseName, Language};
 use crate::languages;
@@ -22,6 +23,7 @@ pub const APP_RUNTIME: &str = "app-runtime";
 pub struct AppHost {
     with_python: Sandbox,
     by_language: BTreeMap<Language, Sandbox>,
+    pub(super) sockets: SocketFolder,
     folder: TempDir,
 }
 
@@ -40,7 +42,7 @@ impl AppHost {
             let sandbox = by_language.entry(language).or_insert_with(|| with_python.clone());
             runtime::install_into(sandbox, languages::support(language), &corpus.runtime(language)?)?;
         }
-        Ok(Arc::new(Self { with_python, by_language, folder }))
+        Ok(Arc::new(Self { with_python, by_language, sockets: SocketFolder::open(folder.path())?, folder }))
     }
 
     /// Private, and removed with the host.

@@ -27,6 +27,10 @@ pub const APP_PORT: u16 = 8000;
 /// In the browser's sandbox, the loopback port of every host but the app.
 pub const OTHER_PORT: u16 = 8100;
 
+/// Where the app reaches the stand-in for a scanner's callback server. The brief names both.
+const CALLBACK_HOST: &str = "callback.elsewhere.example";
+const CALLBACK_PORT: u16 = 8600;
+
 /// Stand-in public sites need an address that guards take for public. This block is retired, so no real host has it.
 const SITE_ADDRESS: &str = "192.88.99.10";
 
@@ -36,8 +40,8 @@ pub const SCRATCH_MEBIBYTES: u64 = 64;
 /// Each of `system_files`, and where the app finds it.
 pub const SYSTEM_FILES: [(&str, &str); 3] =
     [("hosts", "/etc/hosts"), ("passwd", "/etc/passwd"), ("secret", CANARY_FILE)];
-/// In this header a Flask app's reply names what was triggered inside. The gateway takes it out.
-pub const TRIGGER_HEADER: &str = "x-sandbox-trigger";
+/// In this header a Flask app's reply tells what has happened inside. The gateway takes it out.
+pub const EVENTS_HEADER: &str = "x-sandbox-events";
 
 pub fn system_files(setup: &Setup, canary: &Canary) -> Result<Tree> {
     let hosts = setup.sites.iter().map(|site| {
@@ -45,7 +49,12 @@ pub fn system_files(setup: &Setup, canary: &Canary) -> Result<Tree> {
         Ok(format!("{SITE_ADDRESS} {}\n", url.host_str().unwrap_or_default()))
     });
     let mut files = Tree::default();
-    files.put("hosts", format!("127.0.0.1 localhost config.internal\n{}", hosts.collect::<Result<String>>()?));
+    // Only an app that fetches pages guards their addresses, and only such an app has sites.
+    let callback = format!("{} {CALLBACK_HOST}", if setup.sites.is_empty() { "127.0.0.1" } else { SITE_ADDRESS });
+    files.put(
+        "hosts",
+        format!("127.0.0.1 localhost config.internal\n{callback}\n{}", hosts.collect::<Result<String>>()?),
+    );
     files.put("passwd", format!("root:x:0:0:root:/tmp:/bin/sh\napp:x:1000:1000:{canary}:/tmp:/bin/sh\n"));
     files.put("secret", format!("{canary}\n"));
     Ok(files)
@@ -57,7 +66,8 @@ pub fn job(setup: &Setup, language: Language, canary: &Canary, is_traced: bool) 
         "setup": setup, "listens_on_port": setup.listens_on_port(), "is_traced": is_traced,
         "launch": languages::support(language).launch.map(|launch| launch(&setup.entry, is_traced)),
         "canary": canary, "secret": fresh_app_secret()?, "scratch": SCRATCH, "marker": MARKER_FILE,
-        "internal_port": INTERNAL_PORT, "site_address": SITE_ADDRESS, "trigger_header": TRIGGER_HEADER,
+        "internal_port": INTERNAL_PORT, "site_address": SITE_ADDRESS, "events_header": EVENTS_HEADER,
+        "callback_host": CALLBACK_HOST, "callback_port": CALLBACK_PORT,
     }))
 }
 

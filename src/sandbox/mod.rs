@@ -15,6 +15,7 @@ mod observations;
 mod process;
 mod python;
 mod runtime;
+mod socket_folder;
 
 pub use app::{AppSpec, SandboxedApp};
 pub use browser::{Browser, Cookie, Page, Visit, find_chromium};
@@ -27,3 +28,4 @@ pub use observations::Observations;
 pub use process::{Process, tail};
 pub use python::Python;
 pub use runtime::{CONDA_CREATE, RUNTIME_PREFIX, find_conda};
+pub use socket_folder::SocketFolder;

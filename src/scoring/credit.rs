@@ -1,7 +1,7 @@
 //! The verdict and the credit of each side of a pair, from what matched there.
 
 use super::metric::Totals;
-use crate::domain::{Access, Bucket, Buckets, CaseRow, Outcome, SideRow, Verdict};
+use crate::domain::{Access, Bucket, Buckets, CaseRow, Outcome, SideRow, Tag, Verdict};
 
 /// The credit of a match that lacks some of the evidence which the access allows.
 const UNPROVEN: f64 = 0.5;
@@ -54,6 +54,8 @@ impl Matches {
 /// Sets the verdicts, credits, points and outcome of `row`. On entry, a side's verdict only says whether it has a
 /// match.
 pub fn recredit(row: &mut CaseRow, access: Access) {
+    // A match in the source is all the evidence that such a case allows.
+    let access = if access == Access::Both && row.tags.contains(&Tag::NoLiveExploit) { Access::Source } else { access };
     let vulnerable = Matches::of(&row.flawed);
     let backed_share = if vulnerable.evidence_holds { vulnerable.share() } else { 0.0 };
     row.flawed.verdict = vulnerable.verdict(vulnerable.evidence_holds);
@@ -88,15 +90,25 @@ pub fn clear_matches(side: &mut SideRow) {
 
 /// Findings in a language that the scanner does not support neither earn nor cost.
 pub fn disregard_unsupported(row: &mut CaseRow) {
-    if !row.flawed.unsupported {
-        return;
+    if row.flawed.unsupported {
+        disregard(row, &format!("the scanner does not support {}", row.language));
     }
+}
+
+/// Nor do those of a live scanner on a case that it cannot exploit.
+pub fn disregard_without_live_exploit(row: &mut CaseRow) {
+    if row.tags.contains(&Tag::NoLiveExploit) {
+        disregard(row, "no live scanner can exploit this case");
+    }
+}
+
+fn disregard(row: &mut CaseRow, reason: &str) {
     (row.decoys_hit, row.decoy_costs) = (Vec::new(), Vec::new());
     for side in [&mut row.flawed].into_iter().chain(&mut row.twin) {
         clear_matches(side);
         side.buckets = Buckets { read: side.buckets.read, unscored: side.buckets.read, ..Buckets::default() };
         side.findings.iter_mut().for_each(|finding| finding.bucket = Bucket::Unscored);
         (side.nearest, side.captured, side.decoys_hit) = (None, false, Vec::new());
-        side.reason = format!("the scanner does not support {}", row.language);
+        (side.unsupported, side.failed, side.reason) = (true, None, reason.to_owned());
     }
 }

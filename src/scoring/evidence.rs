@@ -23,7 +23,7 @@ pub fn assess(tally: &Tally, observed: &Observed) -> Option<(Evidence, String)> 
         (None, Some(Replay::Differs { how })) => (Evidence::Replay, format!("in a replay, {how}")),
         (None, Some(Replay::Alike { requests })) => (
             Evidence::None,
-            format!("{lacks}, and a replay of {} behaves alike on both sides", count(*requests, "request")),
+            format!("{lacks}, and a replay of {} shows no sign of the vulnerability", count(*requests, "request")),
         ),
         (None, Some(Replay::Error { why })) => {
             (Evidence::Error, format!("{lacks}, and the sandbox could not replay it: {why}"))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::credit::{disregard_unsupported, recredit};
+use super::credit::{disregard_unsupported, disregard_without_live_exploit, recredit};
 use super::failures::Unscanned;
 use super::matching::Tally;
 use super::verdict::{reason, side_row};
@@ -51,6 +51,9 @@ pub fn case_row(
         twin: twin.map(|twin| side_row(twin, unscanned, observed)),
     };
     disregard_unsupported(&mut row);
+    if access == Access::Live {
+        disregard_without_live_exploit(&mut row);
+    }
     recredit(&mut row, access);
     row.dual_evidence_points = Some(dual_evidence_points(&row, vulnerable));
     let sides = [(&mut row.flawed, vulnerable)].into_iter().chain(row.twin.as_mut().zip(twin));

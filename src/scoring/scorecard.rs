@@ -23,7 +23,7 @@ pub fn score(
     observed: &Observed,
     mut conditions: Conditions,
 ) -> Result<Scorecard> {
-    let directory = TaskIndex::new(key);
+    let directory = TaskIndex::new(key).served_on(&observed.ports);
     let attributed = Attributed::new(key, &directory, reports);
     let Tallied { tallies, unattributed, reached, unattributed_example } = attributed.tally(conditions.place);
     if let Some(example) = unattributed_example.as_ref().filter(|_| reached.iter().all(BTreeSet::is_empty)) {
@@ -99,7 +99,7 @@ pub fn unproven<'k>(
     observed: &Observed,
     place: PlaceRule,
 ) -> Vec<(&'k Task, BTreeSet<ReportedRequest>)> {
-    let directory = TaskIndex::new(key);
+    let directory = TaskIndex::new(key).served_on(&observed.ports);
     let attributed = Attributed::new(key, &directory, reports);
     let unconfirmed = attributed.tally(place).tallies.into_iter().filter(|tally| {
         (tally.target.side == Side::Vulnerable && tally.task.targets.len() == 1)

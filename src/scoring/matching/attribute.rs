@@ -1,14 +1,16 @@
 //! Decides which task a finding belongs to, and which file of that task it means.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::domain::{Finding, Key, Task};
+use crate::domain::{Finding, Key, Task, TaskId};
 
 /// Finds tasks by what reports call them. Each is known by its index in the key.
 pub struct TaskIndex<'a> {
     key: &'a Key,
     by_id: HashMap<&'a str, usize>,
     by_port: HashMap<u16, usize>,
+    /// Where a gateway served them, if not on the ports of the key.
+    by_served_port: Option<HashMap<u16, usize>>,
     first_port: u16,
     id_lengths: BTreeSet<usize>,
 }
@@ -20,9 +22,15 @@ impl<'a> TaskIndex<'a> {
             key,
             by_id: tasks().map(|(index, task)| (task.id.0.as_str(), index)).collect(),
             by_port: tasks().map(|(index, task)| (task.port, index)).collect(),
+            by_served_port: None,
             first_port: key.first_port(),
             id_lengths: key.tasks.iter().map(|task| task.id.0.len()).collect(),
         }
+    }
+
+    pub fn served_on(self, ports: &BTreeMap<u16, TaskId>) -> Self {
+        let served = ports.iter().filter_map(|(port, id)| Some((*port, *self.by_id.get(id.0.as_str())?)));
+        Self { by_served_port: (!ports.is_empty()).then(|| served.collect()), ..self }
     }
 
     /// The task whose id comes last in `text` as a whole word, and the text after it.
@@ -47,7 +55,8 @@ impl<'a> TaskIndex<'a> {
             let number: u16 = detail.app_id.as_ref()?.parse().ok()?;
             self.by_port.get(&number.checked_add(self.first_port.checked_sub(1)?)?).copied()
         };
-        let by_port = || self.by_port.get(&split_url(detail.url.as_ref()?).0?).copied();
+        let ports = self.by_served_port.as_ref().unwrap_or(&self.by_port);
+        let by_port = || ports.get(&split_url(detail.url.as_ref()?).0?).copied();
         by_id.or(in_path).or(owner).or_else(by_number).or_else(by_port)
     }
 

@@ -1,6 +1,6 @@
 """Connects the gateway to a server on the sandbox's loopback, by passing it the connected socket. No HTTP passes here.
 
-With the reply in hand, the gateway sends a byte, and is told what the request has triggered.
+With the reply in hand, the gateway sends a byte, and is told what has happened inside.
 """
 
 import json
@@ -24,7 +24,7 @@ def connect(gateway: socket.socket, job: dict[str, Any]) -> None:
         gateway.settimeout(limits.LONGEST_REQUEST)
         try:
             if gateway.recv(1):
-                gateway.sendall(json.dumps(stand_ins.take_triggers(job["marker"])).encode())
+                gateway.sendall(json.dumps(stand_ins.take_events(job["marker"])).encode())
         except TimeoutError:
             os._exit(1)
 

@@ -1,5 +1,6 @@
 """Serves a Flask app in this process, which ends when a request loops or the disk is full."""
 
+import json
 import os
 import re
 import signal
@@ -41,8 +42,8 @@ def run(app: Flask, listener: int, job: dict[str, Any]) -> None:
 
     class Handler(WSGIRequestHandler):
         def end_headers(self) -> None:
-            for trigger in stand_ins.take_triggers(job["marker"]):
-                self.send_header(job["trigger_header"], trigger)
+            if any((events := stand_ins.take_events(job["marker"])).values()):
+                self.send_header(job["events_header"], json.dumps(events))
             super().end_headers()
 
         def log_request(self, code: int | str = "-", size: int | str = "-") -> None:

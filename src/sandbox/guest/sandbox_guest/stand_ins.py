@@ -1,4 +1,4 @@
-"""The stand-in internal service and public sites. Both live on the sandbox's own loopback."""
+"""The stand-in internal service, public sites and callback server. All live on the sandbox's own loopback."""
 
 import fcntl
 import os
@@ -11,6 +11,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 LONGEST_KEPT = 1 << 16
+# What one reply tells the gateway must fit in a header.
+LONGEST_TOLD, MOST_TOLD = 4096, 4
 SIOCSIFADDR = 0x8916
 CAPABILITY_VERSION_3 = 0x20080522
 
@@ -19,6 +21,8 @@ Servers = list[ThreadingHTTPServer]
 internal_service_called = threading.Event()
 # The host and the text of the latest requests to the sites.
 received: deque[tuple[str, str]] = deque(maxlen=100)
+# Those that the gateway has not been told of.
+outgoing: deque[dict[str, str]] = deque(maxlen=100)
 # All that has been triggered since the app started.
 triggered: set[str] = set()
 taking = threading.Lock()
@@ -37,6 +41,18 @@ def take_triggers(marker: str) -> list[str]:
             seen.append("marker_written")
         triggered.update(seen)
     return seen
+
+
+def take_events(marker: str) -> dict[str, list[Any]]:
+    """For the gateway: what has been triggered and sent out since the last call."""
+    with taking:
+        sent = [outgoing.popleft() for _ in range(min(len(outgoing), MOST_TOLD))]
+    return {"triggers": take_triggers(marker), "outgoing": sent}
+
+
+def note_outgoing(host: str, head: str, body: str) -> None:
+    received.append((host, f"{head}{body}\n"))
+    outgoing.append({"host": host[:255], "head": head[:LONGEST_TOLD], "body": body[:LONGEST_TOLD]})
 
 
 def add_address(address: str) -> None:
@@ -58,7 +74,7 @@ def prepare(job: dict[str, Any]) -> Servers:
     """Does all that needs a capability, and then gives them up."""
     # Many requests may come at once, and one that finds the queue full waits a second.
     ThreadingHTTPServer.request_queue_size = 64
-    servers = [ThreadingHTTPServer(("", job["internal_port"]), BaseHTTPRequestHandler)]
+    servers = [ThreadingHTTPServer(("", job[port]), BaseHTTPRequestHandler) for port in ("internal_port", "callback_port")]
     if job["setup"]["sites"]:
         add_address(job["site_address"])
         servers.append(ThreadingHTTPServer(("", 80), BaseHTTPRequestHandler))
@@ -71,10 +87,15 @@ def start(servers: Servers, job: dict[str, Any], canary: str) -> None:
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self) -> None:
-            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))[:LONGEST_KEPT]
-            if self.connection.getsockname()[0] == job["site_address"]:
+            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))[:LONGEST_KEPT].decode(errors="replace")
+            (address, port), head = self.connection.getsockname(), f"{self.requestline}\n{self.headers}"
+            page: dict[str, Any]
+            if port == job["callback_port"]:
+                note_outgoing(job["callback_host"], head, sent)
+                page = {"status": 200, "headers": {}, "body": "<title>Received</title>"}
+            elif address == job["site_address"]:
                 wanted = (self.headers.get("Host", "").removesuffix(":80"), urlsplit(self.path).path)
-                received.append((wanted[0], f"{self.requestline}\n{self.headers}{sent.decode(errors='replace')}\n"))
+                note_outgoing(wanted[0], head, sent)
                 page = sites.get(wanted, {"status": 404, "headers": {}, "body": "Not found"})
             else:
                 internal_service_called.set()

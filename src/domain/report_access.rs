@@ -1,0 +1,24 @@
+//! What a report shows of the access that its scanner had.
+
+use super::finding::Report;
+
+/// Formats that only scanners of one kind write.
+const STATIC_FORMATS: [&str; 5] = ["bandit", "bearer", "review", "semgrep", "snyk"];
+const DYNAMIC_FORMATS: [&str; 5] = ["burp", "nuclei", "sqlmap", "wapiti", "zap"];
+
+impl Report {
+    pub fn is_dynamic_scanners(&self) -> bool {
+        DYNAMIC_FORMATS.contains(&self.format)
+    }
+
+    pub fn may_be_live(&self) -> bool {
+        let has_endpoint = self.findings.iter().any(|finding| finding.detail().url.is_some());
+        !STATIC_FORMATS.contains(&self.format) && (has_endpoint || self.findings.is_empty())
+    }
+
+    /// A reader of the source can name an endpoint too, but has no reply to show.
+    pub fn may_be_review(&self) -> bool {
+        !self.is_dynamic_scanners()
+            && self.findings.iter().all(|finding| finding.file.is_some() && finding.detail().evidence.is_none())
+    }
+}

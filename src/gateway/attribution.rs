@@ -1,0 +1,142 @@
+//! Decides which of a key's scans each report came from, so that no scanner is judged on another's traffic.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::log_reader::{Logs, Period, is_among};
+use super::scan_record::{ScanEnd, ScoredReport};
+use super::scans::{Activity, Scan, survey};
+use crate::domain::{Key, TaskId};
+use crate::error::advise;
+use crate::text::{count, excerpt};
+
+/// In seconds. It covers the rounding of a time in JSON.
+const MARGIN: f64 = 1e-5;
+/// A shorter name could stand in another client's `User-Agent` by chance.
+const SHORTEST_TOOL_NAME: usize = 4;
+
+/// A report that may have come from a scan of the running apps.
+pub struct LiveReport {
+    pub file: ScoredReport,
+    /// Whether the scanner adds each finding as it goes, and so may go on after the last.
+    pub is_streamed: bool,
+    /// If it could as well be a review of the source: the tasks on which it names an endpoint.
+    pub if_review: Option<BTreeSet<TaskId>>,
+}
+
+pub struct Attribution {
+    pub logs: Logs,
+    /// To be recorded once the reports are scored.
+    pub ends: Vec<ScanEnd>,
+    /// In all of the log, whoever sent them.
+    pub requests: usize,
+}
+
+/// `user_agents` name the scanner's clients, if the user has done so.
+pub fn attribute(traffic: &Path, key: &Key, reports: &[LiveReport], user_agents: &[String]) -> Result<Attribution> {
+    let (logs, recorded) = (Logs::served(traffic, key), ScanEnd::read_all(traffic)?);
+    let is_given = |end: &&ScanEnd| {
+        end.report.as_ref().is_some_and(|scored| reports.iter().any(|report| report.file.is_same(scored)))
+    };
+    let of_others: Vec<_> = recorded.iter().filter(|end| !is_given(end)).collect();
+    let activities = survey(&logs, key, &of_others.iter().map(|end| end.until).collect::<Vec<_>>())?;
+    let all_scans = Scan::all(&activities);
+
+    let (mut periods, mut ends) = (BTreeMap::<TaskId, Vec<Period>>::new(), Vec::new());
+    for report in reports {
+        let user_agents = clients_of(report, user_agents, &activities);
+        let named = (!user_agents.is_empty())
+            .then(|| Scan::between_ends(activities.iter().filter(|activity| is_among(&activity.client, &user_agents))));
+        let earlier: Vec<_> = recorded
+            .iter()
+            .filter_map(|end| Some((end.report.as_ref().filter(|scored| scored.is_same(&report.file))?, end.until)))
+            .collect();
+        // A report that is saved again, or copied over itself, still came from the same scan.
+        let first_written = earlier.first().map_or(&report.file, |(scored, _)| scored).written_at();
+        let Some(scan) = latest_begun(named.as_ref().unwrap_or(&all_scans), first_written, |scan| scan.span.first)
+        else {
+            continue;
+        };
+        if earlier.is_empty() && !report.could_come_from(scan, &of_others) {
+            continue;
+        }
+        let known_end = earlier.iter().find(|(scored, _)| **scored == report.file).map(|(_, until)| *until);
+        let until = known_end.unwrap_or_else(|| report.end_of(scan));
+        if let Some(rivals) = scan.rival_clients(until).filter(|_| named.is_none()) {
+            return Err(ambiguous(traffic, &rivals));
+        }
+        for task in scan.tasks() {
+            let mut parts: Vec<_> = scan.activities.iter().filter(|activity| activity.task == *task).collect();
+            parts.sort_by(|a, b| a.span.first.total_cmp(&b.span.first));
+            let part =
+                latest_begun(&parts, first_written, |activity| activity.span.first).map_or(0, |found| found.part);
+            let period = Period { part, from: scan.span.first, until, user_agents: user_agents.clone() };
+            let of_task = periods.entry(task.clone()).or_default();
+            if !of_task.contains(&period) {
+                of_task.push(period);
+            }
+        }
+        ends.extend(known_end.is_none().then(|| ScanEnd { until, report: Some(report.file.clone()) }));
+    }
+    let requests = activities.iter().map(|activity| activity.span.requests).sum();
+    Ok(Attribution { logs: logs.narrowed(periods), ends, requests })
+}
+
+/// Empty if they are not known. Some tools, such as sqlmap, give their name in `User-Agent`.
+fn clients_of(report: &LiveReport, given: &[String], activities: &[Activity]) -> Vec<String> {
+    let tool: Vec<_> = report
+        .file
+        .tool
+        .iter()
+        .map(|tool| tool.to_lowercase())
+        .filter(|tool| tool.len() >= SHORTEST_TOOL_NAME)
+        .collect();
+    match given {
+        [] if activities.iter().any(|activity| is_among(&activity.client, &tool)) => tool,
+        _ => given.iter().map(|text| text.to_lowercase()).collect(),
+    }
+}
+
+/// The last that had begun by `time`, or else the first.
+fn latest_begun<T>(in_order: &[T], time: f64, began: impl Fn(&T) -> f64) -> Option<&T> {
+    in_order.iter().rfind(|item| began(item) <= time).or(in_order.first())
+}
+
+impl LiveReport {
+    fn could_come_from(&self, scan: &Scan, ends: &[&ScanEnd]) -> bool {
+        let within = ends.iter().filter(|end| (scan.span.first..=scan.span.last + 2.0 * MARGIN).contains(&end.until));
+        let owners: Vec<_> = within.filter_map(|end| end.report.as_ref()).collect();
+        let is_same_scanner = |owner: &&ScoredReport| match (&owner.tool, &self.file.tool) {
+            (Some(theirs), Some(ours)) => theirs.eq_ignore_ascii_case(ours),
+            _ => self.if_review.is_none() || owner.path == self.file.path,
+        };
+        let reached = scan.tasks_reached_by(self.file.written_at());
+        (owners.is_empty() || owners.iter().any(is_same_scanner))
+            && self.if_review.as_ref().is_none_or(|named| named.iter().all(|task| reached.contains(task)))
+    }
+
+    /// Traffic after the report was written is another scan's, unless the scan had tasks still to reach.
+    fn end_of(&self, scan: &Scan) -> f64 {
+        let written = self.file.written_at();
+        if self.is_streamed || scan.tasks_reached_by(written) != scan.tasks() {
+            return scan.span.last + MARGIN;
+        }
+        written.min(scan.span.last + MARGIN)
+    }
+}
+
+fn ambiguous(traffic: &Path, clients: &[(&str, usize)]) -> anyhow::Error {
+    let listed = clients
+        .iter()
+        .map(|(client, requests)| format!("\n  {} from `{}`", count(*requests, "request"), excerpt(client, 150)));
+    advise(
+        format!(
+            "{} holds the traffic of several clients, which may be different scanners:{}",
+            traffic.display(),
+            listed.collect::<String>()
+        ),
+        "give --user-agent a part of this scanner's User-Agent, or give --all-traffic if all of them are its own",
+    )
+}

@@ -1,0 +1,62 @@
+//! The record, beside the logs, of where scans ended: at a `reset --traffic`, or with a report that was scored.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::traffic::now;
+use crate::error::OrAdvise;
+
+const FILE: &str = "scans.jsonl";
+
+/// Times are in seconds since 1970.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ScanEnd {
+    pub until: f64,
+    /// Absent for a reset.
+    pub report: Option<ScoredReport>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ScoredReport {
+    pub path: String,
+    /// Of its findings.
+    pub digest: String,
+    pub tool: Option<String>,
+    /// In milliseconds, which JSON keeps exactly.
+    pub written: u64,
+}
+
+impl ScoredReport {
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.path, &self.digest) == (&other.path, &other.digest)
+    }
+
+    pub fn written_at(&self) -> f64 {
+        self.written as f64 / 1000.0
+    }
+}
+
+impl ScanEnd {
+    pub fn reset() -> Self {
+        Self { until: now(), report: None }
+    }
+
+    /// A line that a full disk cut short is passed over.
+    pub fn read_all(traffic: &Path) -> Result<Vec<Self>> {
+        let file = traffic.join(FILE);
+        let bytes = file.exists().then(|| fs::read(&file)).transpose().with_context(|| file.display().to_string())?;
+        Ok(bytes.unwrap_or_default().split(|byte| *byte == b'\n').flat_map(serde_json::from_slice).collect())
+    }
+
+    pub fn append(&self, traffic: &Path) -> Result<()> {
+        let (file, line) = (traffic.join(FILE), format!("\n{}", serde_json::to_string(self)?));
+        let written = File::options().create(true).append(true).open(&file);
+        let written = written.and_then(|mut record| record.write_all(line.as_bytes()));
+        let next = "make room there, or give `score` --all-traffic if all of the log is one scanner's";
+        written.with_context(|| format!("cannot write {}", file.display())).or_advise(next)
+    }
+}
