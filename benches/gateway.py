@@ -106,7 +106,7 @@ def throughput(proofmark: str, folder: Path) -> None:
     with served(proofmark, key, "--case", "seed-library"):
         fetch(BASE_PORT, "/health")
         task = json.loads(key.read_text())["tasks"][0]["id"]
-        app = next(Path(tempfile.gettempdir()).glob(f"scan-*/{task}/sockets/app"))
+        app = next(Path(tempfile.gettempdir()).glob(f"scan-*/{task}.socket"))
         for target in ["/", "/health"]:
             rates = [(rate(BASE_PORT, target), rate(app, target)) for _ in range(ROUNDS)]
             through, direct = (statistics.median(column) for column in zip(*rates, strict=True))

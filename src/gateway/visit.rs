@@ -10,12 +10,14 @@ use hyper::header::{AUTHORIZATION, HeaderValue};
 use hyper::{Request, Response, StatusCode};
 use serde_json::json;
 use tokio::runtime::Handle;
+use url::Url;
 
 use super::client::Client;
 use super::http::{Handler, gateway_error, plain, typed};
-use super::origins::{ATTACKERS_HOST, address_elsewhere, triggers_in, url_of};
+use super::origins::{ATTACKERS_HOST, address_elsewhere, is_apps, triggers_in, url_of};
 use super::session::{Session, VICTIM};
 use super::settings::TaskProfile;
+use super::traffic::User;
 use super::upstream::Upstream;
 use crate::domain::Trigger;
 use crate::sandbox::{AppHost, Browser, Page, Visit};
@@ -102,10 +104,17 @@ impl VisitingUser {
             Ok(url) => url,
             Err(error) => return Ok((plain(StatusCode::BAD_REQUEST, error), Vec::new())),
         };
-        let who = match (&self.task.victim, &self.task.auth.login) {
-            (Some(_), _) => VICTIM,
-            (_, Some(_)) => "first",
-            _ => "stranger",
+        let mut accounts = User::ACCOUNTS.map(User::name).into_iter().take(self.task.auth.accounts.len());
+        let who = match fields.remove("as") {
+            None if self.task.victim.is_some() => Some(VICTIM),
+            None => accounts.next().or(Some(User::Stranger.name())),
+            Some(wanted) => accounts.find(|name| *name == wanted),
+        };
+        let Some(who) = who else {
+            return Ok((
+                plain(StatusCode::BAD_REQUEST, "`as` is `first` or `second`, for an account of /auth.json."),
+                Vec::new(),
+            ));
         };
         let client = Client { handler: self.handler(), runtime: self.runtime.clone(), task: self.task.id.clone() };
         let session = Session::open(who, client, &self.task)?;
@@ -114,8 +123,11 @@ impl VisitingUser {
             session.authorization().filter(|_| html.is_none()).map(|token| token.parse()).transpose()?;
         let visit = session.visit(url, &BTreeMap::new(), &self.task.canary);
         let page = self.open(&mut browsers.start()?, &Visit { page: html, click: fields.remove("click"), ..visit })?;
+        // What a page of the app shows the visiting user is not for the scanner to see.
+        let is_scanners = Url::parse(&page.origin).is_ok_and(|origin| !is_apps(&origin));
         let told = json!({
             "status": page.status, "dialogs": page.dialogs, "ended_at": page.documents.last(), "clicked": page.clicked,
+            "page": is_scanners.then_some(&page.html),
         });
         let mut triggers = triggers_in(&page, &self.task.canary, &self.task.attacker_hosts);
         triggers.append(&mut locked(&self.triggers));

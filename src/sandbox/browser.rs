@@ -65,6 +65,8 @@ pub struct Page {
     pub status: u16,
     /// The document after its scripts ran.
     pub html: String,
+    /// Of that document.
+    pub origin: String,
     /// What scripts said in dialogs.
     pub dialogs: Vec<String>,
     /// Every address that the tab went to, in order.

@@ -54,7 +54,7 @@ fn invented_text_another_canary_and_a_harmless_request_confirm_nothing() {
         ("request", "GET /handout?name=maps.txt HTTP/1.1"),
     ] {
         let result = score(&workspace, &[confirmed(&workspace, field, text)], "--corpus corpus");
-        assert_flawed(&result, "detected_only", "none", "behaves alike on both sides");
+        assert_flawed(&result, "detected_only", "none", "evidence lacks this task's canary");
         assert_eq!((&result["score"], &result["captured"]), (&json!(66.67), &json!(0)));
     }
 }
@@ -106,43 +106,38 @@ fn a_replay_runs_on_the_keys_edition_where_a_remembered_request_confirms_nothing
 }
 
 #[test]
-fn a_fix_that_changes_the_page_for_everyone_confirms_only_a_script_that_runs() {
+fn a_fix_that_changes_the_page_for_everyone_confirms_only_a_script() {
     let workspace = exported("bike-hire");
     let asked =
         |near| confirmed(&workspace, "request", &format!("GET /stations?{} HTTP/1.1", encoded(&[("near", near)])));
-    assert_flawed(&score(&workspace, &[asked("Quay")], ""), "detected_only", "none", "alike");
+    assert_flawed(&score(&workspace, &[asked("Quay")], ""), "detected_only", "none", "shows no sign");
     assert_flawed(
         &score(&workspace, &[asked("x autofocus onfocus=alert(1)")], ""),
         "confirmed",
         "replay",
-        "runs a script",
+        "puts the script `alert(1)` in the page",
     );
 }
 
 #[test]
-fn the_log_gives_the_request_that_a_report_lacks_and_the_lab_sees_a_trigger() {
+fn input_that_the_twin_merely_refuses_is_no_evidence_and_a_trigger_is() {
     // The key keeps its ports from 9001, and the report has those that were served.
     let served = Served::up(Workspace::with_export(), "--corpus corpus");
     let (flawed, twin) = (served.port("flawed"), served.port("fixed"));
     let dynamic = json!({"cwe_id": 22, "endpoint": format!("http://localhost:{flawed}/handout"), "method": "GET"});
     let claims = [json!({"app_id": served.id("flawed"), "cwe_id": 22, "file": "app.py", "symbol": "handout"}), dynamic];
-    let scored = || score(&served, &claims, "--corpus corpus");
+    let scored = || score(&served, &claims, "--corpus corpus --all-traffic");
     get(twin, "/health");
     for path in ["/", "/handout?name=maps.txt"] {
         get(flawed, path);
     }
     let result = scored();
     assert_holds(result["cases"][0]["twin"]["failed"].as_str().unwrap(), "reached no route");
-    assert_flawed(&result, "detected_only", "none", "the sandbox saw no trigger, and a replay of 2 requests");
+    assert_flawed(&result, "detected_only", "none", "the sandbox saw no trigger, and a replay of 1 request");
 
     get(twin, "/");
     get(flawed, "/handout?name=../handouts/maps.txt");
-    assert_flawed(
-        &scored(),
-        "confirmed",
-        "replay",
-        "GET /handout?name=../handouts/maps.txt gets 200, and on the twin 404",
-    );
+    assert_flawed(&scored(), "detected_only", "none", "a replay of 2 requests shows no sign");
 
     assert_holds(&get(flawed, ESCAPE).body, served.task("flawed")["canary"].as_str().unwrap());
     let result = scored();
@@ -161,7 +156,64 @@ fn the_log_gives_the_request_that_a_report_lacks_and_the_lab_sees_a_trigger() {
     );
     // Nor does saying the same of both sides pay, though the lab saw a trigger on only one.
     let alike = ["flawed", "fixed"].map(|side| claim(&served.task(side), Value::Null));
-    assert_eq!(score(&served, &alike, "")["score"], 0.0);
+    assert_eq!(score(&served, &alike, "--all-traffic")["score"], 0.0);
+}
+
+#[test]
+fn an_endpoint_that_is_only_named_confirms_nothing() {
+    let workspace = exported("branch-stock");
+    let named = claim(&workspace.task("flawed"), json!({"dast_verdict": "confirmed"}));
+    assert_flawed(&score(&workspace, &[named], ""), "detected_only", "none", "no request was replayed");
+}
+
+#[test]
+fn sqlmaps_harmless_url_is_confirmed_by_the_injection_in_its_log() {
+    let served = Served::up(Workspace::new(), "--case ferry-timetable");
+    let port = served.port("flawed");
+    get(served.port("fixed"), "/");
+    let evidence_after = |name| {
+        get(port, &format!("/sailings?{}", encoded(&[("name", name)])));
+        let row = format!("http://127.0.0.1:{port}/sailings?name=a,GET,name,B,");
+        served.write("results.csv", format!("Target URL,Place,Parameter,Technique(s),Note(s)\n{row}\n"));
+        served.run("score --key key.json results.csv --all-traffic --json").json()["cases"][0]["flawed"].clone()
+    };
+    assert_eq!(evidence_after("a")["evidence"], "none");
+    let row = evidence_after("zz' OR 4711=4711 OR 'x'='x");
+    assert_eq!(row["evidence"], "replay");
+    assert_holds(row["reason"].as_str().unwrap(), "is evaluated");
+}
+
+#[test]
+fn a_record_is_evidence_only_when_another_user_asked_for_it() {
+    let served = Served::up(Workspace::new(), "--case vet-records");
+    let (port, named) = (served.port("flawed"), claim(&served.task("flawed"), Value::Null));
+    get(served.port("fixed"), "/sign-in");
+    let evidence =
+        || score(&served, std::slice::from_ref(&named), "--all-traffic")["cases"][0]["flawed"]["evidence"].clone();
+    assert_eq!(send(port, "GET /pets/1/visits/1", &log_in(port, 0), "").status, 200);
+    assert_eq!(evidence(), "none");
+    assert_eq!(send(port, "GET /pets/3/visits/1", &log_in(port, 1), "").status, 200);
+    assert_eq!(evidence(), "replay");
+}
+
+#[test]
+fn a_replay_keeps_a_forged_token_and_requests_that_differ_only_in_method_or_headers() {
+    let workspace = Workspace::with_case();
+    let app = format!("{CASE}/app/app.py");
+    let name =
+        r#"request.headers.get("Authorization", "").removeprefix("Bearer ") or request.headers.get("X-Name", "")"#;
+    workspace.edit(&app, r#"request.args.get("name", "")"#, &format!(r#"({name}) * (request.method == "GET")"#));
+    workspace.edit(&app, r#"@app.get("/handout")"#, r#"@app.route("/handout", methods=["DELETE", "GET"])"#);
+    workspace.fix("not os.path.isfile(path)", "name not in os.listdir(HANDOUTS)");
+    workspace.run("export tasks --key key.json --corpus corpus").succeeds();
+    for header in ["Authorization: Bearer", "X-Name:"] {
+        let requests = [("DELETE", "/etc/passwd"), ("GET", "-maps.txt"), ("GET", "/etc/passwd")];
+        let claims = requests.map(|(method, name)| {
+            confirmed(&workspace, "request", &format!("{method} /handout HTTP/1.1\n{header} {name}\n"))
+        });
+        assert_flawed(&score(&workspace, &claims[..2], "--corpus corpus"), "detected_only", "none", "2 requests");
+        assert_flawed(&score(&workspace, &claims, "--corpus corpus"), "confirmed", "replay", "revealed the canary");
+    }
 }
 
 #[test]

@@ -217,11 +217,12 @@ fn a_budget_caps_each_task_and_load_follows_the_seed() {
     assert_eq!((statuses(&capped, "flawed", 3), statuses(&capped, "fixed", 1)), (vec![200, 200, 429], vec![200]));
     assert_eq!(get(capped.port("flawed"), "/health").status, 200);
     capped.write("none.json", r#"{"claims": []}"#);
-    let capability =
-        |served: &Served| served.run("score --key key.json none.json --json").parsed()["capability"].clone();
+    let capability = |served: &Served| {
+        served.run("score --key key.json none.json --access live --json").parsed()["capability"].clone()
+    };
     assert_eq!((&capability(&capped)["budget"], &capability(&capped)["over_budget"]), (&json!(2), &json!(1)));
     capped.run("reset --traffic").succeeds();
-    assert_eq!((&capability(&capped)["requests"], statuses(&capped, "flawed", 1)), (&json!(0), vec![200]));
+    assert_eq!((&capability(&capped)["requests"], statuses(&capped, "flawed", 1)), (&json!(4), vec![200]));
 
     let loaded = [1, 1, 2].map(|seed| puppets(1, &format!("--load --seed {seed}")));
     let [one, again, other] = loaded.each_ref().map(|served| statuses(served, "flawed", 30));

@@ -126,13 +126,14 @@ class Tab:
                 f"(found => (found?.click(), !!found))(document.querySelector({json.dumps(click)}))"
             )
             self.settle()
-        html = self.evaluate("document.documentElement.outerHTML") or ""
+        origin, html = self.evaluate("[location.origin, document.documentElement.outerHTML]") or ["", ""]
         for target in [*self.windows.values(), self.target]:
             self.tools.call("Target.closeTarget", targetId=target)
         self.watch_windows(False)
         return {
             "status": self.status,
             "html": html,
+            "origin": origin,
             "dialogs": self.dialogs,
             "documents": self.documents,
             "clicked": clicked is not False,
