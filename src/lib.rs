@@ -12,7 +12,9 @@ mod formats;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod gateway;
+mod interrupt;
 mod languages;
+mod processes;
 mod progress;
 mod proof;
 mod render;
@@ -29,3 +31,4 @@ mod tree;
 mod words;
 
 pub use cli::main;
+pub use interrupt::clean_up_on_interrupt;

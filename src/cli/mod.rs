@@ -29,7 +29,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{error, progress};
+use crate::{error, interrupt, progress};
 use flags::Shared;
 use output::{BAD_INPUT, Output, print};
 
@@ -82,7 +82,9 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
             return ExitCode::from(if usage.use_stderr() { BAD_INPUT } else { 0 });
         }
     };
-    match execute(&cli).and_then(|output| print(&output, cli.shared.json)) {
+    let outcome = execute(&cli);
+    interrupt::stop_if_interrupted();
+    match outcome.and_then(|output| print(&output, cli.shared.json)) {
         Ok(code) => ExitCode::from(code),
         Err(failure) => {
             progress::note(format!("error: {failure:#}").trim_end());

@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::error::advise;
+use crate::interrupt;
 
 /// Not all of `/usr`: checkouts and Cargo's downloads, which hold the corpus, often lie in its other folders.
 const SYSTEM_FOLDERS: [&str; 12] = [
@@ -42,11 +43,20 @@ impl Bubblewrap {
             )
         })?;
         let bubblewrap = Self(program);
-        let refusal = match bubblewrap.sandbox().command(["true"]).output() {
+        let refusal = match bubblewrap.sandbox().scratch("/tmp", 1).command(["true"]).output() {
             Ok(output) if output.status.success() => return Ok(bubblewrap),
             Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
             Err(error) => error.to_string(),
         };
+        interrupt::stop_if_interrupted();
+        // Without a size, an app could fill half of the machine's memory with files.
+        if refusal.contains("--size") {
+            return Err(advise(
+                format!("there is no sandbox: it needs bubblewrap 0.7.0 or later, and not setuid ({refusal})"),
+                "put a newer `bwrap` first on PATH. Where the system has none, as on Ubuntu 22.04, run \
+                 `micromamba create --prefix ~/bubblewrap --channel conda-forge bubblewrap` and add ~/bubblewrap/bin",
+            ));
+        }
         Err(advise(
             format!("there is no sandbox: bubblewrap cannot start one ({refusal})"),
             "allow unprivileged user namespaces. Ubuntu 24.04 restricts them through AppArmor: give bwrap a profile, \

@@ -7,11 +7,15 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use crate::error::OrAdvise;
+use crate::interrupt;
 
-/// A temporary folder that no other user can enter.
+/// A temporary folder that no other user can enter. An interrupt removes it too.
 pub fn private_folder() -> Result<TempDir> {
+    let _until_listed = interrupt::postpone();
     let folder = tempfile::Builder::new().prefix("scan-").permissions(PermissionsExt::from_mode(0o700)).tempdir();
-    folder.map_err(anyhow::Error::from).or_advise("set TMPDIR to a folder where you may write")
+    let folder = folder.map_err(anyhow::Error::from).or_advise("set TMPDIR to a folder where you may write")?;
+    interrupt::remove_on_interrupt(folder.path());
+    Ok(folder)
 }
 
 /// A folder within a private one that a sandbox can use, whichever user it runs as.

@@ -24,6 +24,6 @@ pub use guest::guest_programs;
 pub use host::{APP_RUNTIME, AppHost};
 pub use interpreter::describe_python;
 pub use observations::Observations;
-pub use process::{Process, tail};
+pub use process::{Process, redacted_tail, tail};
 pub use python::Python;
 pub use runtime::{CONDA_CREATE, RUNTIME_PREFIX, find_conda};

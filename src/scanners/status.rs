@@ -15,6 +15,8 @@ pub enum ScanOutcome {
     Finished,
     Crashed,
     TimedOut,
+    /// It passed a limit of its recipe other than the time.
+    OverLimit,
     /// There was no report, or it could not be read.
     Unreadable,
     /// The report says that the scan failed, or a live scan reached no route.

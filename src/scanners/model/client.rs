@@ -169,7 +169,7 @@ impl<'a> ModelClient<'a> {
         Ok((head.status.as_u16(), head.headers, self.redacted(&body)))
     }
 
-    fn redacted(&self, text: &impl ToString) -> String {
+    pub fn redacted(&self, text: &impl ToString) -> String {
         self.endpoint.secrets.redact(&text.to_string())
     }
 

@@ -168,7 +168,8 @@ impl Reviewer<'_> {
         *paid = answer.tokens.unwrap_or(estimated);
         spent.tokens = spent.tokens + *paid;
         let mut report = tempfile::tempfile()?;
-        report.write_all(answer.text.as_bytes())?;
+        // A stream may have brought a secret in pieces.
+        report.write_all(self.client.redacted(&answer.text).as_bytes())?;
         let check_format = || check_report(Some(&report), &ParseOptions::of_reviews());
         Ok((answer.no_answer.map_or_else(check_format, |no_answer| Ok(Some(failure(no_answer))))?, Some(report)))
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::limits::Limits;
 use super::rule_table::corrections;
 use crate::domain::{Access, Language};
 use crate::error::{OrAdvise, advise};
@@ -50,6 +51,8 @@ pub struct Recipe {
     /// The time limit for each task, in seconds.
     #[serde(default = "five_minutes")]
     pub timeout: u64,
+    #[serde(default)]
+    pub limits: Limits,
     /// Whether the scanner may use the machine's network. The result records it.
     #[serde(default)]
     pub network: bool,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
+use rustix::process::{Resource, getrlimit};
 use tempfile::TempDir;
 
 use super::definition::{Install, Recipe};
@@ -12,13 +13,15 @@ use crate::domain::{Access, Isolation, TaskId};
 use crate::error::advise;
 use crate::gateway::BRIEF;
 use crate::sandbox;
-use crate::sandbox::{Bubblewrap, Python, Sandbox};
+use crate::sandbox::{Bubblewrap, Process, Python, Sandbox};
 use crate::scanners::prompt::Prompt;
 use crate::tasks::BlindTask;
 use crate::text::Secrets;
 use crate::tree::Tree;
 
-const SCRATCH_MEBIBYTES: u64 = 2048;
+/// All that a scanner can write in, as its sandbox names them.
+pub const SANDBOX_OUTPUT: &str = "/out";
+pub const SANDBOX_SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];
 
 /// A recipe whose scanner is installed.
 pub struct Launcher<'a> {
@@ -29,6 +32,7 @@ pub struct Launcher<'a> {
     mounts: BTreeMap<PathBuf, PathBuf>,
     _embedded_files: TempDir,
     variables: Vec<(String, String)>,
+    secrets: Secrets,
     prompt: Option<String>,
     /// Where the recipe's `prepare` command ran.
     prepared: Option<ScanFolder>,
@@ -63,7 +67,38 @@ impl ScanFolder {
     }
 
     pub fn report(&self) -> PathBuf {
-        self.folder.path().join("out/report")
+        self.output().join("report")
+    }
+
+    pub fn output(&self) -> PathBuf {
+        self.folder.path().join("out")
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.folder.path().join("log")
+    }
+
+    /// Standard output, when that is the report.
+    pub fn printed(&self) -> PathBuf {
+        self.folder.path().join("printed")
+    }
+
+    pub fn source(&self) -> PathBuf {
+        self.folder.path().join(&self.id.0)
+    }
+
+    /// For the temporary files of a scanner with no sandbox.
+    pub fn home(&self) -> PathBuf {
+        self.folder.path().join("home")
+    }
+}
+
+impl Drop for ScanFolder {
+    /// A scanner may leave read-only folders, as Go does, which `TempDir` alone cannot remove.
+    fn drop(&mut self) {
+        if std::fs::remove_dir_all(&self.folder).is_err() {
+            let _ = Command::new("chmod").args(["-R", "u+rwX"]).arg(self.folder.path()).output();
+        }
     }
 }
 
@@ -96,7 +131,9 @@ impl<'a> Launcher<'a> {
         );
         let sandbox = bubblewrap.map(|bubblewrap| {
             let mut sandbox = bubblewrap.sandbox();
-            sandbox.scratch("/tmp", SCRATCH_MEBIBYTES).scratch("/dev/shm", 64);
+            for folder in SANDBOX_SCRATCH {
+                sandbox.scratch(folder, recipe.limits.kernel_scratch_mebibytes());
+            }
             hidden.iter().fold(&mut sandbox, |sandbox, path| sandbox.hide(path));
             python.iter().for_each(|python| python.enter(&mut sandbox));
             for (name, file) in &mounts {
@@ -114,6 +151,7 @@ impl<'a> Launcher<'a> {
             sandbox,
             mounts,
             _embedded_files: embedded_files,
+            secrets: Secrets::new(variables.iter().map(|(_, value)| value.clone())),
             variables,
             prompt,
             prepared: None,
@@ -127,8 +165,12 @@ impl<'a> Launcher<'a> {
         self.prepared = Some(scan_folder);
     }
 
-    pub fn secrets(&self) -> Secrets {
-        Secrets::new(self.variables.iter().map(|(_, value)| value.clone()))
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
+    }
+
+    pub fn spawn(&self, command: Command) -> Result<Process> {
+        if self.sandbox.is_some() { Process::spawn(command) } else { Process::spawn_unsandboxed(command) }
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -161,7 +203,7 @@ impl<'a> Launcher<'a> {
         let host_folder = scan_folder.folder.path();
         let root = if self.sandbox.is_some() { "" } else { host_folder.to_str().context("TMPDIR is not UTF-8")? };
         let source = format!("{root}/{}", scan_folder.id);
-        let written = self.prepared.as_ref().map(|scan_folder| scan_folder.folder.path().join("out"));
+        let written = self.prepared.as_ref().map(|scan_folder| scan_folder.output());
         let prepared = match (&written, &self.sandbox) {
             (None, _) => format!("{root}/out"),
             (Some(_), Some(_)) => "/prepared".to_owned(),
@@ -182,8 +224,8 @@ impl<'a> Launcher<'a> {
         let Some(sandbox) = &self.sandbox else { return self.unsandboxed_command(scan_folder, &source, &words) };
         let mut sandbox = sandbox.clone();
         sandbox
-            .read_only(host_folder.join(&scan_folder.id.0), &source)
-            .writable(host_folder.join("out"), "/out")
+            .read_only(scan_folder.source(), &source)
+            .writable(scan_folder.output(), SANDBOX_OUTPUT)
             .work_in(&source);
         if host_folder.join("given").exists() {
             sandbox.read_only(host_folder.join("given"), "/given");
@@ -191,7 +233,10 @@ impl<'a> Launcher<'a> {
         if let Some(folder) = written {
             sandbox.read_only(folder, prepared);
         }
-        Ok(sandbox.command(words))
+        // Set inside the sandbox, where the kernel counts only the sandbox's own processes.
+        let most = self.recipe.limits.kernel_processes().min(getrlimit(Resource::Nproc).maximum.unwrap_or(u64::MAX));
+        let limited = ["prlimit", "--core=0", &format!("--nproc={most}"), "--"].map(str::to_owned);
+        Ok(sandbox.command(limited.into_iter().chain(words)))
     }
 
     fn unsandboxed_command(&self, scan_folder: &ScanFolder, source: &str, words: &[String]) -> Result<Command> {

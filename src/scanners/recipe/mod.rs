@@ -4,11 +4,13 @@ mod definition;
 #[cfg(test)]
 mod guide;
 mod launch;
+mod limits;
 mod live_app;
 mod recipe_scanner;
 mod rule_table;
 mod rules;
 mod scan;
+mod usage;
 
 pub use definition::Recipe;
 pub use recipe_scanner::RecipeScanner;

@@ -7,21 +7,28 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use flate2::read::MultiGzDecoder;
 use rustix::fs::{Mode, OFlags};
 
 use super::launch::{Launcher, ScanFolder};
+use super::limits::Resource;
 use super::live_app::LiveApp;
+use super::usage::Usage;
 use crate::error::advise;
-use crate::sandbox::{Process, tail};
+use crate::sandbox::{Process, redacted_tail};
 use crate::scanners::status::{ScanFailure, ScanOutcome, Status, check_report};
 use crate::scoring::UNREACHED;
 use crate::tasks::BlindTask;
 use crate::text::{Secrets, count};
 use crate::{progress, stored};
 
-/// A scanner that prints without end must not fill the disk before its time is up.
-const MAX_OUTPUT_BYTES: u64 = 512 << 20;
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Why a command did not finish.
+enum Stop {
+    Failed(ScanFailure),
+    OverLimit(Resource),
+}
 
 /// Returns the status and the report, which a failed scan may have too. An error is a fault of the machine.
 pub fn scan(
@@ -32,14 +39,14 @@ pub fn scan(
 ) -> Result<(Status, Option<File>)> {
     let recipe = launcher.recipe;
     let mut scan_folder = ScanFolder::new(task, recipe.access)?;
-    let (log, printed) = (scan_folder.folder.path().join("log"), scan_folder.folder.path().join("printed"));
+    let (log, printed) = (scan_folder.log(), scan_folder.printed());
     let writes_file = recipe.mentions("{report}");
     let errors = File::create(&log)?;
     let output = if writes_file { errors.try_clone()? } else { File::create(&printed)? };
     let spawn = |scan_folder: &ScanFolder, prefix: &[String], input: Stdio| {
         let mut command = launcher.command(scan_folder, prefix, &recipe.command)?;
         command.stdin(input).stdout(output).stderr(errors);
-        Process::spawn(command)
+        launcher.spawn(command)
     };
     let (process, served) = match &app {
         Some(app) => app
@@ -50,18 +57,25 @@ pub fn scan(
 
     let report_path = if writes_file { scan_folder.report() } else { printed.clone() };
     let started = Instant::now();
-    let stopped = wait(process, seconds, &recipe.exit_codes, [&log, &report_path])?;
+    let stopped = wait(process, seconds, &recipe.exit_codes, Usage::of(launcher, &scan_folder))?;
     let seconds = started.elapsed().as_secs_f64();
+    let stopped = stopped.map(|stop| match stop {
+        Stop::Failed(failure) => failure,
+        Stop::OverLimit(resource) => {
+            let (problem, next) = recipe.limits.explain(resource);
+            (ScanOutcome::OverLimit, format!("{problem}; {next}, and run again with --retry-failed"))
+        }
+    });
     let reached = app.zip(served).map(|(app, served)| app.gateway.close(served)).transpose()?;
     let stopped = stopped.or((reached == Some(false)).then(|| (ScanOutcome::Incomplete, UNREACHED.to_owned())));
-    let secrets = launcher.secrets();
-    let report = open_regular_file(&report_path).map(|report| redacted(report, &secrets)).transpose()?;
+    let (secrets, most) = (launcher.secrets(), recipe.limits.most(Resource::Output));
+    let report = open_regular_file(&report_path, most).map(|report| redacted(report, secrets, most)).transpose()?;
     let failure = match stopped {
         Some(failure) => Some(failure),
         None => check_report(report.as_ref(), &recipe.parse_options())?,
     };
-    let shown = if failure.is_some() && report.is_some() { tail(&printed) } else { String::new() };
-    let last_output = secrets.redact(format!("{shown}\n{}", tail(&log)).trim());
+    let shown = if failure.is_some() && report.is_some() { redacted_tail(&printed, secrets) } else { String::new() };
+    let last_output = format!("{shown}\n{}", redacted_tail(&log, secrets)).trim().to_owned();
     Ok((Status { last_output, ..Status::of(failure, launcher.isolation(), seconds) }, report))
 }
 
@@ -71,16 +85,20 @@ pub fn prepare(launcher: &mut Launcher, seconds: u64) -> Result<()> {
     if recipe.prepare.is_empty() {
         return Ok(());
     }
-    let (spinner, log) =
-        (progress::spinner(&format!("Preparing {}", recipe.name)), scan_folder.folder.path().join("log"));
+    let (spinner, log) = (progress::spinner(&format!("Preparing {}", recipe.name)), scan_folder.log());
     let (mut command, output) = (launcher.command(&scan_folder, &[], &recipe.prepare)?, File::create(&log)?);
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-    let stopped = wait(Process::spawn(command)?, seconds, &[0], [&log, &log])?;
+    let stopped = wait(launcher.spawn(command)?, seconds, &[0], Usage::of(launcher, &scan_folder))?;
     spinner.finish_and_clear();
-    let log_tail = launcher.secrets().redact(&tail(&log));
-    if let Some((_, problem)) = stopped {
-        let cause = format!("cannot prepare {}: {problem}\n{log_tail}", recipe.name);
-        return Err(advise(cause, "correct what it names, in the recipe or in the files given with --with"));
+    let log_tail = redacted_tail(&log, launcher.secrets());
+    if let Some(stop) = stopped {
+        let (problem, next) = match stop {
+            Stop::Failed((_, problem)) => {
+                (problem, "correct what it names, in the recipe or in the files given with --with".to_owned())
+            }
+            Stop::OverLimit(resource) => recipe.limits.explain(resource),
+        };
+        return Err(advise(format!("cannot prepare {}: {problem}\n{log_tail}", recipe.name), next));
     }
     log_tail.lines().for_each(progress::note);
     launcher.keep_prepared(scan_folder);
@@ -88,42 +106,46 @@ pub fn prepare(launcher: &mut Launcher, seconds: u64) -> Result<()> {
 }
 
 /// A copy without the secrets. A report that holds none is kept byte for byte.
-fn redacted(mut report: File, secrets: &Secrets) -> Result<File> {
-    let mut bytes = Vec::new();
-    if !secrets.is_empty() {
-        report.read_to_end(&mut bytes)?;
+fn redacted(mut report: File, secrets: &Secrets, most_bytes: u64) -> Result<File> {
+    if secrets.is_empty() {
+        return Ok(report);
     }
-    let text = stored::decode(&bytes);
-    if secrets.redact(&text) != text {
+    let (mut bytes, mut unpacked) = (Vec::new(), Vec::new());
+    report.read_to_end(&mut bytes)?;
+    // A damaged archive gives its start, and what is no archive gives nothing.
+    let _ = MultiGzDecoder::new(&bytes[..]).take(most_bytes).read_to_end(&mut unpacked);
+    let text = stored::decode(if unpacked.is_empty() { &bytes } else { &unpacked });
+    let (clean, has_unread_rest) = (secrets.redact(&text), unpacked.len() as u64 == most_bytes);
+    if clean != text || has_unread_rest {
         report = tempfile::tempfile()?;
-        report.write_all(secrets.redact(&text).as_bytes())?;
+        report.write_all(if has_unread_rest { b"it unpacks to more than `output_mib`" } else { clean.as_bytes() })?;
     }
     Ok(report)
 }
 
-fn wait(mut process: Process, seconds: u64, success_codes: &[i32], outputs: [&Path; 2]) -> Result<Option<ScanFailure>> {
+fn wait(mut process: Process, seconds: u64, success_codes: &[i32], mut usage: Usage) -> Result<Option<Stop>> {
     let started = Instant::now();
-    loop {
+    let status = loop {
         if let Some(status) = process.wait(POLL_INTERVAL)? {
-            let crashed = !status.code().is_some_and(|code| success_codes.contains(&code));
-            return Ok(crashed.then(|| (ScanOutcome::Crashed, format!("the scanner crashed ({status})"))));
+            break status;
+        }
+        if let Some(resource) = usage.excess(&process.with_descendants()) {
+            return Ok(Some(Stop::OverLimit(resource)));
         }
         if started.elapsed().as_secs() >= seconds {
             let problem = format!("the scanner timed out after {}", count(seconds as usize, "second"));
-            return Ok(Some((ScanOutcome::TimedOut, problem)));
+            return Ok(Some(Stop::Failed((ScanOutcome::TimedOut, problem))));
         }
-        if outputs.iter().any(|file| file.symlink_metadata().is_ok_and(|file| file.len() > MAX_OUTPUT_BYTES)) {
-            return Ok(Some((
-                ScanOutcome::Unreadable,
-                format!("the scanner wrote more than {} MiB", MAX_OUTPUT_BYTES >> 20),
-            )));
-        }
-    }
+    };
+    drop(process);
+    let crashed = !status.code().is_some_and(|code| success_codes.contains(&code));
+    let crash = crashed.then(|| Stop::Failed((ScanOutcome::Crashed, format!("the scanner crashed ({status})"))));
+    Ok(usage.excess(&[]).map(Stop::OverLimit).or(crash))
 }
 
 /// The scanner made this file. A symlink could point at the answer key, and a pipe could block forever.
-fn open_regular_file(path: &Path) -> Option<File> {
+fn open_regular_file(path: &Path, most_bytes: u64) -> Option<File> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let file = File::from(rustix::fs::open(path, flags, Mode::empty()).ok()?);
-    file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_OUTPUT_BYTES).then_some(file)
+    file.metadata().is_ok_and(|file| file.is_file() && file.len() <= most_bytes).then_some(file)
 }
