@@ -38,6 +38,10 @@ fn assert_ends_cleanly(workspace: &Workspace, mut program: Child, signal: Signal
     assert_eq!(temporary(workspace), [""; 0].map(std::path::PathBuf::from));
 }
 
+fn has_app(workspace: &Workspace) -> bool {
+    walkdir::WalkDir::new(workspace.path("tmp")).into_iter().flatten().any(|file| file.file_name() == "log")
+}
+
 fn wait_until(program: &mut Child, is_ready: impl Fn() -> bool) {
     while !is_ready() {
         assert_eq!(program.try_wait().unwrap(), None);
@@ -122,9 +126,7 @@ fn an_interrupted_proof_leaves_no_temporary_folder() {
         let workspace = Workspace::with_case();
         workspace.edit(&format!("{CASE}/app/app.py"), "return \"ok\"", "return __import__(\"time\").sleep(600)");
         let mut program = start(&workspace, arguments, &[]);
-        let has_app =
-            || walkdir::WalkDir::new(workspace.path("tmp")).into_iter().flatten().any(|file| file.file_name() == "log");
-        wait_until(&mut program, has_app);
+        wait_until(&mut program, || has_app(&workspace));
         assert_ends_cleanly(&workspace, program, Signal::INT);
     }
 }
@@ -141,4 +143,21 @@ fn up_that_is_interrupted_while_it_starts_leaves_no_gateway() {
     let mut up = start(&workspace, &arguments, &[&variables[0], &variables[1]]);
     wait_until(&mut up, || workspace.path("started").exists());
     assert_ends_cleanly(&workspace, up, Signal::INT);
+}
+
+#[test]
+fn an_interrupted_replay_leaves_no_temporary_folder_and_no_result() {
+    let workspace = Workspace::with_case();
+    workspace.edit(&format!("{CASE}/app/app.py"), "path.read_bytes()", "__import__(\"time\").sleep(600)");
+    workspace.fix("not os.path.isfile(path)", "name not in os.listdir(HANDOUTS)");
+    workspace.run("export tasks --key key.json --corpus corpus").succeeds();
+    let claim = serde_json::json!({
+        "app_id": workspace.id("flawed"), "cwe_id": 22, "endpoint": "/handout", "method": "GET",
+        "evidence": { "dast_verdict": "confirmed", "request": "GET /handout?name=/etc/passwd HTTP/1.1" },
+    });
+    workspace.write("claims.json", serde_json::json!({ "claims": [claim] }).to_string());
+    let mut score = start(&workspace, "score --key key.json claims.json --corpus corpus --run-dir run", &[]);
+    wait_until(&mut score, || has_app(&workspace));
+    assert_ends_cleanly(&workspace, score, Signal::TERM);
+    assert!(!workspace.path("run/result.json").exists() && !workspace.path("run/replays.json").exists());
 }
