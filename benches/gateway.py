@@ -1,4 +1,5 @@
-"""What `up` costs: its start, its memory, a first request, throughput beside the app's own, and a minute under load."""
+"""What `up` costs: its start, its memory, a first request, throughput beside the app's own, a minute under load, and
+scoring a long log."""
 
 import http.client
 import json
@@ -7,6 +8,7 @@ import shutil
 import socket
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -138,10 +140,31 @@ def soak(proofmark: str, folder: Path) -> None:
     print(f"64 connections, 20 tasks   {len(replies)} replies in 60 s, {replies.count(False)} lost or wrong")
 
 
+def long_log(proofmark: str, folder: Path) -> None:
+    """A fuzzer's gigabyte for one task, in which no two paths or payloads are alike."""
+    key, report = folder / "long.json", folder / "report.json"
+    with served(proofmark, key, "--case", "ferry-timetable"):
+        for port in (BASE_PORT, BASE_PORT + 1):
+            fetch(port, "/")
+    task = next(task for task in json.loads(key.read_text())["tasks"] if task["side"] == "flawed")
+    log = next(key.with_suffix(".traffic").glob(f"{task['id']}-*"))
+    entry, lines = json.loads(log.read_text().splitlines()[-1]) | {"links": []}, 0
+    with log.open("a") as file:
+        while lines % 1000 or file.tell() < 10**9:
+            lines += 1
+            target = f"/{lines}" if lines % 2 else f"/sailings?name={lines}%3B"
+            file.write(json.dumps(entry | {"target": target, "bytes": lines}, separators=(",", ":")) + "\n")
+    report.write_text(json.dumps({"claims": [{"app_id": task["id"], "cwe_id": 89, "endpoint": "/sailings"}]}))
+    ours = measure(proofmark, "score", "--key", key, report)
+    peer = measure(sys.executable, "-c", "import json, sys; all(map(json.loads, open(sys.argv[1])))", log)
+    print(f"score, 1 GB log            {ours.seconds:.1f} s, {ours.mebibytes:.0f} MiB, {lines} requests")
+    print(f"peer: json.loads by line   {peer.seconds:.1f} s, {peer.mebibytes:.0f} MiB")
+
+
 def main() -> None:
     proofmark = build()
     with tempfile.TemporaryDirectory() as name:
-        for part in (starts, throughput, soak):
+        for part in (starts, throughput, soak, long_log):
             part(proofmark, Path(name))
 
 
