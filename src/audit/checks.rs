@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::copies::LineRuns;
+use super::copies::{Closest, closest_earlier};
 use super::hints::Hints;
 use super::measures::Measures;
 use super::problem::{Problem, ProblemKind};
@@ -34,8 +34,9 @@ pub struct Audit {
 /// With a host, it also starts both sides of each case and checks the pages that they serve.
 pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host: Option<&Arc<AppHost>>) -> Audit {
     let (mut cases, mut problems) = (Vec::new(), Vec::new());
-    for name in names {
-        match editions::load(corpus, name, edition) {
+    let loaded: Vec<_> = names.par_iter().map(|name| editions::load(corpus, name, edition)).collect();
+    for (name, case) in names.iter().zip(loaded) {
+        match case {
             Ok(case) => cases.push(case),
             Err(error) => problems.push(Problem {
                 case: Some(name.clone()),
@@ -66,18 +67,14 @@ pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host
 
 /// Returns the largest share that two apps have in common.
 fn near_copies(cases: &[Case], problems: &mut Vec<Problem>) -> f64 {
-    let runs: Vec<_> = cases.iter().map(|case| (&case.name, LineRuns::of(&case.app(Side::Vulnerable).files))).collect();
+    let apps: Vec<_> = cases.iter().map(|case| &case.app(Side::Vulnerable).files).collect();
     let mut most = 0.0_f64;
-    for (index, (name, app_runs)) in runs.iter().enumerate() {
-        let closest = runs[..index]
-            .iter()
-            .map(|(other, other_runs)| (app_runs.shared_with(other_runs), other))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((share, other)) = closest else { continue };
+    for (case, closest) in cases.iter().zip(closest_earlier(&apps)) {
+        let Some(Closest { index, share }) = closest else { continue };
         most = most.max(share);
         if share > MAX_SHARED {
-            let detail = format!("it shares {:.0}% of its five-line runs with {other}", 100.0 * share);
-            problems.push(Problem { case: Some((*name).clone()), kind: ProblemKind::NearCopy, place: None, detail });
+            let detail = format!("it shares {:.0}% of its five-line runs with {}", 100.0 * share, cases[index].name);
+            problems.push(Problem { case: Some(case.name.clone()), kind: ProblemKind::NearCopy, place: None, detail });
         }
     }
     most
@@ -85,7 +82,7 @@ fn near_copies(cases: &[Case], problems: &mut Vec<Problem>) -> f64 {
 
 /// Reports words that reveal a task's side. Returns the classifier's accuracy on the suite.
 fn check_side_leakage(suite: &[Case], problems: &mut Vec<Problem>) -> Option<f64> {
-    let samples: Vec<_> = suite.iter().map(Sample::of).collect();
+    let samples: Vec<_> = suite.par_iter().map(Sample::of).collect();
     let accuracy = side_leakage::classifier_accuracy(&samples);
     let too_accurate = accuracy.filter(|accuracy| *accuracy > MAX_CLASSIFIER_ACCURACY);
     let too_accurate = too_accurate

@@ -1,6 +1,9 @@
 //! Checks whether word counts alone reveal if an app is the vulnerable side or the patched twin.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::stems::words;
 use crate::corpus::Case;
@@ -46,26 +49,37 @@ impl Sample {
     }
 }
 
+/// Where a word occurs on one side.
+#[derive(Default)]
+struct Occurrences<'a> {
+    cases: usize,
+    /// Those whose other side lacks it.
+    one_sided: Vec<&'a str>,
+}
+
 /// A message for each word that occurs far more often on one side than on the other.
 pub fn skewed_words(samples: &[Sample]) -> Vec<String> {
-    let mut found = Vec::new();
-    let min_cases = MIN_SKEWED_CASES.min(samples.len()).max(3);
-    let all: BTreeSet<_> = samples.iter().flat_map(|sample| &sample.sides).flat_map(Counts::keys).collect();
-    for word in all {
-        for (side_index, side) in Side::BOTH.into_iter().enumerate() {
-            let has = |sample: &Sample, side: usize| sample.sides[side].contains_key(word);
-            let one_sided: Vec<_> = samples
-                .iter()
-                .filter(|sample| has(sample, side_index) && !has(sample, 1 - side_index))
-                .map(|sample| sample.name.slug())
-                .collect();
-            let total = |side| samples.iter().filter(|sample| has(sample, side)).count();
-            if one_sided.len() >= min_cases && total(side_index) >= MIN_SKEW_RATIO * total(1 - side_index) {
-                found.push(format!("`{word}` is only on {} in {}", side.describe(), one_sided.join(", ")));
+    let mut occurrences = HashMap::<&str, [Occurrences; 2]>::default();
+    for (sample, side) in samples.iter().flat_map(|sample| [(sample, 0), (sample, 1)]) {
+        for word in sample.sides[side].keys() {
+            let on_side = &mut occurrences.entry(word).or_default()[side];
+            on_side.cases += 1;
+            if !sample.sides[1 - side].contains_key(word) {
+                on_side.one_sided.push(sample.name.slug());
             }
         }
     }
-    found
+    let mut found = BTreeMap::new();
+    let min_cases = MIN_SKEWED_CASES.min(samples.len()).max(3);
+    for (word, sides) in occurrences {
+        for (index, side) in Side::BOTH.into_iter().enumerate() {
+            let Occurrences { cases, one_sided } = &sides[index];
+            if one_sided.len() >= min_cases && *cases >= MIN_SKEW_RATIO * sides[1 - index].cases {
+                found.insert(word, format!("`{word}` is only on {} in {}", side.describe(), one_sided.join(", ")));
+            }
+        }
+    }
+    found.into_values().collect()
 }
 
 /// How often a classifier that sees only size, file names and word counts predicts the side of a held-out task.
@@ -77,16 +91,18 @@ pub fn classifier_accuracy(samples: &[Sample]) -> Option<f64> {
     let names: Vec<_> = samples.iter().map(|sample| sample.name.clone()).collect();
     let features: Vec<_> = samples.iter().map(|sample| [0, 1].map(|side| features(sample, side))).collect();
     let accuracy = |seed| {
-        let training_names = tasks::sample(seed, &names, names.len() / 2);
+        let training_names: BTreeSet<_> = tasks::sample(seed, &names, names.len() / 2).into_iter().collect();
         let (training_set, test_set): (Vec<_>, Vec<_>) =
-            names.iter().zip(&features).partition(|(name, _)| training_names.contains(name));
+            names.iter().zip(&features).partition(|(name, _)| training_names.contains(*name));
         let classifier = Classifier::train(&training_set.into_iter().map(|(_, pair)| pair).collect::<Vec<_>>());
         let correct = test_set.iter().map(|(_, [vulnerable, patched])| {
             usize::from(!classifier.predicts_patched(vulnerable)) + usize::from(classifier.predicts_patched(patched))
         });
         correct.sum::<usize>() as f64 / (2 * test_set.len()) as f64
     };
-    Some((0..SPLITS).map(accuracy).sum::<f64>() / SPLITS as f64)
+    // Summed in order, so that rounding does not depend on the threads.
+    let accuracies: Vec<_> = (0..SPLITS).into_par_iter().map(accuracy).collect();
+    Some(accuracies.iter().sum::<f64>() / SPLITS as f64)
 }
 
 type Features<'a> = BTreeMap<&'a str, f64>;
@@ -104,7 +120,7 @@ struct Classifier<'a> {
 
 impl<'a> Classifier<'a> {
     fn train(pairs: &[&[Features<'a>; 2]]) -> Self {
-        let mut sums = HashMap::<&str, [f64; 3]>::new();
+        let mut sums = HashMap::<&str, [f64; 3]>::default();
         for (side, task) in pairs.iter().flat_map(|pair| pair.iter().enumerate()) {
             for (name, value) in task {
                 let sum = sums.entry(name).or_default();
