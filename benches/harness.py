@@ -20,7 +20,7 @@ def main() -> None:
         os.environ["PROOFMARK_CACHE"] = str(folder / "cache")
         measure(proofmark, "run", "bandit", "--limit", "1", "--run-dir", folder / "warm")
         measure(proofmark, "export", folder / "tasks", "--key", folder / "key.json", "--seed", "1")
-        installed = next((folder / "cache").glob("bandit-*/packages")).parent
+        installed = next((folder / "cache").glob("installed/bandit-*/files/packages")).parent
         scan = BANDIT.format(report='"$0.json"') + " || test $? = 1"
         bare = (
             f"export PATH={installed}/bin:{installed}/packages/bin:$PATH PYTHONPATH={installed}/packages; "

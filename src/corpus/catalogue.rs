@@ -12,7 +12,7 @@ use super::classes::Classes;
 use super::manifest::Manifest;
 use crate::domain::{CaseName, Language};
 use crate::error::{OrAdvise, advise, unknown};
-use crate::languages::Runtime;
+use crate::languages::{PYTHON_HASHES, PYTHON_PINS, PipPins, Runtime};
 use crate::tree::Tree;
 use crate::{languages, stored};
 
@@ -46,7 +46,12 @@ impl Corpus {
         if let Some(folder) = folder {
             files.0.retain(|path, _| path == CLASSES || path.split('/').next() == Some(RUNTIMES));
             let private = Tree::read(folder).context("cannot read the corpus");
-            files.0.extend(private.or_advise("give --corpus a folder that holds <suite>/<slug>/case.toml")?.0);
+            let private = private.or_advise("give --corpus a folder that holds <suite>/<slug>/case.toml")?;
+            // The shipped hashes are for the shipped pins.
+            if private.0.contains_key(&format!("{RUNTIMES}/{PYTHON_PINS}")) {
+                files.0.remove(&format!("{RUNTIMES}/{PYTHON_HASHES}"));
+            }
+            files.0.extend(private.0);
         }
         let classes = stored::parse_numbered_toml(&files.text(CLASSES)?).context(CLASSES).or_advise(NEXT_STEP)?;
         Ok(Self { files, classes, folder: folder.map(Path::to_owned) })
@@ -113,8 +118,18 @@ impl Corpus {
         self.files.under(RUNTIMES)
     }
 
-    pub fn python_requirements(&self) -> Result<Vec<String>> {
-        languages::python_requirements(&self.pins()).context(RUNTIMES).or_advise(NEXT_STEP)
+    /// All that a case is loaded and run from: its own files, the classes and the pins.
+    pub fn files_for(&self, name: &CaseName) -> Tree {
+        let mut files = Tree::default();
+        files.put_all(&name.0, self.files.under(&name.0));
+        files.put_all(RUNTIMES, self.pins());
+        files.put(CLASSES, self.files.0[CLASSES].clone());
+        files
+    }
+
+    /// Every sandbox has these, since its programs are in Python.
+    pub fn python_requirements(&self) -> Result<PipPins> {
+        Ok(self.runtime(Language::Python)?.pip)
     }
 
     pub fn runtime(&self, language: Language) -> Result<Runtime> {

@@ -1,6 +1,7 @@
 //! What a language's module provides.
 
 use super::name_index::{Kind, NameIndex};
+use super::pins::PipPins;
 use super::syntax::{Definition, Sortable};
 use crate::tree::Tree;
 use anyhow::Result;
@@ -41,7 +42,7 @@ pub struct Support {
 #[derive(Default)]
 pub struct Runtime {
     /// Requirements for pip.
-    pub pip: Vec<String>,
+    pub pip: PipPins,
     /// Packages of conda-forge, with spaces between them.
     pub conda: Option<String>,
     pub packages: Option<Packages>,

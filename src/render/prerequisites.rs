@@ -3,12 +3,14 @@
 use crate::runs::Prerequisite;
 
 pub fn prerequisites(checks: &[Prerequisite]) -> String {
-    let line = |check: &Prerequisite| match &check.next {
-        Some(next) => format!(
-            "missing  {:<9}{}\n         needed for: {}\n         next: {next}\n",
-            check.name, check.detail, check.needed_for
-        ),
-        None => format!("{:<9}{:<9}{}\n", if check.ok { "ok" } else { "missing" }, check.name, check.detail),
+    let line = |check: &Prerequisite| {
+        let state = match (check.ok, check.damaged) {
+            (true, _) => "ok",
+            (false, true) => "damaged",
+            (false, false) => "missing",
+        };
+        let advice = |next| format!("         needed for: {}\n         next: {next}\n", check.needed_for);
+        format!("{state:<9}{:<9}{}\n{}", check.name, check.detail, check.next.as_ref().map(advice).unwrap_or_default())
     };
     checks.iter().map(line).collect()
 }

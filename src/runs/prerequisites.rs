@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::corpus::Corpus;
-use crate::error::OrAdvise;
-use crate::sandbox::{Bubblewrap, Python};
+use crate::error::{OrAdvise, advise};
+use crate::sandbox::{Bubblewrap, Installation, Python};
 use crate::scanners::Recipe;
 use crate::{error, sandbox};
 
@@ -17,6 +17,8 @@ const CONDA: &str = "conda";
 pub struct Prerequisite {
     pub name: &'static str,
     pub ok: bool,
+    /// Whether it is there, but not as it was installed.
+    pub damaged: bool,
     pub needed_for: &'static str,
     pub detail: String,
     pub next: Option<String>,
@@ -34,6 +36,7 @@ fn check(name: &'static str, needed_for: &'static str, outcome: Result<String>) 
     Prerequisite {
         name,
         ok: outcome.is_ok(),
+        damaged: false,
         needed_for,
         detail: outcome.unwrap_or_else(|failure| format!("{failure:#}")),
         next,
@@ -53,13 +56,28 @@ pub fn check_prerequisites(corpus: Option<&Path>) -> Vec<Prerequisite> {
             "verify, and the simulated user's browser",
             sandbox::find_chromium().map(|program| program.display().to_string()),
         ),
-        check("cache", "installing runtimes and scanners", describe_cache(corpus)),
+        check_cache(corpus),
         check(
             CONDA,
             "the Node.js and PHP apps of the suites field and chains",
             sandbox::find_conda().map(|program| program.display().to_string()),
         ),
     ]
+}
+
+fn check_cache(corpus: Option<&Path>) -> Prerequisite {
+    // Where there is no cache folder, `describe_cache` says so.
+    let damaged = Installation::damaged().unwrap_or_default();
+    let outcome = if damaged.is_empty() {
+        describe_cache(corpus)
+    } else {
+        let folders: Vec<_> = damaged.iter().map(|folder| folder.display().to_string()).collect();
+        Err(advise(
+            format!("files are missing, changed or added in {}", folders.join(" and ")),
+            "run a command that needs it, which installs it again, or delete the folder",
+        ))
+    };
+    Prerequisite { damaged: !damaged.is_empty(), ..check("cache", "installing runtimes and scanners", outcome) }
 }
 
 fn describe_cache(corpus: Option<&Path>) -> Result<String> {
@@ -72,7 +90,9 @@ fn describe_cache(corpus: Option<&Path>) -> Result<String> {
         installed.push(sandbox::APP_RUNTIME.to_owned());
     }
     for recipe in Recipe::shipped()? {
-        if recipe.install.is_some_and(|install| Python::is_installed(install.label(), &install.pip)) {
+        if let Some(install) = recipe.install
+            && Python::is_installed(install.label(), &install.pins()?)
+        {
             installed.push(recipe.name);
         }
     }

@@ -1,13 +1,13 @@
-//! The user's cache folder, where each installation is made once and whole.
+//! The user's cache folder, and the running of installers that fill it.
 
-use std::fs::{self, File};
+use std::fmt;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::error::{OrAdvise, advise};
+use crate::error::advise;
 use crate::progress;
 
 pub const RELOCATE_HINT: &str = "set PROOFMARK_CACHE to a folder where you may write";
@@ -21,33 +21,14 @@ pub fn folder() -> Result<PathBuf> {
     }
 }
 
-/// The installation called `name`, made by `install` unless `is_ready` says that it is there.
-pub fn provide(
-    name: &str,
-    is_ready: impl Fn(&Path) -> bool,
-    install: impl FnOnce(&Path) -> Result<()>,
-) -> Result<PathBuf> {
-    let cache = folder()?;
-    let home = cache.join(name);
-    if is_ready(&home) {
-        return Ok(home);
+/// All that a failed installer printed. It shows the last lines.
+#[derive(Debug)]
+pub struct InstallerFailure(pub Vec<String>);
+
+impl fmt::Display for InstallerFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the installer failed:\n{}", self.0[self.0.len().saturating_sub(8)..].join("\n"))
     }
-    let lock = fs::create_dir_all(&cache).and_then(|()| File::create(cache.join(format!("{name}.lock"))));
-    let lock = lock.with_context(|| format!("cannot write in {}", cache.display())).or_advise(RELOCATE_HINT)?;
-    lock.lock()?;
-    if is_ready(&home) {
-        return Ok(home);
-    }
-    let draft = cache.join(format!("{name}.draft"));
-    for stale in [&draft, &home].into_iter().filter(|folder| folder.exists()) {
-        fs::remove_dir_all(stale)?;
-    }
-    fs::create_dir(&draft)?;
-    install(&draft)?;
-    // A sandbox may run as another user, whatever the umask is.
-    Command::new("chmod").args(["-R", "a+rX"]).arg(&draft).status()?;
-    fs::rename(&draft, &home)?;
-    Ok(home)
 }
 
 /// Runs an installer, showing its latest line as it goes and its last lines if it fails.
@@ -65,7 +46,7 @@ pub fn run_installer(message: &str, mut command: Command) -> Result<()> {
     }
     spinner.finish_and_clear();
     if !child.wait()?.success() {
-        bail!("the installer failed:\n{}", lines[lines.len().saturating_sub(8)..].join("\n"));
+        bail!(InstallerFailure(lines));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::cache;
+use super::installation::Installation;
 use crate::error::OrAdvise;
 
 const DESCRIBE: &str = "import os, sys, pip
@@ -18,6 +19,8 @@ const GET_PYTHON: &str = "install Python 3.10 or later with pip (`sudo apt-get i
 pub struct Interpreter {
     /// The real file, `<prefix>/bin/python3.N`.
     pub executable: PathBuf,
+    /// Whether it lies in the cache.
+    pub is_unpacked: bool,
     /// What to run for pip.
     pip: Vec<OsString>,
 }
@@ -55,23 +58,29 @@ impl Interpreter {
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{}: {}", unusable(), complaint.lines().last().unwrap_or_default());
         let executable = PathBuf::from(String::from_utf8_lossy(&output.stdout).trim());
-        Ok(Self { executable, pip: vec![program.into(), "-m".into(), "pip".into()] })
+        Ok(Self { executable, is_unpacked: false, pip: vec![program.into(), "-m".into(), "pip".into()] })
     }
 
     /// A fresh Debian or Ubuntu has no pip, and often no Python.
-    fn unpack() -> Result<Self> {
-        let home = cache::provide("python", Path::exists, |draft| {
+    pub fn unpack() -> Result<Self> {
+        let home = Installation::named("python")?.provide(Path::exists, |draft| {
             let mut command = Command::new("sh");
             command.args(["-c", include_str!("unpack_python.sh"), "sh"]).arg(draft);
             cache::run_installer("Found no Python with pip; unpacking the distribution's into the cache", command)
         })?;
         let executable = home.join("usr/bin/python3").canonicalize()?;
-        Ok(Self { pip: vec![executable.clone().into(), home.join("pip.whl/pip").into()], executable })
+        Ok(Self {
+            pip: vec![executable.clone().into(), home.join("pip.whl/pip").into()],
+            executable,
+            is_unpacked: true,
+        })
     }
 
     pub fn pip(&self) -> Command {
         let mut command = Command::new(&self.pip[0]);
         command.args(&self.pip[1..]).env("LD_LIBRARY_PATH", library_path(prefix(&self.executable)));
+        // Bytecode would be a change to an unpacked Python. pip still compiles what it installs.
+        command.env("PYTHONDONTWRITEBYTECODE", "1");
         command
     }
 }

@@ -9,17 +9,28 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::bubblewrap::{SYSTEM_PATH, Sandbox, is_system};
+use super::cache::InstallerFailure;
+use super::installation::Installation;
 use super::interpreter::Interpreter;
 use super::{cache, interpreter};
-use crate::error::OrAdvise;
+use crate::error::{OrAdvise, advise};
+use crate::languages::PipPins;
 use crate::stored;
 
 const RECEIPT: &str = "receipt.json";
+const REQUIREMENTS: &str = "requirements.txt";
 
 #[derive(Serialize, Deserialize)]
 struct Receipt {
     format: u32,
     executable: PathBuf,
+    is_unpacked: bool,
+}
+
+impl Receipt {
+    fn read(home: &Path) -> Option<Self> {
+        stored::read_json(&home.join(RECEIPT)).ok()
+    }
 }
 
 pub struct Python {
@@ -28,19 +39,26 @@ pub struct Python {
 }
 
 impl Python {
-    pub fn provide(label: &str, pins: &[String]) -> Result<Self> {
-        let is_ready = |home: &Path| Self::at(home).is_some();
-        let home = cache::provide(&folder_name(label, pins), is_ready, |draft| install(label, pins, draft))?;
+    pub fn provide(label: &str, pins: &PipPins) -> Result<Self> {
+        let installation = installation(label, pins)?;
+        // An unpacked interpreter is an installation too, and needs its own check.
+        let is_unpacked = Receipt::read(&installation.files()).is_some_and(|receipt| receipt.is_unpacked);
+        let unpacked = is_unpacked.then(Interpreter::unpack).transpose()?;
+        let is_usable = |home: &Path| {
+            let is_checked = |path: &Path| unpacked.as_ref().is_none_or(|unpacked| unpacked.executable == path);
+            Self::at(home).is_some_and(|python| is_checked(&python.executable))
+        };
+        let home = installation.provide(is_usable, |draft| install(label, pins, draft))?;
         Self::at(&home).with_context(|| format!("the installation in {} is damaged", home.display()))
     }
 
-    pub fn is_installed(label: &str, pins: &[String]) -> bool {
-        cache::folder().is_ok_and(|cache| Self::at(&cache.join(folder_name(label, pins))).is_some())
+    pub fn is_installed(label: &str, pins: &PipPins) -> bool {
+        installation(label, pins).is_ok_and(|found| Self::at(&found.files()).is_some() && found.is_intact())
     }
 
     /// An installation whose interpreter has gone, as after a system upgrade, counts as absent.
     fn at(home: &Path) -> Option<Self> {
-        let receipt: Receipt = stored::read_json(&home.join(RECEIPT)).ok()?;
+        let receipt = Receipt::read(home)?;
         receipt.executable.exists().then(|| Self { home: home.to_owned(), executable: receipt.executable })
     }
 
@@ -66,33 +84,52 @@ impl Python {
             ("PATH", path.into()),
             ("PYTHONPATH", self.home.join("packages").into()),
             ("LD_LIBRARY_PATH", libraries.into()),
+            ("PYTHONDONTWRITEBYTECODE", "1".into()),
         ]
     }
 }
 
-fn folder_name(label: &str, pins: &[String]) -> String {
-    let digest = Sha256::digest(format!("{pins:?}{:?}", interpreter::chosen()));
-    format!("{label}-{}", hex::encode(&digest[..8]))
+fn installation(label: &str, PipPins { pins, with_hashes }: &PipPins) -> Result<Installation> {
+    let digest = Sha256::digest(format!("{pins:?}{with_hashes:?}{:?}", interpreter::chosen()));
+    Installation::named(&format!("{label}-{}", hex::encode(&digest[..8])))
 }
 
-fn install(label: &str, pins: &[String], home: &Path) -> Result<()> {
+fn install(label: &str, PipPins { pins, with_hashes }: &PipPins, home: &Path) -> Result<()> {
     let interpreter = Interpreter::provide()?;
     let packages = home.join("packages");
     fs::create_dir(&packages)?;
     if !pins.is_empty() {
         let mut pip = interpreter.pip();
         // Wheels only and no resolving: nothing runs at install time, and nothing unpinned comes in.
-        pip.args(["install", "--no-input", "--no-deps", "--only-binary=:all:", "--target"]);
-        pip.arg(&packages).arg("--").args(pins);
+        pip.args(["install", "--no-input", "--no-deps", "--only-binary=:all:", "--target"]).arg(&packages);
+        if let Some(requirements) = with_hashes {
+            fs::write(home.join(REQUIREMENTS), requirements)?;
+            pip.args(["--require-hashes", "--requirement"]).arg(home.join(REQUIREMENTS));
+        } else {
+            pip.arg("--").args(pins);
+        }
         cache::run_installer(&format!("Installing {label} into the cache (first use only)"), pip)
+            .map_err(|error| hash_mismatch(&error).unwrap_or(error))
             .with_context(|| format!("cannot install {label}"))
             .or_advise("check the pinned versions and that pip reaches its index, then run the command again")?;
     }
     fs::create_dir(home.join("bin"))?;
     std::os::unix::fs::symlink(&interpreter.executable, home.join("bin/python3"))?;
     unbind_scripts(&packages.join("bin"))?;
-    let receipt = Receipt { format: stored::FORMAT, executable: interpreter.executable };
+    let receipt =
+        Receipt { format: stored::FORMAT, executable: interpreter.executable, is_unpacked: interpreter.is_unpacked };
     stored::replace(&home.join(RECEIPT), stored::to_json(&receipt)?.as_bytes())
+}
+
+/// pip names the package before all of the hashes that it expected, so its last lines do not.
+fn hash_mismatch(error: &anyhow::Error) -> Option<anyhow::Error> {
+    let InstallerFailure(lines) = error.downcast_ref()?;
+    let mut after = lines.iter().skip_while(|line| !line.contains("DO NOT MATCH THE HASHES")).skip(1);
+    let package = after.next()?.split_whitespace().next()?;
+    Some(advise(
+        format!("the download of {package} matches none of its pinned hashes, so it may have been altered"),
+        "check which index and cache pip uses (`pip config list`). If you changed the pin, write its hashes again",
+    ))
 }
 
 /// pip writes the interpreter's path into each script, and that path does not exist in a sandbox.

@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::bubblewrap::{SYSTEM_PATH, Sandbox};
 use super::cache;
+use super::installation::Installation;
 use crate::error::{OrAdvise, advise};
 use crate::languages::{Packages, Runtime, Support};
 
@@ -41,9 +42,15 @@ pub fn install_into(sandbox: &mut Sandbox, support: &Support, runtime: &Runtime)
 
 fn program(pin: &str) -> Result<PathBuf> {
     let name = format!("program-{}", hex::encode(&Sha256::digest(pin)[..8]));
-    let home = cache::provide(&name, Path::exists, |draft| {
+    let home = Installation::named(&name)?.provide(Path::exists, |draft| {
         let mut conda = Command::new(find_conda()?);
-        conda.args(CONDA_CREATE).arg("--prefix").arg(draft.join("prefix")).arg("--").args(pin.split_whitespace());
+        // With hard links, damage would reach conda's own cache, and come back from there.
+        conda
+            .args(CONDA_CREATE)
+            .args(["--copy", "--prefix"])
+            .arg(draft.join("prefix"))
+            .arg("--")
+            .args(pin.split_whitespace());
         cache::run_installer(&format!("Installing {pin} into the cache (first use only)"), conda)
             .with_context(|| format!("cannot install {pin}"))
             .or_advise("check that conda-forge can be reached, then run the command again")
@@ -52,7 +59,8 @@ fn program(pin: &str) -> Result<PathBuf> {
 }
 
 fn libraries(prefix: &Path, language: &str, Packages { files, command, folder }: &Packages) -> Result<PathBuf> {
-    let home = cache::provide(&format!("{folder}-{}", &files.digest()[..16]), Path::exists, |draft| {
+    let name = format!("{folder}-{}", &files.digest()[..16]);
+    let home = Installation::named(&name)?.provide(Path::exists, |draft| {
         files.write(draft)?;
         let mut installer = Command::new(prefix.join("bin").join(command[0]));
         installer.args(&command[1..]).current_dir(draft).env("PATH", format!("{}/bin:{SYSTEM_PATH}", prefix.display()));

@@ -3,6 +3,7 @@
 mod audit;
 mod bad_input;
 mod blinding;
+mod cache;
 mod classic;
 mod client;
 mod compose;
@@ -12,6 +13,7 @@ mod editions;
 mod evidence;
 mod export;
 mod format_1;
+mod hashes;
 mod layout;
 mod live_recipes;
 mod manual;

@@ -4,8 +4,12 @@ ARG CONDA_IMAGE={{ conda_image }}
 FROM ${CONDA_IMAGE} AS conda
 {% endif %}
 FROM ${BASE_IMAGE}
-{% if pip %}
-RUN {{ (["python3", "-m", "pip", "install", "--no-cache-dir", "--no-deps", "--only-binary=:all:", "--"] + pip) | exec }}
+{% set pip_install = ["python3", "-m", "pip", "install", "--no-cache-dir", "--no-deps", "--only-binary=:all:"] %}
+{% if pip and hashes_file %}
+COPY {{ packages_folder }}/{{ hashes_file }} /
+RUN {{ (pip_install + ["--require-hashes", "--requirement", "/" ~ hashes_file]) | exec }}
+{% elif pip %}
+RUN {{ (pip_install + ["--"] + pip) | exec }}
 {% endif %}
 {% if conda %}
 COPY --from=conda /bin/micromamba /usr/local/bin/

@@ -5,7 +5,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, Value, context};
 
 use super::source::source_files;
-use crate::languages::{Runtime, Support};
+use crate::languages::{PYTHON_HASHES, Runtime, Support};
 use crate::sandbox::{CONDA_CREATE, RUNTIME_PREFIX};
 use crate::tree::Tree;
 
@@ -29,7 +29,8 @@ fn with_dockerfile(template: &str, values: Value) -> Result<Tree> {
 /// It is the same for every task of a language, so it tells nothing and its layers are shared.
 pub fn app_context(support: &Support, runtime: &Runtime) -> Result<Tree> {
     let values = context! {
-        pip => runtime.pip.clone(),
+        pip => runtime.pip.pins.clone(),
+        hashes_file => runtime.pip.with_hashes.is_some().then_some(PYTHON_HASHES),
         conda => runtime.conda.iter().flat_map(|packages| packages.split_whitespace()).map(str::to_owned).collect::<Vec<_>>(),
         conda_image => CONDA_IMAGE,
         conda_create => CONDA_CREATE.to_vec(),
@@ -40,6 +41,9 @@ pub fn app_context(support: &Support, runtime: &Runtime) -> Result<Tree> {
     };
     let mut files = with_dockerfile(include_str!("app.Dockerfile"), values)?;
     runtime.packages.iter().for_each(|packages| files.put_all(PACKAGES_FOLDER, packages.files.clone()));
+    if let Some(requirements) = &runtime.pip.with_hashes {
+        files.put(&format!("{PACKAGES_FOLDER}/{PYTHON_HASHES}"), requirements.as_str());
+    }
     Ok(files)
 }
 

@@ -5,6 +5,7 @@ use tree_sitter::Node;
 
 use super::names::{index_names, is_route};
 use crate::languages::name_index::{Kind, children};
+use crate::languages::pins::{PYTHON_HASHES, PYTHON_PINS, PipPins};
 use crate::languages::support::{Renaming, Runtime, Support, Tracing};
 use crate::languages::syntax::{Definition, Sortable, declared_name};
 use crate::tree::Tree;
@@ -17,7 +18,7 @@ pub static PYTHON: Support = Support {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     definition,
     is_template_language: false,
-    runtime: |pins| Ok(Runtime { pip: python_requirements(pins)?, ..Runtime::default() }),
+    runtime,
     package_file: "requirements.txt",
     unpinned_package,
     build_command: &[],
@@ -39,9 +40,13 @@ pub static PYTHON: Support = Support {
     },
 };
 
-/// Every sandbox has these, since its programs are in Python.
-pub fn python_requirements(pins: &Tree) -> Result<Vec<String>> {
-    Ok(requirement_lines(&pins.text("python.txt")?))
+fn runtime(pins: &Tree) -> Result<Runtime> {
+    let pip = PipPins::new(python_requirements(pins)?, pins.text(PYTHON_HASHES).ok().as_deref())?;
+    Ok(Runtime { pip, ..Runtime::default() })
+}
+
+fn python_requirements(pins: &Tree) -> Result<Vec<String>> {
+    Ok(requirement_lines(&pins.text(PYTHON_PINS)?))
 }
 
 /// In lower case and without comments.

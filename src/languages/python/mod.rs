@@ -3,4 +3,4 @@
 mod definition;
 mod names;
 
-pub use definition::{PYTHON, python_requirements};
+pub use definition::PYTHON;

@@ -11,6 +11,7 @@ use super::rule_table::corrections;
 use crate::domain::{Access, Language};
 use crate::error::{OrAdvise, advise};
 use crate::formats::{Corrections, ParseOptions};
+use crate::languages::PipPins;
 use crate::text::is_plain_name;
 use crate::tree::Tree;
 use crate::{formats, stored};
@@ -85,7 +86,11 @@ pub struct Recipe {
 #[serde(deny_unknown_fields)]
 pub struct Install {
     /// Every Python package that the scanner needs, each as `name==version`. An empty list gives just `python3`.
+    /// Hashes for the packages of `NAME.toml` go beside it in `NAME.hashes.txt`, in pip's requirements format.
     pub pip: Vec<String>,
+    /// The text of that file. It is not in the recipe's digest, since it decides no report.
+    #[serde(skip)]
+    hashes: Option<String>,
 }
 
 fn only_zero() -> Vec<i32> {
@@ -101,6 +106,9 @@ impl Recipe {
         let files = Tree::embedded::<Shipped>();
         let load = |file: &String| {
             let mut recipe = Self::parse(&files.text(file)?).with_context(|| file.clone())?;
+            if let Some(install) = &mut recipe.install {
+                install.hashes = Some(files.text(&PipPins::hashes_file(file.as_ref()).to_string_lossy())?);
+            }
             for name in recipe.files.iter().filter_map(|name| name.to_str()) {
                 recipe.embedded_files.put(name, files.text(name)?);
             }
@@ -112,6 +120,11 @@ impl Recipe {
     pub fn read(path: &Path) -> Result<Self> {
         let read = || {
             let mut recipe = Self::parse(&stored::read_text(path)?)?;
+            if let Some(install) = &mut recipe.install {
+                let hashes = PipPins::hashes_file(path);
+                install.hashes = hashes.exists().then(|| stored::read_text(&hashes)).transpose()?;
+                install.pins()?;
+            }
             for file in &recipe.files {
                 let missing = || format!("in `files`: there is no {} beside the recipe", file.display());
                 let real = path.parent().unwrap_or(path).join(file).canonicalize().with_context(missing)?;
@@ -237,6 +250,10 @@ impl Recipe {
 }
 
 impl Install {
+    pub fn pins(&self) -> Result<PipPins> {
+        PipPins::new(self.pip.clone(), self.hashes.as_deref())
+    }
+
     /// The name of the first package, so that recipes with the same pins share an installation.
     pub fn label(&self) -> &str {
         let first = self.pip.first().and_then(|pin| pin.split(['=', '[']).next());

@@ -88,7 +88,7 @@ impl<'a> Launcher<'a> {
         // A live scanner's port is opened by a Python program.
         let python_only = (recipe.access != Access::Source).then(Install::default);
         let install = recipe.install.as_ref().or(python_only.as_ref());
-        let python = install.map(|install| Python::provide(install.label(), &install.pip)).transpose()?;
+        let python = install.map(|install| Python::provide(install.label(), &install.pins()?)).transpose()?;
         let (embedded_files, mut mounts) = (sandbox::private_folder()?, recipe.mounts.clone());
         recipe.embedded_files.write(&embedded_files.path().join("files"))?;
         mounts.extend(
