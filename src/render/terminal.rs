@@ -69,6 +69,7 @@ fn heading(result: &Scorecard) -> String {
     let suites: Vec<_> = result.suites.iter().map(|suite| format!("{} {}", suite.name, suite.version)).collect();
     let mut marks = vec![format!("seed {}", result.seed), format!("isolation: {}", conditions.isolation)];
     marks.extend(result.marks());
+    marks.extend(conditions.edition_proved.map(|proved| if proved { "proved" } else { "not proved" }.to_owned()));
     let name = excerpt(&format!("{}{version}", conditions.scanner), 80);
     format!("{name} on {} ({})\n", suites.join(" and "), marks.join(", "))
 }

@@ -56,6 +56,7 @@ impl Import<'_> {
             prompt: None,
             options: None,
             shard: None,
+            edition_proved: None,
         };
         match conditions.access {
             // The traffic is another scanner's.

@@ -116,7 +116,9 @@ fn join(parts: &[ShardRun], repeat: usize, target: &Path, corpus: Option<&Path>)
         }
     }
     proof::join_replays(folders.iter().map(|folder| folder.join(proof::REPLAYS)), &merged.replays())?;
-    let conditions = Conditions { shard: None, isolation: Isolation::Builtin, ..first.conditions.clone() };
+    let edition_proved = parts.iter().map(|part| part.run.result.conditions.edition_proved).min().flatten();
+    let conditions =
+        Conditions { shard: None, isolation: Isolation::Builtin, edition_proved, ..first.conditions.clone() };
     let context = ResultContext { conditions, prices: first.usage.as_ref().and_then(|usage| usage.prices) };
     let result = score_folder(&merged, &record, &key, context, corpus, None)?;
     merged.finish(&result)?;

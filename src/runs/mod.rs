@@ -2,6 +2,7 @@
 
 mod case_sources;
 mod disputes;
+mod edition_proofs;
 mod estimate;
 mod finished_run;
 mod folder;

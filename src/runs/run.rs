@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::case_sources::CaseSources;
-use super::folder::{RunFolder, RunRecord};
+use super::edition_proofs::prove_edition;
+use super::folder::{RunFolder, RunRecord, check_resumable};
 use super::migration;
 use super::options::RunOptions;
 use super::rescore::{ResultContext, score_folder};
@@ -19,6 +20,9 @@ use crate::{progress, scoring, stored};
 
 pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunOptions) -> Result<Scorecard> {
     let (record, tokens) = (record(group, task_set, path, options)?, TokenBudget::new(options.max_tokens_total));
+    // Proving takes minutes, so a wrong folder is refused first. A failed proof leaves no run to resume on its seed.
+    check_resumable(path, &record)?;
+    let conditions = conditions(group, &record, options, prove_edition(task_set, options)?);
     let mut folders: Vec<(RunFolder, Key)> = Vec::new();
     for path in options.folders(path) {
         let (folder, key) = RunFolder::open(&path, &record, folders.first().map_or(&task_set.key, |(_, key)| key))?;
@@ -44,7 +48,7 @@ pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunO
                 Scanning { scanner, task_set, key, folder, options, tokens: &tokens }.scan(&tasks)?;
             }
         }
-        let context = ResultContext { conditions: conditions(group, &record, options), prices: options.prices };
+        let context = ResultContext { conditions: conditions.clone(), prices: options.prices };
         let result = score_folder(folder, &record, key, context, options.corpus.as_deref(), Some(&task_set.cases))?;
         // The top-level result goes last, since it marks the run as finished.
         if !results.is_empty() {
@@ -75,7 +79,12 @@ fn fresh_record(group: &ScannerGroup, task_set: &TaskSet, options: &RunOptions) 
     })
 }
 
-fn conditions(group: &ScannerGroup, record: &RunRecord, options: &RunOptions) -> Conditions {
+fn conditions(
+    group: &ScannerGroup,
+    record: &RunRecord,
+    options: &RunOptions,
+    edition_proved: Option<bool>,
+) -> Conditions {
     let versions: Vec<_> = record.scanners.iter().filter_map(|scanner| scanner.version.as_deref()).collect();
     Conditions {
         scanner: record.name.clone(),
@@ -88,5 +97,6 @@ fn conditions(group: &ScannerGroup, record: &RunRecord, options: &RunOptions) ->
         prompt: group.0.iter().find_map(|scanner| scanner.prompt()).map(Prompt::mark),
         options: group.0.iter().find_map(|scanner| scanner.model_options()),
         shard: record.shard,
+        edition_proved,
     }
 }

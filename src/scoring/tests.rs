@@ -61,6 +61,7 @@ fn conditions() -> Conditions {
         prompt: None,
         options: None,
         shard: None,
+        edition_proved: None,
     }
 }
 

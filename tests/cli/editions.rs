@@ -122,8 +122,10 @@ fn memory_earns_all_on_the_published_corpus_and_little_on_an_edition() {
 #[test]
 fn bandit_keeps_its_verdicts_and_the_report_shows_the_gap_and_both_texts() {
     let workspace = Workspace::new();
+    // Few, since a run proves each pair of an edition.
+    let cases = "--case ferry-timetable --case tea-basket --case chess-puzzles --case log-shelf --case branch-stock";
     let run = |name: &str, flags: &str| {
-        workspace.run(&format!("run bandit --limit 20 --seed 1 --run-dir runs/{name} --json {flags}")).json()
+        workspace.run(&format!("run bandit {cases} --seed 1 --run-dir runs/{name} --json {flags}")).json()
     };
     let verdicts = |result: Value| -> Vec<_> {
         let rows = result["cases"].as_array().unwrap().iter();
@@ -131,8 +133,9 @@ fn bandit_keeps_its_verdicts_and_the_report_shows_the_gap_and_both_texts() {
     };
     let (published, edition) = (verdicts(run("published", "")), verdicts(run("edition", "--edition")));
     assert!(published.iter().filter(|pair| pair[0] != "missed").count() > 3);
-    assert!(published.iter().zip(&edition).filter(|(old, new)| old == new).count() >= 19);
+    assert_eq!(published, edition);
 
+    assert_eq!(workspace.run("compare runs --json").json()["warnings"], json!([]));
     let text = workspace.run("compare runs").succeeds().stdout;
     assert!(text.contains("Memorisation gap") && text.contains("too close to call"), "{text}");
     workspace.run("report runs --out site").succeeds();
@@ -164,7 +167,7 @@ fn an_edition_is_not_mistaken_for_the_published_corpus() {
     );
     let across = workspace.run(&format!("compare {published} everything --json")).json();
     assert_eq!((&across["memorisation_gaps"], &across["differences"][0]["same_edition"]), (&json!([]), &json!(false)));
-    workspace.run("run silent --case word-finder --case seed-library --edition --run-dir other").succeeds();
+    workspace.run("run silent --case word-finder --case seed-library --edition --seed 5 --run-dir other").succeeds();
     workspace.run(&format!("compare {published} other")).refuses(&["digests or cases differ"]);
 
     workspace.run("export tasks --key key.json --case seed-library").succeeds();

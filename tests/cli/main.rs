@@ -9,6 +9,7 @@ mod client;
 mod compose;
 mod containment;
 mod decisions;
+mod edition_proofs;
 mod editions;
 mod evidence;
 mod export;

@@ -74,6 +74,10 @@ pub struct Conditions {
     pub options: Option<serde_json::Map<String, serde_json::Value>>,
     /// Null for a whole run.
     pub shard: Option<Shard>,
+    /// Whether `run` proved all of its pairs in the edition. False when it had no sandbox. Absent for the published
+    /// corpus, and for a result that does not tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edition_proved: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

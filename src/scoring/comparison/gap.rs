@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::paired;
 use super::paired::Judgement;
 use super::runs::Run;
-use crate::domain::{Edition, display_as_json};
+use crate::domain::{Conditions, Edition, display_as_json};
 use crate::scoring::metric::Totals;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -56,7 +56,7 @@ pub fn gaps(runs: &[&Run], warnings: &mut Vec<String>) -> Vec<Gap> {
     let pairs: Vec<_> = all.filter(|(published, rewritten)| is_gap(runs, published, rewritten)).collect();
     for (published, rewritten) in &pairs {
         let (a, b) = (&published.label, &rewritten.label);
-        if published.result.conditions != rewritten.result.conditions {
+        if published.result.conditions != (Conditions { edition_proved: None, ..rewritten.result.conditions.clone() }) {
             warnings.push(format!(
                 "{a} and {b} differ in scanner, version or options, so their gap measures more than \
                  training-data contamination"
