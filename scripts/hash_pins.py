@@ -56,7 +56,8 @@ def write_hashes(path: Path) -> None:
 
 
 def main() -> None:
-    for path in map(Path, sys.argv[1:] or [path for pattern in PROJECT_LISTS for path in ROOT.glob(pattern)]):
+    named = [Path(argument) for argument in sys.argv[1:]]
+    for path in named or [path for pattern in PROJECT_LISTS for path in ROOT.glob(pattern)]:
         write_hashes(path)
 
 
