@@ -73,6 +73,7 @@ impl Import<'_> {
             prompt: None,
             options: None,
             shard: None,
+            edition_proved: None,
         };
         match conditions.access {
             Access::Source => evidence.observed = Observed::default(),
