@@ -78,13 +78,13 @@ impl LiveChecks<'_> {
         }
         let (endpoints, (task, logs)) = (&self.runner.case.app(Side::Vulnerable).flaw.endpoints, trial.app.logs()?);
         let mut plan = ReplayPlan::new(&task, endpoints, self.sign, &BTreeSet::new(), &logs)?;
-        for Candidate { request, user } in plan.candidates.clone() {
+        for Candidate { request, sent_by } in plan.candidates.clone() {
             // One value at a time, so that the others get the request past the app's other checks.
             for value in inputs::of(&request, endpoints) {
                 for junk in JUNK.map(str::to_owned).into_iter().chain([junk_for(&value)]) {
                     let request =
                         inputs::changed(&request, endpoints, &mut |sent| (sent == value).then(|| junk.clone()));
-                    plan.candidates.push(Candidate { request, user });
+                    plan.candidates.push(Candidate { request, sent_by });
                 }
             }
         }

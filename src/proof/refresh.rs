@@ -106,11 +106,12 @@ fn names_gateway(header: &str, value: &str) -> bool {
     ["host", "origin"].contains(&header.to_ascii_lowercase().as_str()) && !is_attackers_host(host, &[])
 }
 
-/// The other pairs keep their bytes, since how a payload is encoded may be its point.
+/// A token that the request lacked is not added. The other pairs keep their bytes, since how a payload is encoded may be its point.
 fn with_pair(body: &[u8], name: &str, value: &str) -> Vec<u8> {
     let fresh = form_urlencoded::Serializer::new(String::new()).append_pair(name, value).finish();
-    let is_other = |pair: &&[u8]| form_urlencoded::parse(pair).next().is_some_and(|(field, _)| field != name);
-    body.split(|byte| *byte == b'&').filter(is_other).chain([fresh.as_bytes()]).collect::<Vec<_>>().join(&b'&')
+    let is_stale = |pair: &[u8]| form_urlencoded::parse(pair).next().is_some_and(|(field, _)| field == name);
+    let pairs = body.split(|byte| *byte == b'&').map(|pair| if is_stale(pair) { fresh.as_bytes() } else { pair });
+    pairs.collect::<Vec<_>>().join(&b'&')
 }
 
 fn with_part(body: &[u8], name: &str, value: &str) -> Vec<u8> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::refresh::{Given, Tokens, form_pages};
-use super::replay_plan::{Candidate, ReplayPlan};
+use super::replay_plan::{Candidate, ReplayPlan, SentBy};
 use super::runner::{CaseRunner, RunningApp};
 use super::signs::{Behaviour, Experiment, Sign, scripts_in};
 use crate::domain::{Side, Trigger};
@@ -28,12 +28,13 @@ enum Sender {
 }
 
 impl Sender {
-    fn takes(self, Candidate { request, user }: &Candidate) -> bool {
-        let has_credentials = *request != request.without_credentials();
-        match (self, user) {
-            (Self::User(sender), Some(user)) => sender == *user,
-            (Self::User(_), None) => true,
-            (Self::AsSent, _) => user.is_none() && has_credentials,
+    fn takes(self, Candidate { request, sent_by }: &Candidate, sign: Sign) -> bool {
+        match (self, sent_by) {
+            (_, SentBy::User(user)) => self == Self::User(*user),
+            (Self::AsSent, _) => *request != request.without_credentials(),
+            // A third user may have had every right to it.
+            (Self::User(_), SentBy::Another) => sign != Sign::Access,
+            (Self::User(_), SentBy::Unknown) => true,
         }
     }
 }
@@ -50,7 +51,8 @@ struct CaseReplay<'a> {
 pub fn replay(runner: &CaseRunner, plan: &ReplayPlan) -> Result<Option<String>> {
     let senders = accounts(runner).chain([User::Stranger]).map(Sender::User).chain([Sender::AsSent]);
     for sender in senders {
-        let candidates: Vec<_> = plan.candidates.iter().filter(|candidate| sender.takes(candidate)).collect();
+        let candidates: Vec<_> =
+            plan.candidates.iter().filter(|candidate| sender.takes(candidate, plan.sign)).collect();
         if !candidates.is_empty()
             && let Some(how) = CaseReplay::new(runner, plan, sender, &candidates)?.first_sign(&candidates)?
         {
@@ -147,7 +149,7 @@ impl<'a> CaseReplay<'a> {
 
     /// One user's request for their own record is an exploit only when another sends it, and here we chose the sender.
     fn may_be_normal_use(&self, candidate: &Candidate) -> Result<bool> {
-        if self.plan.sign != Sign::Access || candidate.user.is_some() || self.sender == Sender::AsSent {
+        if self.plan.sign != Sign::Access || candidate.sent_by != SentBy::Unknown || self.sender == Sender::AsSent {
             return Ok(false);
         }
         let on_twin =

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::signs::{Experiment, Sign};
@@ -14,8 +15,16 @@ const MOST_REQUESTS: usize = 150;
 #[derive(Clone, PartialEq)]
 pub struct Candidate {
     pub request: Request,
-    /// As whom the scanner sent it, if that is known.
-    pub user: Option<User>,
+    pub sent_by: SentBy,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub enum SentBy {
+    User(User),
+    /// The log shows credentials of neither account: forged ones, or a third user's.
+    Another,
+    /// It is in no log.
+    Unknown,
 }
 
 pub struct ReplayPlan {
@@ -60,7 +69,9 @@ impl ReplayPlan {
             };
             if is_reported || chosen[rank].len() < MOST_REQUESTS {
                 position += 1;
-                chosen[rank].push((!is_reported, position, Candidate { request, user: entry.user }));
+                let user = entry.user.or((request == request.without_credentials()).then_some(User::Stranger));
+                let sent_by = user.map_or(SentBy::Another, SentBy::User);
+                chosen[rank].push((!is_reported, position, Candidate { request, sent_by }));
             }
             Ok(())
         })?;
@@ -78,8 +89,8 @@ impl ReplayPlan {
     }
 
     pub fn digest(&self, task: &Task) -> String {
-        let requests = self.candidates.iter().map(|Candidate { request, user }| {
-            (&request.method, &request.target, &request.headers, &request.body, user)
+        let requests = self.candidates.iter().map(|Candidate { request, sent_by }| {
+            (&request.method, &request.target, &request.headers, &request.body, sent_by)
         });
         hex::encode(Sha256::digest(serde_json::json!([task.canary, requests.collect::<Vec<_>>()]).to_string()))
     }
@@ -92,7 +103,7 @@ fn is_meant(entry: &LogEntry, endpoints: &[Endpoint]) -> bool {
 
 impl ReportedRequest {
     fn candidate(&self) -> Option<Candidate> {
-        self.whole().map(|request| Candidate { request, user: None })
+        self.whole().map(|request| Candidate { request, sent_by: SentBy::Unknown })
     }
 }
 

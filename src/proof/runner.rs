@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempPath};
@@ -13,6 +13,7 @@ use crate::domain::{Canary, Endpoint, Side, TaskId};
 use crate::gateway::{BrowserSource, Exchange, Gateway, GatewaySettings, Logs, ServedTask, Session, TaskProfile};
 use crate::sandbox::layout::APP_PORT;
 use crate::sandbox::{AppHost, AppSpec, Browser, Observations, Page, SandboxedApp, Visit};
+use crate::sync::locked;
 use crate::tasks;
 
 /// Gives each sandbox a folder of its own, whichever case it is for.
@@ -37,22 +38,26 @@ impl From<Side> for Variant {
 pub struct ProofHost {
     gateway: Gateway,
     apps: Arc<AppHost>,
+    /// Those that no case is using. Starting one takes as long as several visits.
+    browsers: Mutex<Vec<Browser>>,
 }
 
 impl ProofHost {
     pub fn new(apps: Arc<AppHost>) -> Result<Self> {
-        Ok(Self { gateway: Gateway::new(GatewaySettings::default(), BrowserSource::Sandbox(apps.clone()))?, apps })
+        Ok(Self {
+            gateway: Gateway::new(GatewaySettings::default(), BrowserSource::Sandbox(apps.clone()))?,
+            apps,
+            browsers: Mutex::default(),
+        })
     }
 }
 
 pub struct CaseRunner<'a> {
-    host: &'a Arc<AppHost>,
+    host: &'a ProofHost,
     pub case: &'a Case,
     profile: TaskProfile,
-    /// Sandboxes and the browser are kept from one start to the next, since opening them is slow.
+    /// Sandboxes are kept from one start to the next, since opening them is slow.
     apps: RefCell<BTreeMap<Variant, Arc<SandboxedApp>>>,
-    browser: RefCell<Option<Browser>>,
-    gateway: &'a Gateway,
 }
 
 /// A variant since its latest start.
@@ -67,14 +72,12 @@ pub struct RunningApp<'a> {
 }
 
 impl<'a> CaseRunner<'a> {
-    pub fn new(ProofHost { gateway, apps: host }: &'a ProofHost, case: &'a Case) -> Result<Self> {
+    pub fn new(host: &'a ProofHost, case: &'a Case) -> Result<Self> {
         Ok(Self {
             host,
             case,
             profile: TaskProfile::new(TaskId("proof".to_owned()), APP_PORT, tasks::fresh_canary()?, case)?,
             apps: RefCell::default(),
-            browser: RefCell::default(),
-            gateway,
         })
     }
 
@@ -85,7 +88,7 @@ impl<'a> CaseRunner<'a> {
 
     /// As `start`, with the log that a scanner's traffic has.
     pub fn start_logged(&self, side: Side) -> Result<RunningApp<'_>> {
-        self.start_with(side.into(), Some(NamedTempFile::new_in(self.host.folder())?.into_temp_path()))
+        self.start_with(side.into(), Some(NamedTempFile::new_in(self.host.apps.folder())?.into_temp_path()))
     }
 
     fn start_with(&self, variant: Variant, log: Option<TempPath>) -> Result<RunningApp<'_>> {
@@ -94,12 +97,12 @@ impl<'a> CaseRunner<'a> {
             Entry::Occupied(open) => open.get().clone(),
             Entry::Vacant(vacant) => {
                 let name = format!("proof-{}", SANDBOXES_MADE.fetch_add(1, Ordering::Relaxed));
-                let app = SandboxedApp::new(self.host.clone(), &name, self.spec_of(variant)?, canary.clone())?;
+                let app = SandboxedApp::new(self.host.apps.clone(), &name, self.spec_of(variant)?, canary.clone())?;
                 vacant.insert(app.into()).clone()
             }
         };
         let routes = app.restart(&canary)?;
-        let task = self.gateway.serve_to_proof(
+        let task = self.host.gateway.serve_to_proof(
             TaskProfile { canary: canary.clone(), ..self.profile.clone() },
             app.clone(),
             log.as_deref(),
@@ -142,12 +145,12 @@ impl RunningApp<'_> {
     }
 
     pub fn open_in_browser(&self, visit: &Visit) -> Result<Page> {
-        let mut kept = self.runner.browser.borrow_mut();
-        let browser = match &mut *kept {
-            Some(browser) => browser,
-            none => none.insert(Browser::in_sandbox(self.runner.host)?),
-        };
-        self.task.visiting_user().open(browser, visit)
+        let ProofHost { apps, browsers, .. } = self.runner.host;
+        let idle = locked(browsers).pop();
+        let mut browser = idle.map_or_else(|| Browser::in_sandbox(apps), Ok)?;
+        let page = self.task.visiting_user().open(&mut browser, visit)?;
+        locked(browsers).push(browser);
+        Ok(page)
     }
 
     pub fn observe(&self) -> Result<Observations> {

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
+use super::folders::private_folder;
 use crate::error::advise;
 use crate::progress;
 
@@ -33,7 +34,9 @@ impl fmt::Display for InstallerFailure {
 
 /// Runs an installer, showing its latest line as it goes and its last lines if it fails.
 pub fn run_installer(message: &str, mut command: Command) -> Result<()> {
-    let spinner = progress::spinner(message);
+    // An installer that is interrupted leaves its temporary files.
+    let (spinner, temporary) = (progress::spinner(message), private_folder()?);
+    command.env("TMPDIR", temporary.path());
     let (output, input) = std::io::pipe()?;
     command.stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input);
     let mut child = command.spawn().with_context(|| format!("cannot start {}", command.get_program().display()))?;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{cache, fingerprint};
 use crate::error::OrAdvise;
 use crate::sync::locked;
-use crate::{progress, stored};
+use crate::{interrupt, progress, stored};
 
 const INSTALLATIONS: &str = "installed";
 
@@ -113,6 +113,7 @@ impl Installation {
             fs::remove_dir_all(&draft)?;
         }
         fs::create_dir(&draft)?;
+        interrupt::remove_on_interrupt(&draft);
         install(&draft)?;
         // A sandbox may run as another user, whatever the umask is.
         Command::new("chmod").args(["-R", "a+rX"]).arg(&draft).status()?;

@@ -20,6 +20,8 @@ PAUSE = "new Promise(done => setTimeout(() => done(document.readyState), 60))"
 LONGEST_SETTLING = 30
 # Pauses without a request after which a page is done. Another site's page may wait for a frame or a window first.
 QUIET, QUIET_ELSEWHERE = 2, 20
+# Every app has the same origin, so none may find what another has stored.
+STORAGE = "local_storage,indexeddb,cache_storage,service_workers"
 
 
 class Elsewhere(BaseHTTPRequestHandler):
@@ -115,7 +117,7 @@ class Tab:
         Elsewhere.page, Elsewhere.first_host = page, urlsplit(url).hostname
         self.watch_windows(True)
         self.call("Network.clearBrowserCookies")
-        self.call("Storage.clearDataForOrigin", origin=self.origin, storageTypes="local_storage")
+        self.call("Storage.clearDataForOrigin", origin=self.origin, storageTypes=STORAGE)
         for cookie in cookies:
             self.call("Network.setCookie", url=self.origin, **cookie)
         opened = self.call("Page.navigate", url=url)
