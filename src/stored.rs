@@ -12,6 +12,9 @@ use crate::error::{OrAdvise, advise};
 /// The newest format of every stored file.
 pub const FORMAT: u32 = 1;
 
+/// How the name of a file or folder starts while it is being written. A kill leaves it behind.
+pub const PARTIAL: &str = ".proofmark-partial";
+
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a `format` number")]
 struct Header {
@@ -109,7 +112,7 @@ fn write_then(
         let path = std::path::absolute(path)?;
         let folder = path.parent().context("it names no file")?;
         std::fs::create_dir_all(folder)?;
-        let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+        let mut temporary = tempfile::NamedTempFile::with_prefix_in(PARTIAL, folder)?;
         std::io::copy(&mut content, &mut temporary)?;
         publish(temporary).map_err(|failure| failure.error)?;
         Ok(())
@@ -125,4 +128,9 @@ pub fn is_missing_or_empty(folder: &Path) -> bool {
         Ok(mut entries) => entries.next().is_none(),
         Err(_) => folder.symlink_metadata().is_err(),
     }
+}
+
+/// Whether `path` is the temporary file of a write that is under way, or was killed.
+pub fn is_partial_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(PARTIAL.as_bytes())) && path.is_file()
 }

@@ -14,7 +14,7 @@ use crate::error::advise;
 use crate::gateway::{ComposeExport, TrafficLimits};
 use crate::render::in_edition;
 use crate::tasks;
-use crate::tasks::TaskSet;
+use crate::tasks::{ExportDraft, TaskSet};
 use crate::text::count;
 
 /// Write the tasks (apps to scan) for a scanner that you run yourself, and the answer key to score it by
@@ -82,12 +82,14 @@ impl Export {
                 "add --compose, or give them to `proofmark up`",
             ));
         }
+        let draft = ExportDraft::begin(&self.folder, &self.key)?;
         let compose = self
             .compose
             .then(|| ComposeExport::plan(&self.folder, &self.key, limits, self.gateway_from_source))
             .transpose()?;
-        tasks::export(&task_set, &self.folder, &self.key, self.git)?;
-        let compose = compose.map(|compose| compose.write(&task_set, &corpus)).transpose()?;
+        tasks::export(&task_set, &draft, self.git)?;
+        let compose = compose.map(|compose| compose.write(&task_set, &corpus, &draft)).transpose()?;
+        draft.publish(&task_set.key)?;
         let (folder, key, tasks) =
             (self.folder.display().to_string(), self.key.display().to_string(), task_set.key.tasks.len());
         let mut text = format!(

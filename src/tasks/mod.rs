@@ -3,11 +3,13 @@
 mod digest;
 mod draw;
 mod export;
+mod export_draft;
 mod selection;
 mod task_set;
 
 pub use digest::{class_sets, of_each_side};
 pub use draw::{fresh_canary, fresh_secret, fresh_seed, sample, scan_order};
-pub use export::{export, resolved};
+pub use export::export;
+pub use export_draft::{COMPOSE_FILE, ExportDraft, WRITE_ADVICE, private_folder_for, resolved};
 pub use selection::{Cases, Selection};
 pub use task_set::{BlindTask, TaskSet, read_key};

@@ -1,6 +1,5 @@
 //! `export --compose`: a Dockerfile for each task and one Compose file. Canaries stay in a folder beside the key.
 
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -16,7 +15,7 @@ use crate::gateway::admission;
 use crate::gateway::settings::{GatewaySettings, TaskProfile, TrafficLimits};
 use crate::gateway::traffic::folder_for;
 use crate::sandbox::{guest_programs, layout};
-use crate::tasks::TaskSet;
+use crate::tasks::{COMPOSE_FILE, ExportDraft, TaskSet, WRITE_ADVICE, private_folder_for, resolved};
 use crate::tree::Tree;
 use crate::{languages, stored};
 
@@ -50,10 +49,10 @@ fn isolated_service(name: &str, build: Value, mounts: Vec<Value>) -> Value {
 }
 
 impl ComposeExport {
-    /// Checks all that can be checked before the export writes anything.
+    /// Checks all that can be checked before the tasks are written.
     pub fn plan(folder: &Path, key_file: &Path, limits: TrafficLimits, from_source: bool) -> Result<Self> {
         admission::bind_host()?;
-        let private = key_file.with_extension("compose");
+        let private = private_folder_for(key_file);
         if !stored::is_missing_or_empty(&private) {
             let cause = format!("{} holds the canaries of an earlier export", private.display());
             return Err(advise(cause, "give --key a new file name"));
@@ -62,26 +61,26 @@ impl ComposeExport {
         Ok(Self { folder: folder.to_owned(), private, traffic: folder_for(key_file), limits, from_source })
     }
 
-    /// Returns the Compose file.
-    pub fn write(&self, task_set: &TaskSet, corpus: &Corpus) -> Result<PathBuf> {
-        let file = self.folder.join("compose.yaml");
+    /// Returns the Compose file, as it will be named once the draft is published.
+    pub fn write(&self, task_set: &TaskSet, corpus: &Corpus, draft: &ExportDraft) -> Result<PathBuf> {
         let write = || -> Result<()> {
-            std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.private)?;
-            std::fs::create_dir_all(&self.traffic)?;
+            let (folder, private) = (draft.tasks_folder(), draft.make_private_folder()?);
             for (name, files) in self.private_files(task_set)? {
-                files.write(&self.private.join(name))?;
+                files.write(&private.join(name))?;
             }
             if !self.from_source {
-                std::fs::copy(std::env::current_exe()?, self.private.join("gateway/proofmark"))?;
+                std::fs::copy(std::env::current_exe()?, private.join("gateway/proofmark"))?;
             }
             for task in &task_set.key.tasks {
                 let context = images::app_context(languages::support(task.language), &corpus.runtime(task.language)?)?;
-                context.write(&self.folder.join(format!("{}/{}", task.half, task.id)))?;
+                context.write(&folder.join(format!("{}/{}", task.half, task.id)))?;
             }
-            Ok(std::fs::write(&file, HEAD.to_owned() + &serde_norway::to_string(&self.model(task_set, corpus)?)?)?)
+            let text = HEAD.to_owned() + &serde_norway::to_string(&self.model(task_set, corpus)?)?;
+            std::fs::write(folder.join(COMPOSE_FILE), text)?;
+            Ok(std::fs::create_dir_all(&self.traffic)?)
         };
-        write().context("cannot write the Compose files").or_advise("name folders where you may write")?;
-        Ok(file)
+        write().context("cannot write the Compose files").or_advise(WRITE_ADVICE)?;
+        Ok(self.folder.join(COMPOSE_FILE))
     }
 
     /// Folder by folder, so that the private one keeps its mode.
@@ -106,7 +105,7 @@ impl ComposeExport {
 
     /// From the Compose file, so that the two can move together.
     fn relative(&self, path: &Path) -> Result<String> {
-        let relative = pathdiff::diff_paths(path.canonicalize()?, self.folder.canonicalize()?).context("no path")?;
+        let relative = pathdiff::diff_paths(resolved(path)?, resolved(&self.folder)?).context("no path")?;
         Ok(format!("./{}", relative.display()).replace('$', "$$"))
     }
 
