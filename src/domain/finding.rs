@@ -138,12 +138,22 @@ pub struct Report {
     /// Results that are suppressed, or that say a check passed.
     pub left_out: usize,
     pub failures: Vec<Failure>,
+    /// All that was scanned, where the report lists it.
+    pub scanned: Option<Vec<Scanned>>,
     /// The tools of a report's further runs.
     pub other_tools: Vec<String>,
     /// The tags of each rule, where the report gives them.
     pub rule_tags: BTreeMap<String, Vec<String>>,
     /// What was changed in its findings' CWEs.
     pub corrections: Vec<Correction>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Scanned {
+    /// The path as the report gives it.
+    File(String),
+    /// The address of a running app.
+    Url(String),
 }
 
 /// A report that was submitted for scoring.
@@ -166,6 +176,27 @@ impl Report {
 pub struct Failure {
     pub file: Option<String>,
     pub reason: String,
+}
+
+impl Failure {
+    const EMPTY_SCAN: &str = "it found nothing to scan";
+
+    pub fn of_scan(reason: impl Into<String>) -> Self {
+        Self { file: None, reason: reason.into() }
+    }
+
+    pub fn on(file: &str, reason: &str) -> Self {
+        Self { file: Some(file.to_owned()), reason: reason.to_owned() }
+    }
+
+    pub fn empty_scan() -> Self {
+        Self::of_scan(Self::EMPTY_SCAN)
+    }
+
+    /// Such a scan did not break: its tasks may be for another scanner.
+    pub fn is_empty_scan(&self) -> bool {
+        self.reason == Self::EMPTY_SCAN
+    }
 }
 
 impl std::fmt::Display for Failure {

@@ -14,7 +14,7 @@ mod usage;
 
 pub use canary::{Canary, Trigger};
 pub use endpoint::Endpoint;
-pub use finding::{Detail, Failure, Finding, OtherPlace, Report, SubmittedReport, cwe_set};
+pub use finding::{Detail, Failure, Finding, OtherPlace, Report, Scanned, SubmittedReport, cwe_set};
 pub use key::{ClassSets, Edition, FIRST_PORT, Key, Secret, Suite};
 pub use observation::{FirstTrigger, Observed, Replay, ReportedRequest, ServingSettings, Traffic};
 pub use result::{

@@ -5,14 +5,13 @@ use std::num::NonZeroU32;
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::format::Format;
 use super::loose;
 use super::shape::Shape;
 use super::source::Source;
-use crate::domain::{Failure, Finding, Report};
+use crate::domain::{Failure, Finding, Report, Scanned};
 
 pub const FORMAT: Format = Format { name: "bandit", covers: "Bandit JSON", fits, read };
 
@@ -25,9 +24,20 @@ fn fits(shape: &Shape) -> bool {
 struct Document {
     #[serde(default, deserialize_with = "loose::or_default")]
     errors: Vec<Skipped>,
-    /// An entry for each file that was scanned, and `_totals`.
-    metrics: Option<BTreeMap<String, IgnoredAny>>,
+    metrics: Option<Metrics>,
     results: Vec<Issue>,
+}
+
+/// An entry for each file that was scanned, and `_totals`. Bandit's SARIF has it too.
+#[derive(Deserialize)]
+pub struct Metrics(BTreeMap<String, Value>);
+
+impl Metrics {
+    /// `None` when the totals count lines and the files were cut out.
+    pub fn files(mut self) -> Option<Vec<Scanned>> {
+        let has_lines = self.0.remove("_totals").is_some_and(|totals| totals["loc"].as_u64() > Some(0));
+        (!self.0.is_empty() || !has_lines).then(|| self.0.into_keys().map(Scanned::File).collect())
+    }
 }
 
 #[derive(Deserialize)]
@@ -49,15 +59,11 @@ struct Issue {
 fn read(source: &Source) -> Result<Report> {
     let Document { errors, metrics, results } = source.json()?;
     // Bandit exits with 0 on a file that does not parse and on a folder with nothing in it.
-    let mut failures: Vec<_> =
-        errors.into_iter().map(|error| Failure { file: error.filename, reason: error.reason }).collect();
-    let scanned_nothing = metrics.is_some_and(|metrics| metrics.keys().eq(["_totals"]));
-    if scanned_nothing && results.is_empty() && failures.is_empty() {
-        failures.push(Failure { file: None, reason: "Bandit found no file to scan".to_owned() });
-    }
+    let failures = errors.into_iter().map(|error| Failure { file: error.filename, reason: error.reason }).collect();
+    let scanned = metrics.and_then(Metrics::files);
     let finding = |issue: Issue| {
         Finding::of(Some(issue.test_id), loose::cwes_in(&issue.issue_cwe))
             .in_file(Some(issue.filename), issue.line_number)
     };
-    Ok(Report { failures, ..Report::by("bandit", results.into_iter().map(finding).collect()) })
+    Ok(Report { failures, scanned, ..Report::by("bandit", results.into_iter().map(finding).collect()) })
 }

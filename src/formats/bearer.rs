@@ -2,14 +2,14 @@
 
 use std::num::NonZeroU32;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::format::Format;
-use super::loose;
 use super::shape::Shape;
 use super::source::Source;
+use super::{loose, scan_errors};
 use crate::domain::{Finding, Report};
 
 pub const FORMAT: Format = Format { name: "bearer", covers: "Bearer JSON and jsonv2", fits, read };
@@ -44,11 +44,15 @@ struct Issue {
 }
 
 fn read(source: &Source) -> Result<Report> {
+    // Every field is optional, so any other JSON would pass for a clean scan. Bearer's own is `{}`, or has its name.
+    let shape = Shape::of(source)?;
+    let is_clean = (!shape.is_list && shape.object.is_empty()) || (shape.has("source") && shape.has("findings"));
+    ensure!(is_clean || fits(&shape), "it has none of Bearer's lists of findings");
     let Document { critical, high, medium, low, warning, findings } = source.json()?;
     let issues = [critical, high, medium, low, warning, findings].into_iter().flatten().flatten();
     let finding = |issue: Issue| {
         Finding::of(issue.id, loose::cwes_in(&issue.cwe_ids))
             .in_file(issue.full_filename.or(issue.filename), issue.line_number)
     };
-    Ok(Report::by("bearer", issues.map(finding).collect()))
+    Ok(scan_errors::with_stated_error(Report::by("bearer", issues.map(finding).collect()), source))
 }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::format::Format;
-use super::loose;
 use super::source::Source;
+use super::{loose, scan_errors};
 use crate::domain::{Detail, Finding, Report};
 
 pub const FORMAT: Format =
@@ -79,7 +79,8 @@ struct Evidence {
 fn read(source: &Source) -> Result<Report> {
     let Claims { tool, version, ground_truth_version, claims } = source.json()?;
     let findings = claims.into_iter().map(finding).collect();
-    Ok(Report { tool, version, ground_truth_version, findings, ..Report::default() })
+    let report = Report { tool, version, ground_truth_version, findings, ..Report::default() };
+    Ok(scan_errors::with_stated_error(report, source))
 }
 
 fn finding(claim: Claim) -> Finding {

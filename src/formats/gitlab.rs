@@ -11,7 +11,7 @@ use super::loose;
 use super::request::http_text;
 use super::shape::Shape;
 use super::source::Source;
-use crate::domain::{Cwe, Failure, Finding, Report};
+use crate::domain::{Cwe, Failure, Finding, Report, Scanned};
 
 pub const FORMAT: Format = Format { name: "gitlab", covers: "GitLab SAST and DAST, schema 14 and 15", fits, read };
 
@@ -32,6 +32,11 @@ struct Document {
 struct Scan {
     scanner: Value,
     status: Option<String>,
+    #[serde(deserialize_with = "loose::or_default")]
+    messages: Vec<Value>,
+    /// Only in a DAST report, and not every analyzer fills it.
+    #[serde(deserialize_with = "loose::or_default")]
+    scanned_resources: Vec<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -77,12 +82,16 @@ impl Identifier {
 
 fn read(source: &Source) -> Result<Report> {
     let Document { vulnerabilities, scan } = source.json()?;
-    let failed = scan.status.as_deref() == Some("failure");
+    let fatal = scan.messages.iter().find(|message| message["level"] == "fatal");
+    let fatal = fatal.map(|message| message["value"].as_str().unwrap_or("a fatal error"));
+    let failure = fatal.or((scan.status.as_deref() == Some("failure")).then_some("`scan.status` is failure"));
+    let urls = scan.scanned_resources.iter().filter_map(|resource| loose::as_text(&resource["url"]));
     Ok(Report {
         tool: loose::as_text(&scan.scanner["name"]),
         version: loose::as_text(&scan.scanner["version"]),
         findings: vulnerabilities.into_iter().map(finding).collect(),
-        failures: Vec::from_iter(failed.then(|| Failure { file: None, reason: "`scan.status` is failure".to_owned() })),
+        failures: Vec::from_iter(failure.map(Failure::of_scan)),
+        scanned: Some(urls.map(Scanned::Url).collect::<Vec<_>>()).filter(|urls| !urls.is_empty()),
         ..Report::default()
     })
 }

@@ -16,6 +16,7 @@ mod options;
 mod request;
 mod review;
 mod sarif;
+mod scan_errors;
 mod semgrep;
 mod shape;
 mod snyk;

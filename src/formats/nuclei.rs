@@ -1,6 +1,6 @@
 //! Nuclei's results, as JSON lines or as a list, with the field names of releases 2 and 3.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -8,16 +8,13 @@ use super::format::Format;
 use super::loose;
 use super::shape::Shape;
 use super::source::Source;
-use crate::domain::{Finding, Report};
+use crate::domain::{Failure, Finding, Report};
 
 pub const FORMAT: Format = Format { name: "nuclei", covers: "Nuclei JSON lines and array", fits, read };
 
 fn fits(shape: &Shape) -> bool {
     let has = |key| shape.object.contains_key(key);
-    has("template-id")
-        || has("templateID")
-        || (has("template") && has("matched"))
-        || (shape.is_list && shape.object.is_empty())
+    has("template-id") || has("templateID") || (has("template") && has("matched")) || shape.is_empty_list()
 }
 
 #[derive(Default, Deserialize)]
@@ -32,6 +29,9 @@ struct Event {
     matched_at: Option<String>,
     host: Option<String>,
     matcher_status: Option<bool>,
+    /// Why a template could not be run.
+    #[serde(deserialize_with = "loose::text")]
+    error: Option<String>,
     request: Option<String>,
     response: Option<String>,
     #[serde(alias = "extracted_results")]
@@ -48,13 +48,22 @@ struct Info {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let mut report = Report::by("nuclei", Vec::new());
+    let (mut report, mut errors) = (Report::by("nuclei", Vec::new()), Vec::new());
+    let mut take = |mut event: Event| {
+        ensure!(event.template_id.is_some() || event.template.is_some(), "a result has no `template-id`");
+        errors.extend(event.error.take());
+        add(event, &mut report);
+        Ok(())
+    };
     if source.first_nonblank()? == Some(b'[') {
-        source.json::<Vec<Event>>()?.into_iter().for_each(|event| add(event, &mut report));
-        return Ok(report);
+        source.json::<Vec<Event>>()?.into_iter().try_for_each(take)?;
+    } else {
+        for event in source.json_stream()?.into_iter() {
+            take(event.map_err(|error| anyhow!("{}{error}", crate::stored::cut_off(&error)))?)?;
+        }
     }
-    for event in source.json_stream()?.into_iter() {
-        add(event.map_err(|error| anyhow!("{}{error}", crate::stored::cut_off(&error)))?, &mut report);
+    if report.findings.is_empty() && errors.len() == report.left_out {
+        report.failures.extend(errors.pop().map(Failure::of_scan));
     }
     Ok(report)
 }

@@ -19,6 +19,9 @@ use crate::error::{OrAdvise, advise};
 pub const NO_CWES: &str = "no finding has a CWE, so none can match. Map rule ids to CWEs with --rules FILE or in a \
                            recipe: under `[rules]`, write lines such as `\"rule-id\" = [89]`";
 
+const BARE_LIST: &str = "it is only `[]`, which does not show that a scanner ran. If that is how yours reports a clean \
+                         scan, as Nuclei does, give --format nuclei, or `report = \"nuclei\"` in its recipe";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ParseOptions {
@@ -60,17 +63,26 @@ impl ParseOptions {
     pub fn read_file(&self, file: File) -> Result<Report> {
         let read = || {
             let source = Source::new(file)?;
+            let mut is_bare_list = false;
             let format = match &self.format {
                 Some(name) => format_named(name)?,
                 None => {
                     let shape = Shape::of(&source)?;
+                    is_bare_list = shape.is_empty_list();
                     FORMATS.iter().find(|format| (format.fits)(&shape)).ok_or_else(|| unknown_format(""))?
                 }
             };
-            let report = (format.read)(&source).map_err(|error| match error.downcast_ref() {
+            let mut report = (format.read)(&source).map_err(|error| match error.downcast_ref() {
                 Some(NotThisFormat(missing)) => unknown_format(missing),
                 None => error,
             })?;
+            if is_bare_list {
+                report = Report { failures: vec![Failure::of_scan(BARE_LIST)], ..Report::default() };
+            }
+            let says_nothing = report.findings.is_empty() && report.failures.is_empty();
+            if says_nothing && report.scanned.as_ref().is_some_and(Vec::is_empty) {
+                report.failures.push(Failure::empty_scan());
+            }
             Ok(self.mapped(Report { format: format.name, ..report }))
         };
         read().or_advise("run the scanner again and let it finish, or fix the report at that position")

@@ -1,16 +1,16 @@
 //! Semgrep's JSON report, which Opengrep and RealVuln's results share.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::format::Format;
-use super::loose;
 use super::source::Source;
-use crate::domain::{Failure, Finding, Report};
+use super::{loose, scan_errors};
+use crate::domain::{Failure, Finding, Report, Scanned};
 
 pub const FORMAT: Format = Format {
     name: "semgrep",
@@ -18,6 +18,13 @@ pub const FORMAT: Format = Format {
     fits: |shape| shape.lists("results", "check_id") || shape.lists("results", "start"),
     read,
 };
+
+/// By default, Semgrep gives a file up when this many rules have timed out on it.
+const TIMEOUT_THRESHOLD: usize = 3;
+
+/// The reasons for skipping a file that are not a choice of the user's or of the rules.
+const UNABLE: [&str; 4] =
+    ["analysis_failed_parser_or_internal_error", "exceeded_size_limit", "insufficient_permissions", "too_big"];
 
 #[derive(Deserialize)]
 struct Document {
@@ -32,7 +39,10 @@ struct Document {
 
 #[derive(Default, Deserialize)]
 struct Paths {
-    scanned: Option<Vec<IgnoredAny>>,
+    scanned: Option<Vec<String>>,
+    /// Only with `--verbose`.
+    #[serde(default, deserialize_with = "loose::or_default")]
+    skipped: Vec<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -63,17 +73,8 @@ struct Extra {
 
 fn read(source: &Source) -> Result<Report> {
     let Document { version, results, errors, paths } = source.json()?;
-    // A partly parsed file or a rule that timed out is only a warning, and an error in one rule leaves the others.
-    let failure = |error: &Value| {
-        let file = error["path"].as_str().map(str::to_owned);
-        let reason = ["message", "long_msg"].iter().find_map(|field| error[field].as_str()).unwrap_or("an error");
-        (error["level"] == "error" && (file.is_some() || results.is_empty()))
-            .then(|| Failure { file, reason: reason.to_owned() })
-    };
-    let mut failures: Vec<_> = errors.iter().filter_map(failure).collect();
-    if failures.is_empty() && results.is_empty() && paths.scanned.is_some_and(|files| files.is_empty()) {
-        failures.push(Failure { file: None, reason: "Semgrep found no file that its rules apply to".to_owned() });
-    }
+    let mut failures: Vec<_> = errors.iter().filter_map(|error| failure(error, !results.is_empty())).collect();
+    failures.extend(given_up(&errors).chain(paths.skipped.iter().filter_map(|skipped| unread(skipped, &errors))));
     let findings = results.into_iter().map(|found| {
         let finding = Finding {
             rule: found.check_id.map(Into::into),
@@ -91,6 +92,35 @@ fn read(source: &Source) -> Result<Report> {
         version,
         findings: findings.collect(),
         failures,
+        scanned: paths.scanned.map(|files| files.into_iter().map(Scanned::File).collect()),
         ..Report::default()
     })
+}
+
+/// Semgrep only warns of a file that it cannot parse. Trouble with one rule leaves the others.
+fn failure(error: &Value, has_results: bool) -> Option<Failure> {
+    let reason = ["message", "long_msg"].iter().find_map(|field| error[field].as_str()).unwrap_or("an error");
+    let is_warning = matches!(error["level"].as_str(), Some("warn" | "warning" | "info"));
+    match (error["path"].as_str(), is_warning) {
+        (Some(file), false) => Some(Failure::on(file, reason)),
+        (Some(file), true) if error["rule_id"].is_null() => scan_errors::unread(file, reason),
+        (None, false) if !has_results => Some(Failure::of_scan(reason)),
+        _ => None,
+    }
+}
+
+fn given_up(errors: &[Value]) -> impl Iterator<Item = Failure> {
+    let mut timeouts = BTreeMap::<_, usize>::new();
+    for file in errors.iter().filter(|error| error["type"] == "Timeout").filter_map(|error| error["path"].as_str()) {
+        *timeouts.entry(file).or_default() += 1;
+    }
+    let files = timeouts.into_iter().filter(|(_, rules)| *rules >= TIMEOUT_THRESHOLD);
+    files.filter_map(|(file, rules)| scan_errors::unread(file, &format!("{rules} rules timed out")))
+}
+
+/// A file with any error is listed as skipped too, and then the error says more.
+fn unread(skipped: &Value, errors: &[Value]) -> Option<Failure> {
+    let reason = skipped["reason"].as_str().filter(|reason| UNABLE.contains(reason))?;
+    let file = skipped["path"].as_str().filter(|file| errors.iter().all(|error| error["path"] != *file))?;
+    scan_errors::unread(file, reason)
 }

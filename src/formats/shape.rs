@@ -43,6 +43,10 @@ impl Shape {
         self.has(key) && self.object[key].as_ref().is_some_and(|first| first.is_empty() || first.contains(field))
     }
 
+    pub fn is_empty_list(&self) -> bool {
+        self.is_list && self.object.is_empty()
+    }
+
     pub fn has_root(&self, name: &str) -> bool {
         self.root.as_deref() == Some(name)
     }

@@ -11,7 +11,7 @@ use super::shape::Shape;
 use super::source::Source;
 use super::xml::Element;
 use super::{loose, xml};
-use crate::domain::{Finding, Report};
+use crate::domain::{Finding, Report, Scanned};
 
 const ROOT: &str = "report";
 
@@ -42,6 +42,8 @@ struct Category {
 struct Infos {
     target: Option<String>,
     version: Option<String>,
+    #[serde(default, deserialize_with = "loose::text")]
+    crawled_pages_nbr: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -77,14 +79,22 @@ fn read(source: &Source) -> Result<Report> {
         }));
     }
     let version = document.infos.version.map(|version| version.trim_start_matches("Wapiti ").to_owned());
-    Ok(Report { version, ..Report::by("wapiti", findings) })
+    let scanned = match document.infos.crawled_pages_nbr.as_deref() {
+        Some("0") => Some(Vec::new()),
+        _ => target.map(|target| vec![Scanned::Url(target.into())]),
+    };
+    Ok(Report { version, scanned, ..Report::by("wapiti", findings) })
 }
 
 fn add_xml(element: &Element, document: &mut Document) {
     if element.name == "report_infos" {
         let info =
             |name| element.all("info").into_iter().find(|info| info.attribute("name") == Some(name))?.direct_text();
-        document.infos = Infos { target: info("target"), version: info("generatorVersion") };
+        document.infos = Infos {
+            target: info("target"),
+            version: info("generatorVersion"),
+            crawled_pages_nbr: info("crawledPages"),
+        };
         return;
     }
     let name = element.attribute("name").unwrap_or_default().to_owned();

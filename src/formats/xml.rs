@@ -64,7 +64,18 @@ pub fn opening(source: &Source) -> Result<(Option<String>, Option<String>)> {
 }
 
 /// Calls `take` on each element named in `wanted` that is not inside another such element.
-pub fn each(source: &Source, expected_root: &str, wanted: &[&str], mut take: impl FnMut(Element)) -> Result<()> {
+pub fn each(source: &Source, expected_root: &str, wanted: &[&str], take: impl FnMut(Element)) -> Result<()> {
+    each_with_outer(source, expected_root, wanted, take, drop)
+}
+
+/// As [`each`], and calls `take_outer` on every other element, without its content.
+pub fn each_with_outer(
+    source: &Source,
+    expected_root: &str,
+    wanted: &[&str],
+    mut take: impl FnMut(Element),
+    mut take_outer: impl FnMut(Element),
+) -> Result<()> {
     let root = opening(source)?.0.context("it has no XML element")?;
     anyhow::ensure!(root == expected_root, "its root element is <{root}>, not <{expected_root}>");
     let mut open: Vec<Element> = Vec::new();
@@ -73,6 +84,7 @@ pub fn each(source: &Source, expected_root: &str, wanted: &[&str], mut take: imp
             (Event::Start(tag), inner) if inner.is_some() || wanted.contains(&tag.local_name().as_ref()) => {
                 open.push(Element::open(&tag))
             }
+            (Event::Start(tag), _) => take_outer(Element::open(&tag)),
             (Event::Text(text), Some(inner)) => inner.text += &text,
             (Event::CData(text), Some(inner)) => inner.text += &text,
             (Event::GeneralRef(name), Some(inner)) => match (name.resolve_char_ref(), resolve_predefined_entity(&name))

@@ -8,7 +8,7 @@ use super::format::Format;
 use super::source::Source;
 use super::xml::Element;
 use super::{loose, xml};
-use crate::domain::{Finding, Report};
+use crate::domain::{Finding, Report, Scanned};
 
 const ROOT: &str = "OWASPZAPReport";
 
@@ -24,6 +24,8 @@ struct Document {
 
 #[derive(Deserialize)]
 struct Site {
+    #[serde(rename = "@name")]
+    name: Option<String>,
     #[serde(default, deserialize_with = "loose::one_or_many")]
     alerts: Vec<Alert>,
 }
@@ -55,14 +57,19 @@ struct Instance {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let mut findings = Vec::new();
+    let (mut findings, mut sites) = (Vec::new(), Vec::new());
     if source.first_nonblank()? == Some(b'<') {
-        xml::each(source, ROOT, &["alertitem"], |item| add(from_xml(&item), &mut findings))?;
+        let note_site =
+            |outer: Element| sites.extend((outer.name == "site").then(|| outer.attribute("name").map(str::to_owned)));
+        xml::each_with_outer(source, ROOT, &["alertitem"], |item| add(from_xml(&item), &mut findings), note_site)?;
     } else {
-        let alerts = source.json::<Document>()?.site.into_iter().flat_map(|site| site.alerts);
-        alerts.for_each(|alert| add(alert, &mut findings));
+        for site in source.json::<Document>()?.site {
+            sites.push(site.name);
+            site.alerts.into_iter().for_each(|alert| add(alert, &mut findings));
+        }
     }
-    Ok(Report::by("zap", findings))
+    let scanned = sites.into_iter().map(|name| name.map(Scanned::Url)).collect();
+    Ok(Report { scanned, ..Report::by("zap", findings) })
 }
 
 fn from_xml(item: &Element) -> Alert {

@@ -1,9 +1,11 @@
-//! Which tasks failed, because a report says so or because they have none.
+//! Which tasks failed, because a report says so or because none shows that they were scanned.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::coverage;
+use super::coverage::{ReportCoverage, Shown};
 use super::matching::TaskIndex;
-use crate::domain::{Half, Key, Language, Observed, SubmittedReport, TaskId};
+use crate::domain::{Conditions, Isolation, Key, Language, Observed, Scanned, SubmittedReport, TaskId};
 
 /// The tasks that have no finished scan.
 pub struct Unscanned {
@@ -22,6 +24,8 @@ impl Unscanned {
     }
 }
 
+const NOT_LISTED: &str = "the reports list what was scanned, and it is not there";
+
 pub const UNREACHED: &str = "the scanner reached no route: it got no successful reply beyond /health";
 
 pub fn unreached(observed: &Observed) -> impl Iterator<Item = (TaskId, String)> {
@@ -29,37 +33,70 @@ pub fn unreached(observed: &Observed) -> impl Iterator<Item = (TaskId, String)> 
     untouched.map(|(task, _)| (task.clone(), UNREACHED.to_owned()))
 }
 
-/// `reached` holds, for each report, the halves in which it has findings.
+/// Where the user named no languages for a scanner that ran elsewhere, its reports may show them, and `conditions`
+/// then gets them: the tasks of a language that it passed over are unsupported, and have not failed.
 pub fn from_reports(
     key: &Key,
     directory: &TaskIndex,
     reports: &[SubmittedReport],
-    reached: &[BTreeSet<Half>],
+    conditions: &mut Conditions,
 ) -> BTreeMap<TaskId, String> {
-    let mut failed = BTreeMap::<TaskId, BTreeSet<String>>::new();
-    let successful_reports =
-        reports.iter().zip(reached).filter(|(entry, _)| entry.owner.is_none() && entry.report.failures.is_empty());
-    let scanned: BTreeSet<_> = successful_reports.flat_map(|(_, halves)| halves).collect();
-    for (entry, halves) in reports.iter().zip(reached) {
-        for failure in &entry.report.failures {
-            let named = failure.file.as_deref().and_then(|file| directory.named_in(file));
-            let failed_task = named.map(|(task, _)| &key.tasks[task].id).or(entry.owner.as_ref());
-            // A scan that failed as a whole fails the halves that it was for: those it reached, or that no other did.
-            let was_for = |half| if halves.is_empty() { !scanned.contains(half) } else { halves.contains(half) };
-            let affected = key
-                .tasks
-                .iter()
-                .filter(|task| failed_task.map_or(failure.file.is_none() && was_for(&task.half), |id| *id == task.id));
-            for task in affected {
-                failed.entry(task.id.clone()).or_default().insert(failure.to_string());
+    let coverage = coverage::coverage(key, directory, reports);
+    let mut failed = stated(key, directory, reports, &coverage);
+    // A running app can be scanned whatever it is written in.
+    let mut listed = reports.iter().flat_map(|entry| entry.report.scanned.iter().flatten());
+    let lists_apps = listed.any(|scanned| matches!(scanned, Scanned::Url(_)));
+    if conditions.isolation == Isolation::External && conditions.languages.is_none() && !lists_apps {
+        // A scanner that broke on a task did try to read it.
+        let tried = failed.keys().map(|task| key.tasks[*task].language);
+        let read = coverage::languages_read(key, &coverage).map(|read| read.into_iter().chain(tried).collect());
+        conditions.languages =
+            read.filter(|read: &BTreeSet<_>| key.tasks.iter().any(|task| !read.contains(&task.language)));
+    }
+    let has_lists = reports.iter().any(|entry| entry.report.scanned.is_some());
+    for (index, task) in key.tasks.iter().enumerate() {
+        let reason = match coverage.iter().map(|report| report.tasks[index]).max().unwrap_or(Shown::Nothing) {
+            Shown::Scanned | Shown::Possible => continue,
+            Shown::Nothing if coverage.iter().all(|report| report.owner.is_some()) => "it has no report".to_owned(),
+            Shown::Nothing if !has_lists => {
+                format!("no report is for half {}; give one, even if it has no findings", task.half)
+            }
+            Shown::Nothing | Shown::NotListed => NOT_LISTED.to_owned(),
+        };
+        failed.entry(index).or_insert_with(|| [reason].into());
+    }
+    failed.into_iter().map(|(task, reasons)| (key.tasks[task].id.clone(), Vec::from_iter(reasons).join("\n"))).collect()
+}
+
+/// The errors in the reports, by the index of each task that they concern.
+fn stated(
+    key: &Key,
+    directory: &TaskIndex,
+    reports: &[SubmittedReport],
+    coverage: &[ReportCoverage],
+) -> BTreeMap<usize, BTreeSet<String>> {
+    let is_scanned: Vec<_> =
+        (0..key.tasks.len()).map(|task| coverage.iter().any(|report| report.tasks[task] == Shown::Scanned)).collect();
+    let mut failed = BTreeMap::<_, BTreeSet<_>>::new();
+    for (SubmittedReport { report, .. }, covered) in reports.iter().zip(coverage) {
+        // A scan that failed as a whole fails the halves that it was for, or else what no other report has.
+        let was_for = |task: &usize| match covered.halves.is_empty() {
+            true => !is_scanned[*task],
+            false => covered.halves.contains(&key.tasks[*task].half),
+        };
+        // An error in a file of no task, such as the rules, is that of the scan if the report has nothing else.
+        let has_only_errors = report.findings.is_empty() && report.scanned.as_ref().is_none_or(Vec::is_empty);
+        for failure in report.failures.iter().filter(|failure| !failure.is_empty_scan()) {
+            let named = failure.file.as_deref().and_then(|file| Some(directory.named_in(file)?.0));
+            let tasks = match named.or(covered.owner) {
+                Some(task) => vec![task],
+                None if failure.file.is_none() || has_only_errors => (0..key.tasks.len()).filter(was_for).collect(),
+                None => Vec::new(),
+            };
+            for task in tasks {
+                failed.entry(task).or_default().insert(failure.to_string());
             }
         }
     }
-    if reports.iter().all(|entry| entry.owner.is_some()) {
-        let reported: BTreeSet<_> = reports.iter().filter_map(|entry| entry.owner.as_ref()).collect();
-        for task in key.tasks.iter().filter(|task| !reported.contains(&task.id)) {
-            failed.entry(task.id.clone()).or_default().insert("it has no report".to_owned());
-        }
-    }
-    failed.into_iter().map(|(task, reasons)| (task, Vec::from_iter(reasons).join("\n"))).collect()
+    failed
 }

@@ -3,6 +3,7 @@
 
 mod capability;
 pub mod comparison;
+mod coverage;
 mod credit;
 mod dispute;
 mod evidence;

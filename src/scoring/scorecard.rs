@@ -30,7 +30,7 @@ pub fn score(
         return Err(for_another_export(key, unattributed, example));
     }
 
-    let mut all_failed = failures::from_reports(key, &directory, reports, &reached);
+    let mut all_failed = failures::from_reports(key, &directory, reports, &mut conditions);
     all_failed.extend(failures::unreached(observed));
     all_failed.extend(failed);
     let unscanned = Unscanned::new(key, all_failed, conditions.languages.as_ref());

@@ -149,14 +149,7 @@ fn unknown_json_is_an_error_and_a_clean_report_is_not() {
     ] {
         attempt(unknown, "").refuses(&["not a report format that proofmark knows", "sarif, claims, bandit, semgrep"]);
     }
-    for clean in [
-        "[]",
-        "{\"results\": []}",
-        "{\"runs\": []}",
-        "{\"site\": []}",
-        "<issues/>",
-        "{\"version\": \"15.0.0\", \"vulnerabilities\": []}",
-    ] {
+    for clean in ["{\"results\": []}", "<issues/>", "{\"version\": \"15.0.0\", \"vulnerabilities\": []}"] {
         assert_eq!(read(clean), json!([]), "{clean}");
     }
     attempt("```json\n{\"claims\": []}\n```", "").refuses(&["code fence"]);
@@ -166,6 +159,9 @@ fn unknown_json_is_an_error_and_a_clean_report_is_not() {
 #[test]
 fn reports_that_say_they_failed_are_heard() {
     for failed in [
+        "[]",
+        r#"{"site": []}"#,
+        r#"{"runs": []}"#,
         r#"{"runs": null}"#,
         r#"{"runs": [{"tool": {}}]}"#,
         r#"{"results": [], "errors": [{"level": "error", "message": "bad rule"}]}"#,

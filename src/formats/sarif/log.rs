@@ -1,16 +1,19 @@
 //! The outline of a SARIF log: its runs, and whether they finished.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::places::{Address, Artifact, Location, Paths};
+use super::invocations::Invocation;
+use super::places::{Address, Artifact, Paths};
 use super::results::Results;
 use super::rules::{Component, Rules, Tool};
 use super::{places, results, results_stream};
-use crate::domain::{Failure, Finding, OtherPlace, Report, cwe_set};
+use crate::domain::{Failure, Finding, OtherPlace, Report, Scanned, cwe_set};
+use crate::formats::bandit::Metrics;
 use crate::formats::format::Format;
 use crate::formats::loose;
 use crate::formats::source::Source;
+use crate::languages;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
@@ -20,7 +23,6 @@ pub const FORMAT: Format = Format { name: "sarif", covers: "SARIF 2.1", fits: |s
 struct Log {
     #[serde(default, deserialize_with = "loose::text")]
     version: Option<String>,
-    /// Null, unlike an empty list, says that the tool failed.
     #[serde(deserialize_with = "Option::deserialize")]
     runs: Option<Vec<Run>>,
 }
@@ -38,31 +40,7 @@ struct Run {
     original_uri_base_ids: HashMap<Box<str>, Address>,
     #[serde(deserialize_with = "loose::or_default")]
     taxonomies: Vec<Component>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Invocation {
-    execution_successful: Option<bool>,
-    #[serde(deserialize_with = "loose::or_default")]
-    tool_execution_notifications: Vec<Notification>,
-    #[serde(deserialize_with = "loose::or_default")]
-    tool_configuration_notifications: Vec<Notification>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Notification {
-    level: Option<String>,
-    message: Message,
-    #[serde(deserialize_with = "loose::or_default")]
-    locations: Vec<Location>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Message {
-    text: String,
+    properties: serde_json::Value,
 }
 
 fn read(source: &Source) -> Result<Report> {
@@ -70,11 +48,19 @@ fn read(source: &Source) -> Result<Report> {
     let log = in_batches(source).or_else(|_| source.json())?;
     let version = log.version.unwrap_or_else(|| "2.1.0".to_owned());
     ensure!(version.starts_with("2.1"), "in `version`: this is SARIF {version}, and proofmark reads 2.1");
+    let mut runs = log.runs.unwrap_or_default();
     let mut report = Report::default();
-    match log.runs {
-        Some(runs) => runs.into_iter().for_each(|run| add_run(run, &mut report)),
-        None => report.failures.push(Failure { file: None, reason: "`runs` is null".to_owned() }),
+    if runs.is_empty() {
+        report.failures.push(Failure::of_scan("`runs` has no run"));
+        return Ok(report);
     }
+    let mut lists = Vec::new();
+    for run in &mut runs {
+        let first = report.findings.len();
+        add_run(run, &mut report);
+        lists.push(scanned(run, &report.findings[first..]));
+    }
+    report.scanned = lists.into_iter().collect::<Option<Vec<_>>>().map(|lists| lists.concat());
     Ok(report)
 }
 
@@ -88,7 +74,7 @@ fn in_batches(source: &Source) -> Result<Log> {
     Ok(log)
 }
 
-fn add_run(run: Run, report: &mut Report) {
+fn add_run(run: &mut Run, report: &mut Report) {
     let driver = &run.tool.driver;
     if report.tool.is_none() {
         report.tool = driver.name.clone();
@@ -97,9 +83,11 @@ fn add_run(run: Run, report: &mut Report) {
         report.other_tools.extend(driver.name.clone());
     }
     let paths = Paths { artifacts: &run.artifacts, bases: &run.original_uri_base_ids };
-    report.failures.extend(run.invocations.iter().flat_map(|invocation| failures(invocation, &paths)));
-    let Some(results) = run.results else {
-        report.failures.push(Failure { file: None, reason: "a run has no `results`".to_owned() });
+    let has_results =
+        run.results.as_ref().is_some_and(|results| !results.occurrences.is_empty() || results.left_out > 0);
+    report.failures.extend(run.invocations.iter().flat_map(|invocation| invocation.failures(&paths, has_results)));
+    let Some(results) = run.results.take() else {
+        report.failures.push(Failure::of_scan("a run has no `results`"));
         return;
     };
 
@@ -137,17 +125,22 @@ fn add_run(run: Run, report: &mut Report) {
     }));
 }
 
-fn failures(invocation: &Invocation, paths: &Paths) -> Vec<Failure> {
-    let notes = invocation.tool_execution_notifications.iter().chain(&invocation.tool_configuration_notifications);
-    let errors: Vec<_> = notes.filter(|note| note.level.as_deref() == Some("error")).collect();
-    if invocation.execution_successful == Some(false) {
-        let reason = errors.first().map_or("`executionSuccessful` is false", |error| &error.message.text);
-        return vec![Failure { file: None, reason: reason.to_owned() }];
+/// The files that a run analysed, if it lists them all. `findings` are its own.
+fn scanned(run: &Run, findings: &[Finding]) -> Option<Vec<Scanned>> {
+    let paths = Paths { artifacts: &run.artifacts, bases: &run.original_uri_base_ids };
+    let metrics = &run.properties["metrics"];
+    if metrics["_totals"].is_object() {
+        return Metrics::deserialize(metrics).ok()?.files();
     }
-    let on_files = errors.iter().flat_map(|error| error.locations.iter().map(move |location| (error, location)));
-    let failure = |(error, location): (&&Notification, &Location)| {
-        let file = paths.resolve(&location.physical_location.artifact_location)?;
-        Some(Failure { file: Some(file), reason: error.message.text.clone() })
-    };
-    on_files.filter_map(failure).collect()
+    let mut files: Vec<_> = run.invocations.iter().flat_map(|invocation| invocation.extracted_files(&paths)).collect();
+    if files.is_empty() {
+        // Most tools list only the artifacts that their results are in, and some name the folder that they were given.
+        files = paths.analysis_targets();
+        let with_findings: HashSet<_> = findings.iter().filter_map(|finding| finding.file.as_deref()).collect();
+        let is_clean_code = |file: &String| languages::of_file(file).is_some() && !with_findings.contains(&**file);
+        if !files.iter().any(is_clean_code) {
+            return None;
+        }
+    }
+    Some(files.into_iter().map(Scanned::File).collect())
 }

@@ -1,5 +1,6 @@
 //! SARIF 2.1. Only the fields that we need are declared: complete, strict types reject real reports.
 
+mod invocations;
 mod log;
 mod places;
 mod results;

@@ -57,6 +57,8 @@ pub struct Address {
 #[serde(default)]
 pub struct Artifact {
     location: Address,
+    #[serde(deserialize_with = "loose::or_default")]
+    roles: Vec<String>,
 }
 
 pub struct Paths<'a> {
@@ -69,6 +71,13 @@ pub fn is_web(address: &str) -> bool {
 }
 
 impl Paths<'_> {
+    /// The artifacts that the tool was told to scan.
+    pub fn analysis_targets(&self) -> Vec<String> {
+        let targets =
+            self.artifacts.iter().filter(|artifact| artifact.roles.iter().any(|role| role == "analysisTarget"));
+        targets.filter_map(|artifact| self.resolve(&artifact.location)).collect()
+    }
+
     /// A file's path, or a web address.
     pub fn resolve(&self, address: &Address) -> Option<String> {
         let mut address = if address.uri.is_some() { address } else { &at(self.artifacts, address.index)?.location };
