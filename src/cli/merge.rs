@@ -16,7 +16,7 @@ pub struct Merge {
     /// A shard's run folder, or a folder of them
     #[arg(required = true, value_name = "RUN")]
     shards: Vec<PathBuf>,
-    /// A new or empty folder
+    /// A new or empty folder, or that of the same merge if it was stopped
     #[arg(long, value_name = "DIR")]
     run_dir: PathBuf,
     /// Add a row for each case, with the reason for each verdict

@@ -51,9 +51,20 @@ pub struct RunFolder {
     _lock: File,
 }
 
+/// Whether `path` is missing or empty, apart from the first write of a command that was killed.
+fn is_unused(path: &Path) -> bool {
+    let is_partial =
+        |entry: std::io::Result<fs::DirEntry>| entry.is_ok_and(|entry| stored::is_partial_file(&entry.path()));
+    stored::is_missing_or_empty(path) || fs::read_dir(path).is_ok_and(|mut entries| entries.all(is_partial))
+}
+
+pub fn not_empty(path: &Path) -> anyhow::Error {
+    advise(format!("{} is not an empty folder", path.display()), "give --run-dir a new or empty folder")
+}
+
 /// The record of the run in `path`; `None` when the folder is new or empty.
 pub fn record_in(path: &Path) -> Result<Option<RunRecord>> {
-    if stored::is_missing_or_empty(path) {
+    if is_unused(path) {
         return Ok(None);
     }
     if !path.join(RECORD).exists() {
@@ -119,16 +130,42 @@ impl RunFolder {
 
     /// Starts the run that `record` describes, or resumes it. Returns the run's key: `fresh`, or the one stored.
     pub fn open(path: &Path, record: &RunRecord, fresh: &Key) -> Result<(Self, Key)> {
+        Self::lock(path)?.start(record, fresh)
+    }
+
+    /// For a run that is copied from elsewhere, and so has its key. `path` must be new or empty, or hold the same run,
+    /// so that a copy which was killed can be made again.
+    pub fn open_for_copy(path: &Path, record: &RunRecord, key: &Key) -> Result<Self> {
         let folder = Self::lock(path)?;
+        let is_same_run = || {
+            record_in(path).is_ok_and(|earlier| earlier.is_some_and(|earlier| earlier.difference(record).is_none()))
+                && (!path.join(KEY).exists() || tasks::read_key(&path.join(KEY)).is_ok_and(|earlier| earlier == *key))
+        };
+        if !is_unused(path) && !is_same_run() {
+            return Err(not_empty(path));
+        }
+        Ok(folder.start(record, key)?.0)
+    }
+
+    fn start(self, record: &RunRecord, fresh: &Key) -> Result<(Self, Key)> {
+        let path = &self.path;
         if !check_resumable(path, record)? {
             // The old key goes first and the new one last, so that a kill in between leaves none of another run.
             let _ = fs::remove_file(path.join(KEY));
             stored::replace(&path.join(RECORD), stored::to_json(record)?.as_bytes())?;
+        } else if let Some(completed) = record_in(path)?.and_then(|earlier| earlier.with_env_digests_of(record)) {
+            stored::replace(&path.join(RECORD), stored::to_json(&completed)?.as_bytes())?;
+        }
+        for entry in walkdir::WalkDir::new(path).into_iter().flatten() {
+            if stored::is_partial_file(entry.path()) {
+                fs::remove_file(entry.path())?;
+            }
         }
         if !path.join(KEY).exists() {
             stored::create(&path.join(KEY), stored::to_json(fresh)?.as_bytes())?;
         }
-        Ok((folder, tasks::read_key(&path.join(KEY))?))
+        let key = tasks::read_key(&path.join(KEY))?;
+        Ok((self, key))
     }
 
     /// Where a model's replies are saved, before they are read.
@@ -206,8 +243,30 @@ impl RunRecord {
             Some(self.shard.map_or("no --shard".to_owned(), |shard| format!("another shard, {shard}")))
         } else if self.scanners.iter().zip(&other.scanners).any(|(scanner, other)| scanner.prompt != other.prompt) {
             Some("another prompt".to_owned())
+        } else if self.without_env_digests() != other.without_env_digests() {
+            Some(format!("another recipe or version of {}, or other options", self.name))
         } else {
-            (self != other).then(|| format!("another recipe or version of {}, or other options", self.name))
+            let differs = |(scanner, other): &(&Identity, &Identity)| {
+                scanner.env_digest().zip(other.env_digest()).is_some_and(|(one, other)| one != other)
+            };
+            let (scanner, _) = self.scanners.iter().zip(&other.scanners).find(differs)?;
+            Some(format!("other values of the variables that {} names under `env`", scanner.name))
         }
+    }
+
+    fn without_env_digests(&self) -> Self {
+        Self { scanners: self.scanners.iter().map(Identity::without_env_digest).collect(), ..self.clone() }
+    }
+
+    /// A run that has no digest of `env` yet takes that of the command which resumes it. `None` if nothing changes.
+    fn with_env_digests_of(mut self, resuming: &Self) -> Option<Self> {
+        let mut is_changed = false;
+        for (scanner, resuming) in self.scanners.iter_mut().zip(&resuming.scanners) {
+            if let (None, Some(digest)) = (scanner.env_digest(), resuming.env_digest()) {
+                scanner.add_env_digest(digest);
+                is_changed = true;
+            }
+        }
+        is_changed.then_some(self)
     }
 }

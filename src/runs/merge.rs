@@ -1,21 +1,21 @@
 //! Joins the shards of one run into the run that one machine would have made.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::case_sources::CaseSources;
 use super::finished_run::FinishedRun;
-use super::folder::{KEY, RunFolder, RunRecord, record_in, repeat_folder};
+use super::folder::{KEY, RECORD, RunFolder, RunRecord, is_finished, not_empty, record_in, repeat_folder};
 use super::rescore::{ResultContext, score_folder};
-use crate::domain::{Conditions, Isolation, Scorecard};
+use crate::domain::{Conditions, Isolation, Key, Scorecard};
 use crate::error::advise;
 use crate::{proof, scoring, stored, tasks};
 
-/// The folders of a run whose files each belong to one task.
-const BY_TASK: [&str; 5] = ["reports", "rejected", "replies", "status", "key.traffic"];
+/// The folders of a run whose files each belong to one task. The status is last, since it marks a task as done.
+const BY_TASK: [&str; 5] = ["reports", "rejected", "replies", "key.traffic", "status"];
 
 struct ShardRun {
     run: FinishedRun,
@@ -23,25 +23,56 @@ struct ShardRun {
     repeats: usize,
 }
 
+/// Repeating it finishes a merge that was killed.
 pub fn merge(paths: &[PathBuf], target: &Path, corpus: Option<&Path>) -> Result<Scorecard> {
-    if !stored::is_missing_or_empty(target) {
-        return Err(advise(
-            format!("{} is not an empty folder", target.display()),
-            "give --run-dir a new or empty folder",
-        ));
-    }
-    let parts = FinishedRun::read_all(paths)?.into_iter().map(ShardRun::new).collect::<Result<Vec<_>>>()?;
+    let parts = FinishedRun::read_all(&without_target(paths, target))?;
+    let mut parts = parts.into_iter().map(ShardRun::new).collect::<Result<Vec<_>>>()?;
     check(&parts)?;
-    let joined =
-        (1..=parts[0].repeats).map(|repeat| join(&parts, repeat, target, corpus)).collect::<Result<Vec<_>>>()?;
+    // The merged key takes the first shard's secret, whichever order they were named in.
+    parts.sort_by_key(|part| part.record.shard.map(|shard| shard.number));
+    let open = |repeat| Repeat::open(&parts, repeat, target);
+    let first = open(1)?;
+    if is_finished(target) {
+        // Its tasks may have been scanned again since, here or in a shard, and neither is to be lost or passed over.
+        for repeat in 1..=parts[0].repeats {
+            let files = task_files(&shard_folders(&parts, repeat), &repeat_folder(target, repeat))?;
+            if files.iter().any(|(source, copy)| fs::read(source).ok() != fs::read(copy).ok()) {
+                return Err(not_empty(target));
+            }
+        }
+        return Ok(FinishedRun::read(target)?.result);
+    }
+
+    let mut results = vec![first.fill(&parts[0], corpus)?];
+    for repeat in 2..=parts[0].repeats {
+        let repeat = open(repeat)?;
+        let result = repeat.fill(&parts[0], corpus)?;
+        repeat.merged.finish(&result)?;
+        results.push(result);
+    }
     let mut sources = CaseSources::default();
     for part in &parts {
         sources.cases.extend(CaseSources::read(&part.run.path)?.cases);
     }
     sources.save(target)?;
-    let result = scoring::with_repeats(joined);
-    RunFolder::lock(target)?.finish(&result)?;
+    // The top-level result goes last, since it marks the run as finished.
+    let result = scoring::with_repeats(results);
+    first.merged.finish(&result)?;
     Ok(result)
+}
+
+/// A folder of shards may hold the target too, which is no shard.
+fn without_target(paths: &[PathBuf], target: &Path) -> Vec<PathBuf> {
+    let Ok(target) = target.canonicalize() else { return paths.to_vec() };
+    let expand = |path: &PathBuf| {
+        let entries = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+        let (own, mut others): (Vec<_>, Vec<_>) = entries
+            .filter(|entry| entry.join(RECORD).exists())
+            .partition(|entry| entry.canonicalize().is_ok_and(|entry| entry == target));
+        others.sort();
+        if own.is_empty() || others.is_empty() { vec![path.clone()] } else { others }
+    };
+    paths.iter().flat_map(expand).collect()
 }
 
 impl ShardRun {
@@ -97,28 +128,51 @@ fn check(parts: &[ShardRun]) -> Result<()> {
     }
 }
 
-/// Each shard drew its own ids and canaries, so each task comes from its shard's key.
-fn join(parts: &[ShardRun], repeat: usize, target: &Path, corpus: Option<&Path>) -> Result<Scorecard> {
-    let folders: Vec<_> = parts.iter().map(|part| repeat_folder(&part.run.path, repeat)).collect();
-    let mut keys = folders.iter().map(|folder| tasks::read_key(&folder.join(KEY))).collect::<Result<Vec<_>>>()?;
-    let mut key = keys.swap_remove(0);
-    key.tasks.extend(keys.into_iter().flat_map(|other| other.tasks));
-    key.tasks.sort_by_key(|task| task.port);
+fn shard_folders(parts: &[ShardRun], repeat: usize) -> Vec<PathBuf> {
+    parts.iter().map(|part| repeat_folder(&part.run.path, repeat)).collect()
+}
 
-    let (record, first) = (parts[0].unsharded_record(), &parts[0].run.result);
-    let (merged, key) = RunFolder::open(&repeat_folder(target, repeat), &record, &key)?;
-    for (folder, name) in folders.iter().flat_map(|folder| BY_TASK.map(|name| (folder, name))) {
+/// Each file of the shards' tasks, and where its copy goes.
+fn task_files(shards: &[PathBuf], merged: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut files = Vec::new();
+    for (folder, name) in shards.iter().flat_map(|folder| BY_TASK.map(|name| (folder, name))) {
         for entry in walkdir::WalkDir::new(folder.join(name)).into_iter().filter(|_| folder.join(name).exists()) {
             let entry = entry?;
-            if entry.file_type().is_file() {
-                stored::create(&merged.path.join(entry.path().strip_prefix(folder)?), File::open(entry.path())?)?;
+            if entry.file_type().is_file() && !stored::is_partial_file(entry.path()) {
+                files.push((entry.path().to_owned(), merged.join(entry.path().strip_prefix(folder)?)));
             }
         }
     }
-    proof::join_replays(folders.iter().map(|folder| folder.join(proof::REPLAYS)), &merged.replays())?;
-    let conditions = Conditions { shard: None, isolation: Isolation::Builtin, ..first.conditions.clone() };
-    let context = ResultContext { conditions, prices: first.usage.as_ref().and_then(|usage| usage.prices) };
-    let result = score_folder(&merged, &record, &key, context, corpus, None)?;
-    merged.finish(&result)?;
-    Ok(result)
+    Ok(files)
+}
+
+/// One repeat of the merged run.
+struct Repeat {
+    shards: Vec<PathBuf>,
+    merged: RunFolder,
+    key: Key,
+}
+
+impl Repeat {
+    /// Each shard drew its own ids and canaries, so each task comes from its shard's key.
+    fn open(parts: &[ShardRun], repeat: usize, target: &Path) -> Result<Self> {
+        let shards = shard_folders(parts, repeat);
+        let mut keys = shards.iter().map(|folder| tasks::read_key(&folder.join(KEY))).collect::<Result<Vec<_>>>()?;
+        let mut key = keys.swap_remove(0);
+        key.tasks.extend(keys.into_iter().flat_map(|other| other.tasks));
+        key.tasks.sort_by_key(|task| task.port);
+        let merged = RunFolder::open_for_copy(&repeat_folder(target, repeat), &parts[0].unsharded_record(), &key)?;
+        Ok(Self { shards, merged, key })
+    }
+
+    fn fill(&self, first: &ShardRun, corpus: Option<&Path>) -> Result<Scorecard> {
+        for (source, copy) in task_files(&self.shards, &self.merged.path)? {
+            stored::replace(&copy, File::open(source)?)?;
+        }
+        proof::join_replays(self.shards.iter().map(|folder| folder.join(proof::REPLAYS)), &self.merged.replays())?;
+        let result = &first.run.result;
+        let conditions = Conditions { shard: None, isolation: Isolation::Builtin, ..result.conditions.clone() };
+        let context = ResultContext { conditions, prices: result.usage.as_ref().and_then(|usage| usage.prices) };
+        score_folder(&self.merged, &first.unsharded_record(), &self.key, context, corpus, None)
+    }
 }

@@ -2,6 +2,7 @@
 
 mod case_sources;
 mod disputes;
+mod env_digest;
 mod estimate;
 mod finished_run;
 mod folder;

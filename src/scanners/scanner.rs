@@ -76,6 +76,11 @@ pub trait Scanner: Sync {
         None
     }
 
+    /// The user's variables that it gets, each with its value if it is set. `None` when it can be given none.
+    fn variables(&self) -> Option<BTreeMap<&str, Option<String>>> {
+        None
+    }
+
     /// The named parts that the digest in its identity is made of, where a migration needs them.
     fn digest_parts(&self) -> Result<Option<Tree>> {
         Ok(None)
@@ -97,11 +102,27 @@ pub struct ScannerOptions {
 pub struct Identity {
     pub name: String,
     pub version: Option<String>,
+    /// For a recipe, `+` and the digest of the values of its `env` follow, once those are known.
     pub digest: Option<String>,
     /// The digest of the prompt for a model or an agent.
     pub prompt: Option<String>,
     #[serde(flatten)]
     pub parse_options: ParseOptions,
+}
+
+impl Identity {
+    pub fn env_digest(&self) -> Option<&str> {
+        Some(self.digest.as_ref()?.split_once('+')?.1)
+    }
+
+    pub fn add_env_digest(&mut self, env_digest: &str) {
+        self.digest = self.digest.as_ref().map(|digest| format!("{digest}+{env_digest}"));
+    }
+
+    pub fn without_env_digest(&self) -> Self {
+        let digest = self.digest.as_ref().and_then(|digest| digest.split('+').next());
+        Self { digest: digest.map(str::to_owned), ..self.clone() }
+    }
 }
 
 /// The run that scans are part of.

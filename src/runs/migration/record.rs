@@ -5,18 +5,24 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::suite::was_released_as;
+use crate::runs::env_digest::with_env_digests;
 use crate::runs::folder::{KEY, RunRecord, has_work, record_in};
 use crate::scanners::ScannerGroup;
 use crate::tasks::Selection;
 
-/// `fresh`, or what the first release would have written for the same run, if it began the one in `path`. That run
-/// keeps its key, and its CWEs stay uncorrected.
+/// The record of `fresh` in the form that a run in `path` is compared with.
 pub fn record_to_resume(
     fresh: RunRecord,
     group: &ScannerGroup,
     selection: &Selection,
     path: &Path,
 ) -> Result<RunRecord> {
+    with_env_digests(as_begun(fresh, group, selection, path)?, group)
+}
+
+/// `fresh`, or what the first release would have written for the same run, if it began the one in `path`. That run
+/// keeps its key, and its CWEs stay uncorrected.
+fn as_begun(fresh: RunRecord, group: &ScannerGroup, selection: &Selection, path: &Path) -> Result<RunRecord> {
     let Some(stored) = record_in(path)?.filter(|stored| was_released_as(selection, &stored.suites)) else {
         return Ok(fresh);
     };

@@ -1,6 +1,6 @@
 //! A recipe as a scanner.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -105,6 +105,11 @@ impl Scanner for RecipeScanner {
 
     fn inputs(&self) -> Option<Vec<&str>> {
         Some(self.recipe.inputs.keys().map(String::as_str).collect())
+    }
+
+    fn variables(&self) -> Option<BTreeMap<&str, Option<String>>> {
+        let value = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        Some(self.recipe.env.iter().map(|name| (name.as_str(), value(name))).collect())
     }
 
     fn digest_parts(&self) -> Result<Option<Tree>> {
