@@ -54,7 +54,7 @@ impl Runs {
 pub struct Compare {
     #[command(flatten)]
     runs: Runs,
-    /// List every case
+    /// List every case, and the difference between each two runs however many they are
     #[arg(long, short)]
     verbose: bool,
 }

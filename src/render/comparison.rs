@@ -1,5 +1,6 @@
 //! A comparison and a gate's ruling as text.
 
+use super::differences;
 use super::figures::{interval_text, or_dash, p_value, parts, percent};
 use super::text_table::table;
 use crate::scoring::comparison::gate::GateResult;
@@ -8,6 +9,8 @@ use crate::text::{count, excerpt};
 
 /// Without `verbose`, how many cases a list shows.
 const CASES_SHOWN: usize = 8;
+/// The same for the differences among many runs, for each access.
+const DIFFERENCES_SHOWN: usize = 15;
 
 fn case_list(heading: String, items: Vec<String>, verbose: bool) -> String {
     let shown = if verbose { items.len() } else { items.len().min(CASES_SHOWN) };
@@ -29,7 +32,7 @@ pub fn comparison(all: &Comparison, verbose: bool) -> String {
         sections.push(gaps(&all.memorisation_gaps));
     }
     if !all.differences.is_empty() {
-        sections.push(differences(all));
+        sections.push(differences(all, verbose));
     }
     let overlap = &all.overlap;
     let by_all = overlap.missed_by_all.iter().map(ToString::to_string).collect();
@@ -158,7 +161,16 @@ fn gaps(gaps: &[Gap]) -> String {
     )
 }
 
-fn differences(all: &Comparison) -> String {
+fn differences(all: &Comparison, verbose: bool) -> String {
+    let mut shown = if verbose { all.differences.iter().collect() } else { differences::shown(all) };
+    let is_cut = shown.len() < all.differences.len();
+    if is_cut {
+        shown = shown
+            .chunk_by(|one, next| one.a == next.a)
+            .flat_map(|rows| rows.iter().take(DIFFERENCES_SHOWN))
+            .copied()
+            .collect();
+    }
     let row = |difference: &Difference| {
         let verdict = format!(
             "{}{}",
@@ -177,14 +189,21 @@ fn differences(all: &Comparison) -> String {
         ]
     };
     let headings = ["run", "against", ">difference", ">95% interval", ">cases ahead", ">corrected p", "verdict"];
-    let mut text = table(&headings, all.differences.iter().map(row));
-    if all.differences.iter().any(|difference| !difference.same_access) {
+    let mut text = table(&headings, shown.iter().copied().map(row));
+    if is_cut {
+        text += &format!(
+            "These are {} of {} differences: the first run against those next in rank. -v and --json give all.\n",
+            shown.len(),
+            all.differences.len()
+        );
+    }
+    if shown.iter().any(|difference| !difference.same_access) {
         text += "* They had different access, so this compares more than the scanners.\n";
     }
-    if all.differences.iter().any(|difference| !difference.same_edition) {
+    if shown.iter().any(|difference| !difference.same_edition) {
         text += "Runs on different editions read different text, so their difference may come from training-data contamination.\n";
     }
-    if all.differences.iter().any(|difference| difference.verdict == Judgement::TooCloseToCall) {
+    if shown.iter().any(|difference| difference.verdict == Judgement::TooCloseToCall) {
         text +=
             &format!("Too close to call is not equal: {} cannot separate close scanners.\n", count(all.cases, "pair"));
     }

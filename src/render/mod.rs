@@ -4,6 +4,7 @@ mod audit;
 mod catalogue;
 mod comparison;
 mod csv_files;
+mod differences;
 mod figures;
 mod findings;
 mod gate_files;

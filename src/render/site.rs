@@ -6,10 +6,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::csv_files;
 use super::labels::labels;
 use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
+use super::{csv_files, differences};
 use crate::corpus::Classes;
 use crate::domain::{CaseRow, Edition, Outcome, SideRow};
 use crate::runs::CaseSources;
@@ -33,6 +33,7 @@ pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&SourcesBy
     let context = json!({
         "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(set),
         "version": env!("CARGO_PKG_VERSION"), "labels": labels(&comparison.runs),
+        "differences": differences::shown(&comparison), "many_runs": comparison.runs.len() > differences::FEW_RUNS,
         "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
     });
     for name in ["index.html", "report.md"] {

@@ -140,6 +140,32 @@ fn runs_on_other_suites_are_ranked_apart_and_a_run_on_several_is_broken_down() {
 }
 
 #[test]
+fn many_runs_are_shown_against_the_first_and_not_pair_by_pair() {
+    let field = Field::new();
+    let mut result = field.add("weak", &[field.flaws("flawed", 0..1)]);
+    field.add("best", &[field.flaws("flawed", 0..12)]);
+    let workspace = field.0;
+    for number in 3..=40 {
+        result["scanner"] = format!("weak-{number}").into();
+        workspace.write(&format!("runs/{number}/result.json"), result.to_string());
+    }
+    assert_eq!(workspace.run("compare runs --json").json()["differences"].as_array().unwrap().len(), 780);
+    let verdicts =
+        |text: &str| text.lines().filter(|line| line.contains("better") || line.contains("too close")).count();
+    let text = workspace.run("compare runs").succeeds().stdout;
+    assert_holds(&text, "These are 15 of 780 differences");
+    assert!(text.lines().count() < 100, "{text}");
+    assert!(verdicts(&workspace.run("compare runs -v").stdout) >= 780);
+
+    workspace.run("report runs --out site").succeeds();
+    let (markdown, page) = (workspace.read("site/report.md"), workspace.read("site/index.html"));
+    assert_eq!([verdicts(&markdown), page.matches("<tr data-runs=\"0 ").count()], [39, 39]);
+    assert_eq!(page.matches("<tr data-runs=").count(), 39);
+    assert!(markdown.lines().all(|line| line.matches('|').count() < 20));
+    assert_eq!(workspace.read("site/differences.csv").lines().count(), 781);
+}
+
+#[test]
 fn a_silent_twin_is_never_shown_as_missed() {
     let workspace = Workspace::with_case();
     let text = workspace.run("run oracle --corpus corpus --run-dir run -v").succeeds().stdout;
