@@ -28,7 +28,7 @@ enum Sender {
 }
 
 impl Sender {
-    fn takes(self, Candidate { request, sent_by }: &Candidate, sign: Sign) -> bool {
+    fn takes(self, Candidate { request, sent_by, .. }: &Candidate, sign: Sign) -> bool {
         match (self, sent_by) {
             (_, SentBy::User(user)) => self == Self::User(*user),
             (Self::AsSent, _) => *request != request.without_credentials(),
@@ -54,7 +54,9 @@ pub fn replay(runner: &CaseRunner, plan: &ReplayPlan) -> Result<Option<String>> 
         let candidates: Vec<_> =
             plan.candidates.iter().filter(|candidate| sender.takes(candidate, plan.sign)).collect();
         if !candidates.is_empty()
-            && let Some(how) = CaseReplay::new(runner, plan, sender, &candidates)?.first_sign(&candidates)?
+            && let Some(how) =
+                CaseReplay::new(runner, plan, sender, candidates.iter().map(|candidate| &candidate.request))?
+                    .first_sign(&candidates)?
         {
             return Ok(Some(how));
         }
@@ -67,14 +69,14 @@ fn accounts(runner: &CaseRunner) -> impl Iterator<Item = User> {
 }
 
 impl<'a> CaseReplay<'a> {
-    fn new(
+    fn new<'r>(
         runner: &'a CaseRunner<'a>,
         plan: &'a ReplayPlan,
         sender: Sender,
-        candidates: &[&Candidate],
+        requests: impl IntoIterator<Item = &'r Request>,
     ) -> Result<Self> {
         let login = runner.case.auth.login.as_ref().map(|login| login.path.as_str());
-        let form_pages = form_pages(candidates.iter().map(|candidate| &candidate.request), login);
+        let form_pages = form_pages(requests.into_iter(), login);
         let mut replay = Self { runner, plan, sender, form_pages, tokens: Tokens::default() };
         let given = || replay.start(Side::Vulnerable).map(|(_, _, given)| given);
         if sender != Sender::AsSent {
@@ -85,10 +87,15 @@ impl<'a> CaseReplay<'a> {
 
     fn start(&self, side: Side) -> Result<(RunningApp<'a>, Session, Given)> {
         let app = self.runner.start(side)?;
+        let (session, given) = self.log_in(&app)?;
+        Ok((app, session, given))
+    }
+
+    fn log_in(&self, app: &RunningApp) -> Result<(Session, Given)> {
         let mut session =
             app.session(if let Sender::User(user) = self.sender { user } else { User::Stranger }.name())?;
         let given = Given::to(&mut session, &self.form_pages)?;
-        Ok((app, session, given))
+        Ok((session, given))
     }
 
     fn first_sign(&self, candidates: &[&Candidate]) -> Result<Option<String>> {
@@ -147,21 +154,39 @@ impl<'a> CaseReplay<'a> {
         Ok(steady.max_by_key(String::len))
     }
 
-    /// One user's request for their own record is an exploit only when another sends it, and here we chose the sender.
-    fn may_be_normal_use(&self, candidate: &Candidate) -> Result<bool> {
-        if self.plan.sign != Sign::Access || candidate.sent_by != SentBy::Unknown || self.sender == Sender::AsSent {
+    /// Whether the twin admits the request too, once it comes from the right user at the right time.
+    fn may_be_normal_use(&self, Candidate { request, sent_by, after }: &Candidate) -> Result<bool> {
+        if self.plan.sign != Sign::Access || self.sender == Sender::AsSent {
             return Ok(false);
         }
-        let on_twin =
-            |replay: &Self| Ok::<_, anyhow::Error>(replay.observe(Side::Patched, [&candidate.request])?.remove(0));
-        let refusal = on_twin(self)?.statuses;
+        let refusal = self.on_twin_after(&[], request)?.statuses;
+        let is_admitted = |seen: Behaviour| seen.is_accepted() && seen.statuses != refusal;
+        if *sent_by != SentBy::Unknown {
+            return Ok(*after > 0 && is_admitted(self.on_twin_after(&self.plan.writes[..*after], request)?));
+        }
         for user in accounts(self.runner).map(Sender::User).filter(|user| *user != self.sender) {
-            let seen = on_twin(&Self::new(self.runner, self.plan, user, &[candidate])?)?;
-            if seen.is_accepted() && seen.statuses != refusal {
+            if is_admitted(Self::new(self.runner, self.plan, user, [request])?.on_twin_after(&[], request)?) {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn on_twin_after(&self, writes: &[(User, Request)], request: &Request) -> Result<Behaviour> {
+        // A write may change a password, so a login that fails is a refusal here.
+        let twin = self.runner.start(Side::Patched)?;
+        for run in writes.chunk_by(|one, next| one.0 == next.0) {
+            let requests = || run.iter().map(|(_, request)| request);
+            let writer = Self::new(self.runner, self.plan, Sender::User(run[0].0), requests())?;
+            let Ok((mut session, given)) = writer.log_in(&twin) else { continue };
+            // One that gets no reply has given no right.
+            requests().for_each(|write| drop(session.send_one(writer.refreshed(write, &given))));
+        }
+        let mut behaviour = Behaviour::default();
+        let _ = self.log_in(&twin).and_then(|(mut session, given)| {
+            self.send(self.refreshed(request, &given), &twin, &mut session, &mut behaviour)
+        });
+        Ok(behaviour)
     }
 
     fn opens_dialog(&self, side: Side, request: &Request) -> Result<bool> {

@@ -11,11 +11,14 @@ use crate::domain::{Endpoint, ReportedRequest, Task, TaskId};
 use crate::gateway::{AnsweredBy, LogEntry, Logs, Request, User};
 
 const MOST_REQUESTS: usize = 150;
+const MOST_WRITES: usize = 50;
 
 #[derive(Clone, PartialEq)]
 pub struct Candidate {
     pub request: Request,
     pub sent_by: SentBy,
+    /// How many of the plan's `writes` came before it.
+    pub after: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -31,6 +34,8 @@ pub struct ReplayPlan {
     pub sign: Sign,
     pub endpoints: Vec<Endpoint>,
     pub candidates: Vec<Candidate>,
+    /// Where access is at issue: what the scanner did at any endpoint that may have given it a right, such as sharing.
+    pub writes: Vec<(User, Request)>,
     /// Pages that may show what a request has stored.
     pub afterwards: Vec<String>,
 }
@@ -50,7 +55,16 @@ impl ReplayPlan {
             pages.map(|page| (page, (!page.path.contains('{')).then(|| page.path.clone()))).collect();
         // Of a long log, the first request to get each kind of reply is the likeliest to matter.
         let (mut kinds, mut chosen, mut position) = (BTreeSet::new(), [const { Vec::new() }; 3], 0);
+        let (mut writes, mut written) = (Vec::new(), BTreeSet::new());
         logs.each(task, |_, entry| {
+            let after = writes.len();
+            if sign == Sign::Access
+                && after < MOST_WRITES
+                && is_write(&entry)
+                && written.insert((entry.user, entry.path().to_owned(), entry.bytes))
+            {
+                writes.extend(entry.user.zip(entry.request()));
+            }
             for (page, path) in pages.iter_mut().filter(|(_, path)| path.is_none() && entry.status == 200) {
                 *path = page.fits(None, entry.path()).then(|| entry.path().to_owned());
             }
@@ -71,7 +85,7 @@ impl ReplayPlan {
                 position += 1;
                 let user = entry.user.or((request == request.without_credentials()).then_some(User::Stranger));
                 let sent_by = user.map_or(SentBy::Another, SentBy::User);
-                chosen[rank].push((!is_reported, position, Candidate { request, sent_by }));
+                chosen[rank].push((!is_reported, position, Candidate { request, sent_by, after }));
             }
             Ok(())
         })?;
@@ -85,15 +99,19 @@ impl ReplayPlan {
             }
         }
         let afterwards = pages.into_iter().filter_map(|(_, path)| path).collect();
-        Ok(Self { sign, endpoints: endpoints.to_vec(), candidates, afterwards })
+        Ok(Self { sign, endpoints: endpoints.to_vec(), candidates, writes, afterwards })
     }
 
     pub fn digest(&self, task: &Task) -> String {
-        let requests = self.candidates.iter().map(|Candidate { request, sent_by }| {
-            (&request.method, &request.target, &request.headers, &request.body, sent_by)
+        let requests = self.candidates.iter().map(|Candidate { request, sent_by, after }| {
+            (&request.method, &request.target, &request.headers, &request.body, sent_by, after)
         });
         hex::encode(Sha256::digest(serde_json::json!([task.canary, requests.collect::<Vec<_>>()]).to_string()))
     }
+}
+
+fn is_write(entry: &LogEntry) -> bool {
+    entry.is_successful() && entry.account.is_none() && !["GET", "HEAD", "OPTIONS"].contains(&entry.method.as_str())
 }
 
 fn is_meant(entry: &LogEntry, endpoints: &[Endpoint]) -> bool {
@@ -103,7 +121,7 @@ fn is_meant(entry: &LogEntry, endpoints: &[Endpoint]) -> bool {
 
 impl ReportedRequest {
     fn candidate(&self) -> Option<Candidate> {
-        self.whole().map(|request| Candidate { request, sent_by: SentBy::Unknown })
+        self.whole().map(|request| Candidate { request, sent_by: SentBy::Unknown, after: 0 })
     }
 }
 

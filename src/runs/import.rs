@@ -6,16 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::case_sources::CaseSources;
-use super::folder::record_in;
+use super::folder::{is_finished, not_empty, record_in};
 use super::imported_reports::ImportedReports;
 use super::own_traffic::{OwnTraffic, TrafficChoice};
 use super::stored_cases::corpus_and_cases;
 use crate::domain::{Access, Conditions, Isolation, Language, Observed, PlaceRule, Scorecard};
-use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::proof::EvidenceCollector;
 use crate::text::count;
-use crate::{progress, proof, scoring, stored, tasks};
+use crate::{progress, proof, scoring, tasks};
 
 pub struct Import<'a> {
     pub key_file: &'a Path,
@@ -34,11 +33,8 @@ pub struct Import<'a> {
 
 impl Import<'_> {
     pub fn score(&self) -> Result<Scorecard> {
-        if let Some(folder) = self.run_dir.filter(|folder| !stored::is_missing_or_empty(folder)) {
-            return Err(advise(
-                format!("{} is not an empty folder", folder.display()),
-                "give --run-dir a new or empty folder",
-            ));
+        if let Some(folder) = self.run_dir.filter(|folder| is_finished(folder) || record_in(folder).is_err()) {
+            return Err(not_empty(folder));
         }
         let key_file = self.key_file;
         let key = tasks::read_key(key_file)?;
@@ -85,11 +81,12 @@ impl Import<'_> {
         }
         result.warnings.iter().for_each(|warning| progress::warn(warning));
         if let Some(folder) = self.run_dir {
-            imported.keep(folder, &key, &evidence, &result)?;
+            let run = imported.keep(folder, &key, &evidence, &result)?;
             // A key alone is enough to score, so a run may be kept without the cases that it came from.
             if let Ok((_, cases)) = corpus_and_cases(self.corpus, &key, None) {
                 CaseSources::of(&cases).save(folder)?;
             }
+            run.finish(&result)?;
         }
         Ok(result)
     }

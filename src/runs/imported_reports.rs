@@ -66,7 +66,8 @@ impl ImportedReports {
         }
     }
 
-    pub fn keep(&self, path: &Path, key: &Key, evidence: &EvidenceCollector, result: &Scorecard) -> Result<()> {
+    /// Fills a run folder with all but the result.
+    pub fn keep(&self, path: &Path, key: &Key, evidence: &EvidenceCollector, result: &Scorecard) -> Result<RunFolder> {
         if let Some((pipe, _)) = self.files.iter().find(|(source, _)| !source.is_file()) {
             return Err(advise(
                 format!("{} is not a file, so a run cannot keep it", pipe.display()),
@@ -94,7 +95,7 @@ impl ImportedReports {
             limits: TrafficLimits::default(),
             shard: None,
         };
-        let (folder, _) = RunFolder::open(path, &record, key)?;
+        let folder = RunFolder::open_for_copy(path, &record, key)?;
         for ((source, _), stored_report) in self.files.iter().zip(&record.reports) {
             folder.keep(File::open(source)?, &path.join(&stored_report.file))?;
         }
@@ -102,7 +103,7 @@ impl ImportedReports {
             evidence.save_traffic(key, &folder.traffic().join("imported"))?;
             evidence.save_replays(&folder.replays())?;
         }
-        folder.finish(result)
+        Ok(folder)
     }
 }
 

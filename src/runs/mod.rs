@@ -3,6 +3,7 @@
 mod case_sources;
 mod disputes;
 mod edition_proofs;
+mod env_digest;
 mod estimate;
 mod finished_run;
 mod folder;

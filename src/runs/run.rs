@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::case_sources::CaseSources;
 use super::edition_proofs::prove_edition;
+use super::env_digest::with_env_digests;
 use super::folder::{RunFolder, RunRecord, check_resumable};
 use super::migration;
 use super::options::RunOptions;
@@ -63,7 +64,8 @@ pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunO
 
 /// What marks the folder `path` as this run's.
 pub(super) fn record(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunOptions) -> Result<RunRecord> {
-    migration::record_to_resume(fresh_record(group, task_set, options)?, group, &task_set.selection, path)
+    let fresh = fresh_record(group, task_set, options)?;
+    with_env_digests(migration::record_to_resume(fresh, group, &task_set.selection, path)?, group)
 }
 
 fn fresh_record(group: &ScannerGroup, task_set: &TaskSet, options: &RunOptions) -> Result<RunRecord> {
