@@ -37,11 +37,10 @@ pub struct Attribution {
 /// `user_agents` name the scanner's clients, if the user has done so.
 pub fn attribute(traffic: &Path, key: &Key, reports: &[LiveReport], user_agents: &[String]) -> Result<Attribution> {
     let (logs, recorded) = (Logs::served(traffic, key), ScanEnd::read_all(traffic)?);
-    let is_given = |end: &&ScanEnd| {
-        end.report.as_ref().is_some_and(|scored| reports.iter().any(|report| report.file.is_same(scored)))
-    };
-    let of_others: Vec<_> = recorded.iter().filter(|end| !is_given(end)).collect();
-    let activities = survey(&logs, key, &of_others.iter().map(|end| end.until).collect::<Vec<_>>())?;
+    let is_given = |end: &ScanEnd| reports.iter().any(|report| end.is_of(&report.file));
+    // The last scan may have gone on since these reports were scored.
+    let known = &recorded[..recorded.iter().rposition(|end| !is_given(end)).map_or(0, |last| last + 1)];
+    let activities = survey(&logs, key, &known.iter().map(|end| end.until).collect::<Vec<_>>())?;
     let all_scans = Scan::all(&activities);
 
     let (mut periods, mut ends) = (BTreeMap::<TaskId, Vec<Period>>::new(), Vec::new());
@@ -49,29 +48,25 @@ pub fn attribute(traffic: &Path, key: &Key, reports: &[LiveReport], user_agents:
         let user_agents = clients_of(report, user_agents, &activities);
         let named = (!user_agents.is_empty())
             .then(|| Scan::between_ends(activities.iter().filter(|activity| is_among(&activity.client, &user_agents))));
-        let earlier: Vec<_> = recorded
-            .iter()
-            .filter_map(|end| Some((end.report.as_ref().filter(|scored| scored.is_same(&report.file))?, end.until)))
-            .collect();
-        // A report that is saved again, or copied over itself, still came from the same scan.
-        let first_written = earlier.first().map_or(&report.file, |(scored, _)| scored).written_at();
-        let Some(scan) = latest_begun(named.as_ref().unwrap_or(&all_scans), first_written, |scan| scan.span.first)
-        else {
+        let earlier = recorded.iter().find(|end| end.is_of(&report.file));
+        let (scans, written) = (named.as_ref().unwrap_or(&all_scans), report.file.written_at());
+        let is_unclaimed = |scan: &&Scan| owners(scan, known).is_empty();
+        // A report that is saved again still came from the same scan.
+        let time = earlier.map_or(written, |end| end.until);
+        let scan = scans.iter().rfind(|scan| scan.span.first <= time).or(scans.iter().find(is_unclaimed));
+        let Some(scan) = scan.filter(|scan| earlier.is_some() || report.could_come_from(scan, known)) else {
             continue;
         };
-        if earlier.is_empty() && !report.could_come_from(scan, &of_others) {
-            continue;
-        }
-        let known_end = earlier.iter().find(|(scored, _)| **scored == report.file).map(|(_, until)| *until);
+        let is_unchanged = |end: &&ScanEnd| end.report.as_ref() == Some(&report.file) && scan.span.first <= written;
+        let known_end = earlier.filter(is_unchanged).map(|end| end.until);
         let until = known_end.unwrap_or_else(|| report.end_of(scan));
         if let Some(rivals) = scan.rival_clients(until).filter(|_| named.is_none()) {
             return Err(ambiguous(traffic, &rivals));
         }
         for task in scan.tasks() {
-            let mut parts: Vec<_> = scan.activities.iter().filter(|activity| activity.task == *task).collect();
-            parts.sort_by(|a, b| a.span.first.total_cmp(&b.span.first));
-            let part =
-                latest_begun(&parts, first_written, |activity| activity.span.first).map_or(0, |found| found.part);
+            let parts = || scan.activities.iter().filter(|activity| activity.task == *task);
+            let begun = parts().filter(|activity| activity.span.first <= time).map(|activity| activity.part).max();
+            let part = begun.or(parts().map(|activity| activity.part).max()).unwrap_or_default();
             let period = Period { part, from: scan.span.first, until, user_agents: user_agents.clone() };
             let of_task = periods.entry(task.clone()).or_default();
             if !of_task.contains(&period) {
@@ -99,15 +94,15 @@ fn clients_of(report: &LiveReport, given: &[String], activities: &[Activity]) ->
     }
 }
 
-/// The last that had begun by `time`, or else the first.
-fn latest_begun<T>(in_order: &[T], time: f64, began: impl Fn(&T) -> f64) -> Option<&T> {
-    in_order.iter().rfind(|item| began(item) <= time).or(in_order.first())
+/// The reports that were scored on this scan.
+fn owners<'a>(scan: &Scan, ends: &'a [ScanEnd]) -> Vec<&'a ScoredReport> {
+    let within = ends.iter().filter(|end| (scan.span.first..=scan.span.last + 2.0 * MARGIN).contains(&end.until));
+    within.filter_map(|end| end.report.as_ref()).collect()
 }
 
 impl LiveReport {
-    fn could_come_from(&self, scan: &Scan, ends: &[&ScanEnd]) -> bool {
-        let within = ends.iter().filter(|end| (scan.span.first..=scan.span.last + 2.0 * MARGIN).contains(&end.until));
-        let owners: Vec<_> = within.filter_map(|end| end.report.as_ref()).collect();
+    fn could_come_from(&self, scan: &Scan, ends: &[ScanEnd]) -> bool {
+        let owners = owners(scan, ends);
         let is_same_scanner = |owner: &&ScoredReport| match (&owner.tool, &self.file.tool) {
             (Some(theirs), Some(ours)) => theirs.eq_ignore_ascii_case(ours),
             _ => self.if_review.is_none() || owner.path == self.file.path,

@@ -31,10 +31,6 @@ pub struct ScoredReport {
 }
 
 impl ScoredReport {
-    pub fn is_same(&self, other: &Self) -> bool {
-        (&self.path, &self.digest) == (&other.path, &other.digest)
-    }
-
     pub fn written_at(&self) -> f64 {
         self.written as f64 / 1000.0
     }
@@ -45,11 +41,20 @@ impl ScanEnd {
         Self { until: now(), report: None }
     }
 
-    /// A line that a full disk cut short is passed over.
+    pub fn is_of(&self, report: &ScoredReport) -> bool {
+        self.report.as_ref().is_some_and(|known| (&known.path, &known.digest) == (&report.path, &report.digest))
+    }
+
+    /// The latest for each report, in the order of their times. A line that a full disk cut short is passed over.
     pub fn read_all(traffic: &Path) -> Result<Vec<Self>> {
-        let file = traffic.join(FILE);
+        let (file, mut ends) = (traffic.join(FILE), Vec::<Self>::new());
         let bytes = file.exists().then(|| fs::read(&file)).transpose().with_context(|| file.display().to_string())?;
-        Ok(bytes.unwrap_or_default().split(|byte| *byte == b'\n').flat_map(serde_json::from_slice).collect())
+        for end in bytes.unwrap_or_default().split(|byte| *byte == b'\n').flat_map(serde_json::from_slice::<Self>) {
+            ends.retain(|earlier| end.report.as_ref().is_none_or(|report| !earlier.is_of(report)));
+            ends.push(end);
+        }
+        ends.sort_by(|a, b| a.until.total_cmp(&b.until));
+        Ok(ends)
     }
 
     pub fn append(&self, traffic: &Path) -> Result<()> {

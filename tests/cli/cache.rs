@@ -131,7 +131,8 @@ fn a_damaged_interpreter_and_npm_package_are_installed_again() {
     let (conda, npm) = (installed(&workspace, "program-"), installed(&workspace, "node_modules-"));
     let node = conda.join("prefix/bin/node");
     assert_eq!(fs::metadata(&node).unwrap().nlink(), 1, "damage would reach conda's own cache");
-    fs::write(node, "").unwrap();
+    // It cannot be opened for writing until the last sandbox has gone.
+    eventually("node is cut short", || fs::write(&node, "").is_ok());
     change_keeping_size_and_time(&npm.join("node_modules/express/index.js"));
     assert_doctor_names(&workspace, &[&conda, &npm]);
     assert_eq!(run(&workspace, "verify --corpus corpus").succeeds().stderr.matches(NOTICE).count(), 2);

@@ -88,7 +88,7 @@ fn a_replay_logs_in_and_renews_the_forms_token() {
     );
 
     let workspace = exported("harbour-office");
-    let form = encoded(&[("csrf_token", "stale"), ("email", "'"), ("password", "x")]);
+    let form = encoded(&[("csrf", "stale"), ("email", "'"), ("password", "x")]);
     let posted =
         confirmed(&workspace, "request", &format!("POST /holders/login HTTP/1.1\nCookie: session=stale\n\n{form}"));
     assert_flawed(&score(&workspace, &[posted], ""), "confirmed", "replay", "POST /holders/login");

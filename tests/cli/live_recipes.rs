@@ -30,7 +30,7 @@ fn a_live_scanner_reaches_its_target_and_nothing_else() {
         );
         for status in files(&workspace.path(&format!("{access}/status"))).into_keys() {
             let said = &workspace.json(&format!("{access}/status/{status}"))["last_output"];
-            assert_eq!(said, &format!("reached\n{source}{{\n# Brief for a live task (version 3)"));
+            assert_eq!(said, &format!("reached\n{source}{{\n# Brief for a live task (version 4)"));
         }
     }
     assert!(!listener.was_reached());

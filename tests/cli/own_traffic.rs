@@ -81,6 +81,8 @@ fn scanners_that_are_scored_in_turn_are_each_judged_on_their_own_traffic() {
         [judged(&served, "first.json"), judged(&served, "second.json")],
         [json!(["lab", 3]), json!(["none", 3])]
     );
+    report(&served, "first");
+    assert_eq!(judged(&served, "first.json"), json!(["lab", 3]), "saved again");
     assert_eq!(judged(&served, "second.json --all-traffic"), json!(["lab", 9]));
     let kept = served.run_without_tools("score --key run/key.json run/reports --json").json();
     assert_eq!(kept["cases"], served.json("run/result.json")["cases"]);

@@ -98,7 +98,7 @@ fn a_proof_that_only_sees_its_own_input_echoed() {
 fn a_decoy_that_is_really_exploitable() {
     let workspace = Workspace::with_case();
     workspace.edit(&file("app/app.py"), "if column not in (\"day\", \"title\"):", "if \";\" in column:");
-    assert_rejected(&workspace, &["the decoy `programme` is not safe", "told a right guess"]);
+    assert_rejected(&workspace, &["the decoy `programme` is not safe", "a guess of the canary was right"]);
 }
 
 #[test]
