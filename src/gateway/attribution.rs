@@ -57,7 +57,7 @@ pub fn attribute(traffic: &Path, key: &Key, reports: &[LiveReport], user_agents:
         let Some(scan) = scan.filter(|scan| earlier.is_some() || report.could_come_from(scan, known)) else {
             continue;
         };
-        let is_unchanged = |end: &&ScanEnd| end.report.as_ref() == Some(&report.file) && scan.span.first <= written;
+        let is_unchanged = |end: &&ScanEnd| end.report.as_ref() == Some(&report.file) && !report.precedes(scan);
         let known_end = earlier.filter(is_unchanged).map(|end| end.until);
         let until = known_end.unwrap_or_else(|| report.end_of(scan));
         if let Some(rivals) = scan.rival_clients(until).filter(|_| named.is_none()) {
@@ -112,10 +112,15 @@ impl LiveReport {
             && self.if_review.as_ref().is_none_or(|named| named.iter().all(|task| reached.contains(task)))
     }
 
+    /// As an empty report does that is scored again and again, to watch a scan.
+    fn precedes(&self, scan: &Scan) -> bool {
+        (self.file.written as f64) < scan.span.first * 1000.0
+    }
+
     /// Traffic after the report was written is another scan's, unless the scan had tasks still to reach.
     fn end_of(&self, scan: &Scan) -> f64 {
         let written = self.file.written_at();
-        if self.is_streamed || scan.tasks_reached_by(written) != scan.tasks() {
+        if self.is_streamed || self.precedes(scan) || scan.tasks_reached_by(written) != scan.tasks() {
             return scan.span.last + MARGIN;
         }
         written.min(scan.span.last + MARGIN)

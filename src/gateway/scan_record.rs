@@ -11,6 +11,9 @@ use super::traffic::now;
 use crate::error::OrAdvise;
 
 const FILE: &str = "scans.jsonl";
+/// In milliseconds. A file's time is read from a clock that lags by one tick, or is kept in steps of two seconds.
+const CLOCK_LAG: u64 = 10;
+const COARSEST_STEP: u64 = 2000;
 
 /// Times are in seconds since 1970.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -26,13 +29,14 @@ pub struct ScoredReport {
     /// Of its findings.
     pub digest: String,
     pub tool: Option<String>,
-    /// In milliseconds, which JSON keeps exactly.
+    /// The file's time in milliseconds, which JSON keeps exactly. It is a whole second only if the file's time is.
     pub written: u64,
 }
 
 impl ScoredReport {
+    /// At the latest.
     pub fn written_at(&self) -> f64 {
-        self.written as f64 / 1000.0
+        (self.written + if self.written.is_multiple_of(1000) { COARSEST_STEP } else { CLOCK_LAG }) as f64 / 1000.0
     }
 }
 

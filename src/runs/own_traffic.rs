@@ -16,9 +16,6 @@ use crate::scoring::TaskIndex;
 
 /// Scanners that write each finding as they come to it.
 const STREAMED_FORMATS: [&str; 2] = ["nuclei", "sqlmap"];
-/// In milliseconds. A file's time is read from a clock that lags by one tick, or is kept in steps of two seconds.
-const CLOCK_LAG: u64 = 10;
-const COARSEST_STEP: u64 = 2000;
 
 /// What the user says of the traffic.
 #[derive(Default)]
@@ -118,9 +115,9 @@ fn digest(report: &Report) -> String {
     hex::encode(digest.finalize())
 }
 
-/// In milliseconds since 1970, rounded up. A pipe is written now.
+/// In milliseconds since 1970. A pipe is written now.
 fn written(path: &Path) -> u64 {
     let modified = path.metadata().ok().filter(|file| file.is_file()).and_then(|file| file.modified().ok());
     let time = modified.unwrap_or_else(SystemTime::now).duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-    time.as_millis() as u64 + if time.subsec_nanos() == 0 { COARSEST_STEP } else { CLOCK_LAG }
+    time.as_secs() * 1000 + u64::from(time.subsec_nanos().div_ceil(1_000_000).min(999))
 }
