@@ -3,13 +3,14 @@
 import json
 import os
 import shlex
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
 from common import build, measure, median
 
-ROUNDS = 5
+ROUNDS = 9
 BANDIT = "bandit --quiet --recursive --format json --output {report} ."
 
 
@@ -37,7 +38,11 @@ def main() -> None:
     whole, alone = median(ours).seconds, median(theirs).seconds
     print(f"{tasks['total']} tasks, {os.cpu_count()} at a time, median of {ROUNDS}")
     print(f"proofmark run bandit  {whole:.2f} s\nBandit alone          {alone:.2f} s")
-    print(f"harness               {100 * (whole - alone) / whole:.1f}% of the run")
+    # Round by round, since the machine's speed drifts by more than the harness costs.
+    ratios = sorted(run.seconds / scans.seconds for run, scans in zip(ours, theirs, strict=True))
+    ratio = statistics.median(ratios)
+    print(f"ratio                 {ratio:.3f}, from {ratios[0]:.3f} to {ratios[-1]:.3f}")
+    print(f"harness               {100 * (1 - 1 / ratio):.1f}% of the run")
 
 
 if __name__ == "__main__":

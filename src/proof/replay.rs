@@ -105,26 +105,16 @@ impl<'a> CaseReplay<'a> {
             Experiment::new(&candidate.request, *sign, endpoints, self.sender == Sender::AsSent)
         };
         let experiments: Vec<_> = candidates.iter().map(experiment).collect();
-        let requests = || experiments.iter().map(|experiment| &experiment.request);
-        let (on_app, on_twin) = (self.observe(Side::Vulnerable, requests())?, self.observe(Side::Patched, requests())?);
-        let controls = experiments.iter().flat_map(|experiment| &experiment.controls);
-        let mut controls = self.observe(Side::Vulnerable, controls)?.into_iter();
-
         let (mut suspects, mut triggered) = (Vec::new(), None);
-        for (index, experiment) in experiments.iter().enumerate() {
-            let (app, twin) = (&on_app[index], &on_twin[index]);
-            let signs =
-                experiment.signs(app, twin, &controls.by_ref().take(experiment.controls.len()).collect::<Vec<_>>());
-            if let Some(how) = signs.first() {
-                let is_trigger = app.trigger.is_some() && on_twin.iter().all(|twin| twin.trigger.is_none());
-                triggered = triggered
-                    .or(is_trigger.then(|| told(&experiment.request, format!("{how}, after earlier requests"))));
-                suspects.push((!is_trigger, index));
-            }
+        for (index, shown) in self.steady_signs(&experiments)?.into_iter().enumerate() {
+            let Some((how, is_trigger)) = shown else { continue };
+            let late = is_trigger.then(|| told(&experiments[index].request, format!("{how}, after earlier requests")));
+            triggered = triggered.or(late);
+            suspects.push((!is_trigger, index));
         }
         suspects.sort();
         for (_, index) in suspects.into_iter().take(MOST_SUSPECTS) {
-            if let Some(how) = self.steady_sign(&experiments[index])?
+            if let Some((how, _)) = self.steady_signs(&experiments[index..=index])?.remove(0)
                 && !self.may_be_normal_use(candidates[index])?
             {
                 return Ok(Some(told(&experiments[index].request, how)));
@@ -143,15 +133,27 @@ impl<'a> CaseReplay<'a> {
         Ok(None)
     }
 
-    /// The app is asked first and last, so that a time which both of its replies show is shown by the others too.
-    fn steady_sign(&self, experiment: &Experiment) -> Result<Option<String>> {
-        let alone = |side, request| Ok(self.observe(side, [request])?.remove(0));
-        let (first, twin) = (alone(Side::Vulnerable, &experiment.request)?, alone(Side::Patched, &experiment.request)?);
-        let controls: Vec<_> =
-            experiment.controls.iter().map(|control| alone(Side::Vulnerable, control)).collect::<Result<_>>()?;
-        let again = experiment.signs(&alone(Side::Vulnerable, &experiment.request)?, &twin, &controls);
-        let steady = experiment.signs(&first, &twin, &controls).into_iter().filter(|how| again.contains(how));
-        Ok(steady.max_by_key(String::len))
+    /// For each, the sign that two starts of the app agree on, and whether that is a trigger. Tokens differ between the
+    /// two. They come first and last, so that a time which both show is shown by the twin and the controls too.
+    fn steady_signs(&self, experiments: &[Experiment]) -> Result<Vec<Option<(String, bool)>>> {
+        let observe = |side| self.observe(side, experiments.iter().map(|experiment| &experiment.request));
+        let (on_app, on_twin) = (observe(Side::Vulnerable)?, observe(Side::Patched)?);
+        // A start for each kind of control, since one may store what spoils the next.
+        let mut controls: Vec<Vec<Behaviour>> = experiments.iter().map(|_| Vec::new()).collect();
+        for kind in 0..experiments.iter().map(|experiment| experiment.controls.len()).max().unwrap_or(0) {
+            let with_it = experiments.iter().zip(&mut controls);
+            let (requests, results): (Vec<_>, Vec<_>) =
+                with_it.filter_map(|(experiment, seen)| Some((experiment.controls.get(kind)?, seen))).unzip();
+            results.into_iter().zip(self.observe(Side::Vulnerable, requests)?).for_each(|(seen, new)| seen.push(new));
+        }
+        let (again, is_twin_quiet) = (observe(Side::Vulnerable)?, on_twin.iter().all(|twin| twin.trigger.is_none()));
+        let steady = |(index, experiment): (usize, &Experiment)| {
+            let [first, again] =
+                [&on_app, &again].map(|app| experiment.signs(&app[index], &on_twin[index], &controls[index]));
+            let how = first.into_iter().filter(|how| again.contains(how)).max_by_key(String::len)?;
+            Some((how, on_app[index].trigger.is_some() && is_twin_quiet))
+        };
+        Ok(experiments.iter().enumerate().map(steady).collect())
     }
 
     /// Whether the twin admits the request too, once it comes from the right user at the right time.

@@ -184,6 +184,18 @@ fn sqlmaps_harmless_url_is_confirmed_by_the_injection_in_its_log() {
 }
 
 #[test]
+fn a_token_in_every_reply_does_not_hide_the_one_payload_that_works() {
+    let workspace = exported("camera-compare");
+    let asked = |ids: String| {
+        confirmed(&workspace, "request", &format!("GET /compare?{} HTTP/1.1", encoded(&[("ids", "5"), ("ids", &ids)])))
+    };
+    let mut claims: Vec<_> = (2..9).map(|number| asked(format!("0 AND 1={number}"))).collect();
+    assert_flawed(&score(&workspace, &claims, ""), "detected_only", "none", "7 requests");
+    claims.push(asked("6) AND (1=1".to_owned()));
+    assert_flawed(&score(&workspace, &claims, ""), "confirmed", "replay", "it gets `rambler`");
+}
+
+#[test]
 fn a_record_is_evidence_only_when_another_user_asked_for_it() {
     let served = Served::up(Workspace::new(), "--case vet-records");
     let (port, named) = (served.port("flawed"), claim(&served.task("flawed"), Value::Null));
