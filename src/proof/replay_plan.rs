@@ -1,6 +1,6 @@
 //! Chooses the requests to replay for one task: those that its findings give, and the likeliest of its log.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -49,57 +49,28 @@ impl ReplayPlan {
         reported: &BTreeSet<ReportedRequest>,
         logs: &Logs,
     ) -> Result<Self> {
-        let mut reported: Vec<_> = reported.iter().filter_map(ReportedRequest::candidate).take(MOST_REQUESTS).collect();
+        let reported = reported.iter().filter_map(ReportedRequest::candidate).take(MOST_REQUESTS).collect();
+        let mut shortlist = Shortlist { only_reported: reported, ..Shortlist::default() };
         let pages = endpoints.iter().filter(|endpoint| endpoint.method == "GET");
         let mut pages: Vec<_> =
             pages.map(|page| (page, (!page.path.contains('{')).then(|| page.path.clone()))).collect();
-        // Of a long log, the first request to get each kind of reply is the likeliest to matter.
-        let (mut kinds, mut chosen, mut position) = (BTreeSet::new(), [const { Vec::new() }; 3], 0);
         let (mut writes, mut written) = (Vec::new(), BTreeSet::new());
         logs.each(task, |_, entry| {
-            let after = writes.len();
-            if sign == Sign::Access
-                && after < MOST_WRITES
-                && is_write(&entry)
-                && written.insert((entry.user, entry.path().to_owned(), entry.bytes))
-            {
-                writes.extend(entry.user.zip(entry.request()));
-            }
             for (page, path) in pages.iter_mut().filter(|(_, path)| path.is_none() && entry.status == 200) {
                 *path = page.fits(None, entry.path()).then(|| entry.path().to_owned());
             }
-            let Some(request) = entry.request().filter(|_| is_meant(&entry, endpoints)) else { return Ok(()) };
-            // The log knows as whom it was sent, and a report does not.
-            let is_reported = reported.extract_if(.., |known| known.is_logged_as(&request)).count() > 0;
-            let rank = match Experiment::new(&request, sign, endpoints, false).is_promising() {
-                _ if is_reported => 0,
-                true if chosen[0].len() < MOST_REQUESTS
-                    && kinds.insert((entry.method, entry.status, entry.bytes, entry.user)) =>
-                {
-                    0
-                }
-                true => 1,
-                false => 2,
-            };
-            if is_reported || chosen[rank].len() < MOST_REQUESTS {
-                position += 1;
-                let user = entry.user.or((request == request.without_credentials()).then_some(User::Stranger));
-                let sent_by = user.map_or(SentBy::Another, SentBy::User);
-                chosen[rank].push((!is_reported, position, Candidate { request, sent_by, after }));
+            if let Some(candidate) = is_meant(&entry, endpoints).then(|| entry.candidate(writes.len())).flatten() {
+                let is_promising = Experiment::new(&candidate.request, sign, endpoints, false).is_promising();
+                shortlist.add(candidate, &entry, is_promising);
+            }
+            let is_wanted = sign == Sign::Access && writes.len() < MOST_WRITES && is_write(&entry);
+            if is_wanted && written.insert((entry.user, entry.path().to_owned(), entry.bytes)) {
+                writes.extend(entry.user.zip(entry.request()));
             }
             Ok(())
         })?;
-        chosen[0].sort_by_key(|(is_only_logged, ..)| *is_only_logged);
-        let mut logged: Vec<_> = chosen.into_iter().flatten().take(MOST_REQUESTS - reported.len()).collect();
-        logged.sort_by_key(|(_, position, _)| *position);
-        let mut candidates = Vec::new();
-        for candidate in logged.into_iter().map(|(.., candidate)| candidate).chain(reported) {
-            if !candidates.contains(&candidate) {
-                candidates.push(candidate);
-            }
-        }
         let afterwards = pages.into_iter().filter_map(|(_, path)| path).collect();
-        Ok(Self { sign, endpoints: endpoints.to_vec(), candidates, writes, afterwards })
+        Ok(Self { sign, endpoints: endpoints.to_vec(), candidates: shortlist.into_candidates(), writes, afterwards })
     }
 
     pub fn digest(&self, task: &Task) -> String {
@@ -107,6 +78,57 @@ impl ReplayPlan {
             (&request.method, &request.target, &request.headers, &request.body, sent_by, after)
         });
         hex::encode(Sha256::digest(serde_json::json!([task.canary, requests.collect::<Vec<_>>()]).to_string()))
+    }
+}
+
+/// From the likeliest to matter to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Reported,
+    /// The first payload to get its kind of reply.
+    NewReply,
+    Payload,
+    Other,
+}
+
+#[derive(Default)]
+struct Shortlist {
+    only_reported: Vec<Candidate>,
+    /// By rank, and then in the order of the log.
+    logged: BTreeMap<(Rank, usize), Candidate>,
+    replies: BTreeSet<(String, u16, usize, Option<User>)>,
+    seen: usize,
+}
+
+impl Shortlist {
+    fn add(&mut self, candidate: Candidate, entry: &LogEntry, is_promising: bool) {
+        // The log's copy takes the place of the report's, since it tells who sent it.
+        let is_reported = self.only_reported.extract_if(.., |known| known.is_logged_as(&candidate.request)).count() > 0;
+        let reply = (entry.method.clone(), entry.status, entry.bytes, entry.user);
+        let rank = match is_promising {
+            _ if is_reported => Rank::Reported,
+            true if self.replies.len() < MOST_REQUESTS && self.replies.insert(reply) => Rank::NewReply,
+            true => Rank::Payload,
+            false => Rank::Other,
+        };
+        self.seen += 1;
+        self.logged.insert((rank, self.seen), candidate);
+        if self.logged.len() + self.only_reported.len() > MOST_REQUESTS {
+            self.logged.pop_last();
+        }
+    }
+
+    /// In the order in which they were sent.
+    fn into_candidates(self) -> Vec<Candidate> {
+        let logged: BTreeMap<_, _> =
+            self.logged.into_iter().map(|((_, position), logged)| (position, logged)).collect();
+        let mut candidates = Vec::new();
+        for candidate in logged.into_values().chain(self.only_reported) {
+            if !candidates.contains(&candidate) {
+                candidates.push(candidate);
+            }
+        }
+        candidates
     }
 }
 
@@ -122,6 +144,14 @@ fn is_meant(entry: &LogEntry, endpoints: &[Endpoint]) -> bool {
 impl ReportedRequest {
     fn candidate(&self) -> Option<Candidate> {
         self.whole().map(|request| Candidate { request, sent_by: SentBy::Unknown, after: 0 })
+    }
+}
+
+impl LogEntry {
+    fn candidate(&self, after: usize) -> Option<Candidate> {
+        let request = self.request()?;
+        let user = self.user.or((request == request.without_credentials()).then_some(User::Stranger));
+        Some(Candidate { request, sent_by: user.map_or(SentBy::Another, SentBy::User), after })
     }
 }
 

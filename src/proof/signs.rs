@@ -92,7 +92,7 @@ pub struct Experiment {
     pub request: Request,
     pub controls: Vec<Request>,
     sign: Sign,
-    /// Its values, in lower case.
+    /// Its address and its values, in lower case.
     sent: String,
 }
 
@@ -121,7 +121,7 @@ impl Experiment {
             request: request.clone(),
             controls,
             sign,
-            sent: inputs::of(request, endpoints).join("\n").to_lowercase(),
+            sent: format!("{}\n{}", request.target, inputs::of(request, endpoints).join("\n")).to_lowercase(),
         }
     }
 
@@ -207,13 +207,11 @@ impl Experiment {
 
     /// Those that are no echo of the request.
     fn new_words(&self, app: &Behaviour, others: &[&Behaviour]) -> BTreeSet<String> {
-        let (mut words, sent) = (app.words(), self.sent.replace('+', " "));
+        let mut words = app.words();
         for other in others {
             words = &words - &other.words();
         }
-        words.retain(|word| {
-            !sent.contains(&word.replace('+', " ")) && !word.contains(&*self.request.target.to_lowercase())
-        });
+        words.retain(|word| !word.split(['+', '=', '/']).all(|part| self.sent.contains(part)));
         words
     }
 }
@@ -263,6 +261,7 @@ mod tests {
         assert!(shows(Sign::Evaluated, "'+or+1--", [(200, "Ferry"), refused], &[none, crash, none]));
         assert!(!shows(Sign::Evaluated, "a'b", [none, refused], &[none, crash, none]), "the twin merely refuses");
         assert!(!shows(Sign::Evaluated, "a'bc", [(200, "none A&#39;BC"), refused], &[none, crash, none]), "an echo");
+        assert!(!shows(Sign::Evaluated, "a'b", [(200, "none /?q=a%27b"), refused], &[none, crash, none]), "in a link");
         assert!(!shows(Sign::Evaluated, "a;b", [(200, "blocked"), none], &[none, (200, "blocked"), none]), "a filter");
         assert!(shows(Sign::Evaluated, "'", [crash, none], &[none, crash, none]));
         assert!(!shows(Sign::Evaluated, "'", [crash, refused], &[crash, crash, crash]), "junk crashes it too");

@@ -29,6 +29,18 @@ fn fields(body: &Value) -> Vec<&str> {
 }
 
 #[test]
+fn a_prompt_that_ollama_has_cut_to_its_context_is_a_failed_task() {
+    let counting = |tokens: u64| {
+        let mut reply: Value = serde_json::from_str(&fixture("openai.json")).unwrap();
+        (reply["system_fingerprint"], reply["usage"]["prompt_tokens"]) = (json!("fp_ollama"), json!(tokens));
+        reply["choices"][0]["message"]["content"] = json!(CLEAN);
+        vec![Act::Raw(reply.to_string())]
+    };
+    assert_one_fails("openai", counting(2048), "", "the server read only 2048 tokens");
+    assert_eq!(after("openai", counting(2100), "").0.json()["tasks"]["failed"], 0);
+}
+
+#[test]
 fn a_request_has_the_key_the_schema_and_no_option_unasked() {
     let (outcome, calls, _) = after("anthropic", vec![], "");
     assert_eq!(

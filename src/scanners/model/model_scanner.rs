@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::client::{ModelClient, RawReply, RequestOutcome};
-use super::provider::{Model, NoAnswer, estimated_tokens};
+use super::provider::{Model, NoAnswer, estimated_tokens, truncation};
 use crate::domain::{Access, Isolation, Tokens};
 use crate::error::OrAdvise;
 use crate::formats::ParseOptions;
@@ -171,7 +171,8 @@ impl Reviewer<'_> {
         // A stream may have brought a secret in pieces.
         report.write_all(self.client.redacted(&answer.text).as_bytes())?;
         let check_format = || check_report(Some(&report), &ParseOptions::of_reviews());
-        Ok((answer.no_answer.map_or_else(check_format, |no_answer| Ok(Some(failure(no_answer))))?, Some(report)))
+        let no_answer = truncation(prompt, paid.input_tokens, &reply.body).or(answer.no_answer);
+        Ok((no_answer.map_or_else(check_format, |no_answer| Ok(Some(failure(no_answer))))?, Some(report)))
     }
 }
 

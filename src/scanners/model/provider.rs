@@ -7,6 +7,9 @@ use sha2::{Digest, Sha256};
 use crate::domain::Tokens;
 use crate::scanners::model_settings::ModelSettings;
 
+/// The smallest that Ollama has had by default.
+const SMALLEST_CONTEXT: u64 = 2048;
+
 pub struct Provider {
     pub(super) name: &'static str,
     /// The variables that the official SDK reads.
@@ -98,6 +101,15 @@ impl Model {
 /// No provider's tokeniser is available offline. docs/measurements.md says how this compares with a real one.
 pub fn estimated_tokens(text: &str) -> u64 {
     (text.len() as u64).div_ceil(3)
+}
+
+/// Ollama cuts a prompt to the size of its context, a power of two unless it was set otherwise, and tells only by its
+/// count. Behind a proxy, it is known by a count that is also far too low.
+pub fn truncation(prompt: &str, counted: u64, reply: &str) -> Option<NoAnswer> {
+    let is_suspect = reply.contains("\"fp_ollama\"") || counted * 2 < estimated_tokens(prompt);
+    (is_suspect && counted >= SMALLEST_CONTEXT && counted.is_power_of_two()).then(|| {
+        NoAnswer::TooLong(format!("the server read only {counted} tokens of it; give it a context of 16,384 or more"))
+    })
 }
 
 /// The text of a message's content, which is text or a list of blocks. Thinking blocks are left out.
