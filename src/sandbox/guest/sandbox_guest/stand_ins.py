@@ -74,7 +74,8 @@ def prepare(job: dict[str, Any]) -> Servers:
     """Does all that needs a capability, and then gives them up."""
     # Many requests may come at once, and one that finds the queue full waits a second.
     ThreadingHTTPServer.request_queue_size = 64
-    servers = [ThreadingHTTPServer(("", job[port]), BaseHTTPRequestHandler) for port in ("internal_port", "callback_port")]
+    ports = [job["internal_port"], job["callback_port"]]
+    servers = [ThreadingHTTPServer(("", port), BaseHTTPRequestHandler) for port in ports]
     if job["setup"]["sites"]:
         add_address(job["site_address"])
         servers.append(ThreadingHTTPServer(("", 80), BaseHTTPRequestHandler))
