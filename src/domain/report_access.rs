@@ -1,6 +1,6 @@
 //! What a report shows of the access that its scanner had.
 
-use super::finding::Report;
+use super::finding::{Detail, Finding, Report};
 
 /// Formats that only scanners of one kind write.
 const STATIC_FORMATS: [&str; 5] = ["bandit", "bearer", "review", "semgrep", "snyk"];
@@ -16,9 +16,12 @@ impl Report {
         !STATIC_FORMATS.contains(&self.format) && (has_endpoint || self.findings.is_empty())
     }
 
-    /// A reader of the source can name an endpoint too, but has no reply to show.
+    /// A reader of the source can name an endpoint too, but knows no address and has no reply to show.
     pub fn may_be_review(&self) -> bool {
-        !self.is_dynamic_scanners()
-            && self.findings.iter().all(|finding| finding.file.is_some() && finding.detail().evidence.is_none())
+        let is_from_source = |finding: &Finding| {
+            let Detail { url, evidence, .. } = finding.detail();
+            finding.file.is_some() && evidence.is_none() && url.as_ref().is_none_or(|url| !url.contains("://"))
+        };
+        !self.is_dynamic_scanners() && self.findings.iter().all(is_from_source)
     }
 }

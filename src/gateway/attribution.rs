@@ -22,8 +22,8 @@ pub struct LiveReport {
     pub file: ScoredReport,
     /// Whether the scanner adds each finding as it goes, and so may go on after the last.
     pub is_streamed: bool,
-    /// If it could as well be a review of the source: the tasks on which it names an endpoint.
-    pub if_review: Option<BTreeSet<TaskId>>,
+    /// Those on which it names an endpoint.
+    pub tasks: BTreeSet<TaskId>,
 }
 
 pub struct Attribution {
@@ -54,7 +54,7 @@ pub fn attribute(traffic: &Path, key: &Key, reports: &[LiveReport], user_agents:
         // A report that is saved again still came from the same scan.
         let time = earlier.map_or(written, |end| end.until);
         let scan = scans.iter().rfind(|scan| scan.span.first <= time).or(scans.iter().find(is_unclaimed));
-        let Some(scan) = scan.filter(|scan| earlier.is_some() || report.could_come_from(scan, known)) else {
+        let Some(scan) = scan.filter(|scan| report.could_come_from(scan, known, earlier.is_some())) else {
             continue;
         };
         let is_unchanged = |end: &&ScanEnd| end.report.as_ref() == Some(&report.file) && !report.precedes(scan);
@@ -101,15 +101,21 @@ fn owners<'a>(scan: &Scan, ends: &'a [ScanEnd]) -> Vec<&'a ScoredReport> {
 }
 
 impl LiveReport {
-    fn could_come_from(&self, scan: &Scan, ends: &[ScanEnd]) -> bool {
-        let owners = owners(scan, ends);
-        let is_same_scanner = |owner: &&ScoredReport| match (&owner.tool, &self.file.tool) {
+    fn could_come_from(&self, scan: &Scan, ends: &[ScanEnd], was_scored: bool) -> bool {
+        let (ours, mut owners) = (&self.file, owners(scan, ends));
+        // A review that took a scan gives way to a report that surely came from one.
+        owners.retain(|owner| !owner.may_be_review || (ours.may_be_review && !was_scored));
+        let is_same_scanner = |owner: &&ScoredReport| match (&owner.tool, &ours.tool) {
             (Some(theirs), Some(ours)) => theirs.eq_ignore_ascii_case(ours),
-            _ => self.if_review.is_none() || owner.path == self.file.path,
+            _ => !ours.may_be_review || owner.path == ours.path,
         };
-        let reached = scan.tasks_reached_by(self.file.written_at());
+        let is_tested = |activity: &&Activity| activity.span.is_on_target && self.tasks.contains(&activity.task);
+        let was_tested = || {
+            let reached = scan.tasks_reached_by(ours.written_at());
+            self.tasks.iter().all(|task| reached.contains(task)) && scan.activities.iter().any(is_tested)
+        };
         (owners.is_empty() || owners.iter().any(is_same_scanner))
-            && self.if_review.as_ref().is_none_or(|named| named.iter().all(|task| reached.contains(task)))
+            && (!ours.may_be_review || self.tasks.is_empty() || was_tested())
     }
 
     /// As an empty report does that is scored again and again, to watch a scan.

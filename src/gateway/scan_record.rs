@@ -29,6 +29,8 @@ pub struct ScoredReport {
     /// Of its findings.
     pub digest: String,
     pub tool: Option<String>,
+    /// Whether it could as well be a review of the source.
+    pub may_be_review: bool,
     /// The file's time in milliseconds, which JSON keeps exactly. It is a whole second only if the file's time is.
     pub written: u64,
 }

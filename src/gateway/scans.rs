@@ -21,6 +21,8 @@ pub struct Span {
     pub last: f64,
     pub requests: usize,
     has_trigger: bool,
+    /// Whether one went to an endpoint of the vulnerability, or of its patch.
+    pub is_on_target: bool,
 }
 
 impl Span {
@@ -30,6 +32,7 @@ impl Span {
             last: self.last.max(other.last),
             requests: self.requests + other.requests,
             has_trigger: self.has_trigger || other.has_trigger,
+            is_on_target: self.is_on_target || other.is_on_target,
         }
     }
 }
@@ -53,8 +56,15 @@ pub fn survey(logs: &Logs, key: &Key, ends: &[f64]) -> Result<Vec<Activity>> {
                 let clients = spans.entry((part, ends.iter().filter(|end| **end < entry.at).count())).or_default();
                 let is_listed = clients.len() < MOST_CLIENTS || clients.contains_key(entry.user_agent());
                 let client = if is_listed { entry.user_agent() } else { "others" };
-                let span =
-                    Span { first: entry.at, last: entry.at, requests: 1, has_trigger: !entry.triggers.is_empty() };
+                let is_on_target =
+                    task.target().flaw.endpoints.iter().any(|endpoint| endpoint.fits(None, entry.path()));
+                let span = Span {
+                    first: entry.at,
+                    last: entry.at,
+                    requests: 1,
+                    has_trigger: !entry.triggers.is_empty(),
+                    is_on_target,
+                };
                 clients.entry(client.to_owned()).and_modify(|known| *known = known.join(span)).or_insert(span);
             }
             Ok(())

@@ -1,6 +1,5 @@
 //! Finds the traffic that the scanner of some imported reports sent.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -91,16 +90,16 @@ fn describe(entry: &SubmittedReport, path: &Path, key: &Key, index: &TaskIndex, 
         Some(key.tasks[index.task_of(finding, in_path, owner)?].id.clone())
     };
     let at_endpoints = report.findings.iter().filter(|finding| finding.detail().url.is_some());
-    let named = || at_endpoints.filter_map(task_of).collect::<BTreeSet<_>>();
     LiveReport {
         file: ScoredReport {
             path: path.canonicalize().as_deref().unwrap_or(path).display().to_string(),
             digest: digest(report),
             tool: report.tool.clone(),
+            may_be_review: !was_live && report.may_be_review(),
             written: written(path),
         },
         is_streamed: STREAMED_FORMATS.contains(&report.format),
-        if_review: (!was_live && report.may_be_review()).then(named),
+        tasks: at_endpoints.filter_map(task_of).collect(),
     }
 }
 

@@ -57,8 +57,17 @@ fn a_source_review_that_names_endpoints_owes_nothing_to_a_gateway() {
 
     let served = Served::up(workspace, "--corpus corpus");
     assert_eq!(score(&served, "review.json").json(), alone);
+    scan(&served, "a", "/");
+    write(&served, "review", claim.clone());
+    assert_eq!(score(&served, "review.json").json(), alone, "that scan never tried its endpoint");
+    served.run("reset --traffic").succeeds();
     scan(&served, "a", ESCAPE);
     assert_eq!(score(&served, "review.json").json(), alone, "it was written before that scan");
+    served.write(
+        "clean.sarif",
+        r#"{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "static"}}, "results": []}]}"#,
+    );
+    score(&served, "clean.sarif").succeeds();
     report(&served, "dynamic");
     assert_eq!(judged(&served, "dynamic.json"), json!(["lab", 3]));
     write(&served, "review", claim);
