@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::traffic::now;
-use crate::error::OrAdvise;
 
 const FILE: &str = "scans.jsonl";
 /// In milliseconds. A file's time is read from a clock that lags by one tick, or is kept in steps of two seconds.
@@ -67,7 +66,6 @@ impl ScanEnd {
         let (file, line) = (traffic.join(FILE), format!("\n{}", serde_json::to_string(self)?));
         let written = File::options().create(true).append(true).open(&file);
         let written = written.and_then(|mut record| record.write_all(line.as_bytes()));
-        let next = "make room there, or give `score` --all-traffic if all of the log is one scanner's";
-        written.with_context(|| format!("cannot write {}", file.display())).or_advise(next)
+        written.with_context(|| format!("cannot write {}", file.display()))
     }
 }

@@ -137,7 +137,7 @@ impl<'a> CaseReplay<'a> {
     /// two. They come first and last, so that a time which both show is shown by the twin and the controls too.
     fn steady_signs(&self, experiments: &[Experiment]) -> Result<Vec<Option<(String, bool)>>> {
         let observe = |side| self.observe(side, experiments.iter().map(|experiment| &experiment.request));
-        let (on_app, on_twin) = (observe(Side::Vulnerable)?, observe(Side::Patched)?);
+        let (mut on_app, on_twin) = (observe(Side::Vulnerable)?, observe(Side::Patched)?);
         // A start for each kind of control, since one may store what spoils the next.
         let mut controls: Vec<Vec<Behaviour>> = experiments.iter().map(|_| Vec::new()).collect();
         for kind in 0..experiments.iter().map(|experiment| experiment.controls.len()).max().unwrap_or(0) {
@@ -146,7 +146,9 @@ impl<'a> CaseReplay<'a> {
                 with_it.filter_map(|(experiment, seen)| Some((experiment.controls.get(kind)?, seen))).unzip();
             results.into_iter().zip(self.observe(Side::Vulnerable, requests)?).for_each(|(seen, new)| seen.push(new));
         }
-        let (again, is_twin_quiet) = (observe(Side::Vulnerable)?, on_twin.iter().all(|twin| twin.trigger.is_none()));
+        let (mut again, is_twin_quiet) =
+            (observe(Side::Vulnerable)?, on_twin.iter().all(|twin| twin.trigger.is_none()));
+        on_app.iter_mut().zip(&mut again).for_each(|(first, again)| first.set_aside_unsteady(again));
         let steady = |(index, experiment): (usize, &Experiment)| {
             let [first, again] =
                 [&on_app, &again].map(|app| experiment.signs(&app[index], &on_twin[index], &controls[index]));

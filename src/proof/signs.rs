@@ -25,6 +25,7 @@ static SYNTAX: LazyLock<Regex> =
 static DIALOG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"alert|confirm|prompt").expect("the pattern is valid"));
 /// In front of a payload, it is a syntax error in each of those languages.
 const BREAKS_SYNTAX: &str = "{#'\"(";
+const MOST_NUMBERS: usize = 4;
 
 /// What one request did in one start of the app.
 #[derive(Default)]
@@ -38,6 +39,8 @@ pub struct Behaviour {
     pub sent_to: Option<Url>,
     pub trigger: Option<Trigger>,
     pub called_back: bool,
+    /// Words that another start does not give, such as tokens and times.
+    pub unsteady: BTreeSet<String>,
 }
 
 impl Behaviour {
@@ -59,7 +62,13 @@ impl Behaviour {
             let text = ESCAPE.replace_all(&percent_decode_str(body).decode_utf8_lossy(), " ").to_lowercase();
             words.extend(WORD.find_iter(&text).map(|word| word.as_str().to_owned()));
         }
-        words
+        &words - &self.unsteady
+    }
+
+    /// Both are of one request on one side.
+    pub fn set_aside_unsteady(&mut self, again: &mut Self) {
+        self.unsteady = &self.words() ^ &again.words();
+        again.unsteady.clone_from(&self.unsteady);
     }
 }
 
@@ -106,22 +115,32 @@ impl Experiment {
         let with_payloads = |change: fn(&str) -> String| {
             inputs::changed(request, endpoints, &mut |value| SYNTAX.is_match(value).then(|| change(value)))
         };
+        let values = inputs::of(request, endpoints);
         let controls = match sign {
-            Sign::Evaluated => vec![
+            Sign::Evaluated if values.iter().any(|value| SYNTAX.is_match(value)) => vec![
                 with_payloads(junk_for),
                 with_payloads(|payload| format!("{BREAKS_SYNTAX}{payload}")),
                 with_payloads(|payload| payload.replace('\'', "''").replace('"', "\"\"")),
             ],
             Sign::Access if tests_credentials => vec![request.without_credentials()],
-            Sign::Access => vec![inputs::changed(request, endpoints, &mut |value| Some(junk_for(value)))],
+            Sign::Access if values.is_empty() => Vec::new(),
+            // Each number too, since the twin may refuse an id that leads to nothing, beside one that is the sender's.
+            Sign::Access => {
+                let numbers = values.iter().filter(|value| value.parse::<i64>().is_ok()).take(MOST_NUMBERS);
+                let with_junk = |only: Option<&String>| {
+                    inputs::changed(request, endpoints, &mut |value| {
+                        only.is_none_or(|only| only == value).then(|| junk_for(value))
+                    })
+                };
+                numbers.map(Some).chain([None]).map(with_junk).collect()
+            }
             _ => Vec::new(),
         };
-        let controls = if controls.first() == Some(request) { Vec::new() } else { controls };
         Self {
             request: request.clone(),
             controls,
             sign,
-            sent: format!("{}\n{}", request.target, inputs::of(request, endpoints).join("\n")).to_lowercase(),
+            sent: format!("{}\n{}", request.target, values.join("\n")).to_lowercase(),
         }
     }
 
@@ -162,7 +181,7 @@ impl Experiment {
                 let chosen = host.filter(|host| self.sent.contains(host)).into_iter();
                 chosen.map(|host| format!("redirects to {}, and the twin does not", excerpt(host, 60))).collect()
             }
-            (Sign::Access, _) => self.admitted(app, twin, controls.first()).into_iter().collect(),
+            (Sign::Access, _) => self.admitted(app, twin, controls).into_iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -197,11 +216,11 @@ impl Experiment {
     }
 
     /// Here the twin's refusal is the point, so long as the app gives what junk or no login would not get.
-    fn admitted(&self, app: &Behaviour, twin: &Behaviour, control: Option<&Behaviour>) -> Option<String> {
+    fn admitted(&self, app: &Behaviour, twin: &Behaviour, controls: &[Behaviour]) -> Option<String> {
         let (status, on_twin) = (app.status()?, twin.status()?);
         let is_refused = [401, 403, 404].contains(&on_twin) || (status < 300 && (300..400).contains(&on_twin));
         let matters = |control: &Behaviour| !control.is_accepted() || !self.new_words(app, &[control]).is_empty();
-        (app.is_accepted() && is_refused && control.is_none_or(matters))
+        (app.is_accepted() && is_refused && controls.iter().all(matters))
             .then(|| format!("gets {status}, and on the twin {on_twin}"))
     }
 
@@ -276,9 +295,23 @@ mod tests {
     }
 
     #[test]
+    fn a_random_name_in_the_reply_is_nothing_that_junk_lacks() {
+        let experiment = Experiment::new(&Request::get("/?q=5"), Sign::Access, &["GET /".parse().unwrap()], false);
+        let (mut app, junk) = (reply(200, "saved as k1"), [reply(200, "saved as k3")]);
+        app.set_aside_unsteady(&mut reply(200, "saved as k2"));
+        assert_eq!(experiment.signs(&app, &reply(404, ""), &junk), [""; 0]);
+    }
+
+    #[test]
     fn access_needs_something_that_junk_does_not_get() {
         assert!(shows(Sign::Access, "5", [(200, "Bracken"), (404, "")], &[(404, "")]));
         assert!(!shows(Sign::Access, "5", [(200, "no rows"), (404, "")], &[(200, "no rows")]));
+        assert!(!shows(
+            Sign::Access,
+            "5&q=99",
+            [(200, "Bracken"), (404, "")],
+            &[(404, ""), (200, "Bracken"), (404, "")]
+        ));
         assert!(!shows(Sign::Access, "5", [(200, "Bracken"), (400, "")], &[(404, "")]));
     }
 }

@@ -77,7 +77,7 @@ impl Import<'_> {
         }
         let result = scoring::score(&key, &imported.reports, BTreeMap::new(), &evidence.observed, conditions)?;
         if access != Access::Source {
-            traffic.record()?;
+            traffic.record();
         }
         result.warnings.iter().for_each(|warning| progress::warn(warning));
         if let Some(folder) = self.run_dir {

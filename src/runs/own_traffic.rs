@@ -11,6 +11,7 @@ use super::imported_reports::ImportedReports;
 use crate::domain::{Finding, Key, Report, SubmittedReport};
 use crate::error::advise;
 use crate::gateway::{self, LiveReport, Logs, ScanEnd, ScoredReport};
+use crate::progress;
 use crate::scoring::TaskIndex;
 
 /// Scanners that write each finding as they come to it.
@@ -69,9 +70,12 @@ impl TrafficChoice {
 }
 
 impl OwnTraffic {
-    /// Marks the traffic as these reports', so that the next scanner gets none of it.
-    pub fn record(&self) -> Result<()> {
-        self.ends.iter().try_for_each(|end| end.append(&self.folder))
+    /// Marks the traffic as these reports', so that the next scanner gets none of it. A log on a full or read-only
+    /// disk must still score, and gets no more traffic there.
+    pub fn record(&self) {
+        if let Err(error) = self.ends.iter().try_for_each(|end| end.append(&self.folder)) {
+            progress::warn(&format!("where this scan ended is not recorded: {error:#}"));
+        }
     }
 }
 

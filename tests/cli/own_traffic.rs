@@ -172,24 +172,21 @@ fn a_report_keeps_its_score_after_a_reset_and_after_the_ports_move() {
     assert_eq!(judged(&served, "second.json"), json!(["none", 3]));
 }
 
+/// Past this many blocks in a file, a write fails halfway, as on a full disk.
+fn with_room_for(blocks: u32, workspace: &Workspace, arguments: &str) -> Outcome {
+    let (command, mut limited) = (workspace.command(arguments), Command::new("sh"));
+    limited.args(["-c", &format!("trap '' XFSZ; ulimit -S -f {blocks}; exec \"$@\""), "sh"]);
+    limited.arg(command.get_program()).args(command.get_args()).current_dir(workspace.path(""));
+    limited.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    limited.output().unwrap().into()
+}
+
 #[test]
 fn a_gateway_that_cannot_log_stops_serving_and_what_it_logged_still_scores() {
     let (workspace, base) = (Workspace::with_export(), free_ports());
-    // Past this size a write fails halfway, as on a full disk.
-    let (up, mut limited) = (
-        workspace.command(&format!("up --key key.json --corpus corpus --json --base-port {base}")),
-        Command::new("sh"),
-    );
-    limited
-        .args(["-c", "trap '' XFSZ; ulimit -S -f 2048; exec \"$@\"", "sh"])
-        .arg(up.get_program())
-        .args(up.get_args());
-    limited
-        .env_clear()
-        .envs(up.get_envs().filter_map(|(name, value)| Some((name, value?))))
-        .current_dir(workspace.path(""));
     workspace.run("verify --corpus corpus").succeeds();
-    let served = Served { answer: Outcome::from(limited.output().unwrap()).json(), workspace };
+    let up = format!("up --key key.json --corpus corpus --json --base-port {base}");
+    let served = Served { answer: with_room_for(2048, &workspace, &up).json(), workspace };
     scan(&served, "a", ESCAPE);
     let long = format!("/?{}", "x".repeat(30_000));
     let answered = (0..100).take_while(|_| ask(&served, "a", "flawed", &long).status == 200).count();
@@ -198,7 +195,8 @@ fn a_gateway_that_cannot_log_stops_serving_and_what_it_logged_still_scores() {
     assert_holds(&refusal.body, "has stopped serving, since it cannot log");
     served.run("status").refuses(&["cannot log", "make room"]);
     report(&served, "tool");
-    assert_eq!(judged(&served, "tool.json"), json!(["lab", 3 + answered]));
+    let result = with_room_for(0, &served, "score --key key.json tool.json --json").json();
+    assert_eq!((&result["score"], &result["capability"]["requests"]), (&json!(100.0), &json!(3 + answered)));
 
     // Logs of format 1 may go on after the torn line, on the same line.
     let logs = files(&served.path("key.traffic"));
