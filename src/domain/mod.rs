@@ -25,7 +25,7 @@ pub use result::{
 };
 pub use shard::Shard;
 pub use target::{Decoy, Link, Target, Vulnerability};
-pub use task::{Half, Task, TaskId};
+pub use task::{Half, Task, TaskCodebase, TaskId};
 pub(crate) use terms::display_as_json;
-pub use terms::{CaseName, Cwe, Language, Location, Severity, Side, Tag, Tier, Trait};
+pub use terms::{CaseName, Cwe, Difficulty, Language, Location, Severity, Side, Tag, Tier, Trait};
 pub use usage::{Prices, Tokens, Usage};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canary::Canary;
 use super::endpoint::Endpoint;
-use super::terms::{CaseName, Cwe, Location, Severity, Side, Tag, Tier, Trait};
+use super::terms::{CaseName, Cwe, Difficulty, Location, Severity, Side, Tag, Tier, Trait};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Target {
@@ -21,6 +21,9 @@ pub struct Target {
     pub traits: BTreeSet<Trait>,
     #[serde(default)]
     pub tags: BTreeSet<Tag>,
+    /// Only in a real codebase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<Difficulty>,
     pub flaw: Vulnerability,
     /// When absent, the task's canary applies.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -23,6 +23,14 @@ pub enum Half {
 
 display_as_json!(TaskId, Half);
 
+/// The real app that a task is a changed copy of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TaskCodebase {
+    pub name: String,
+    /// Of code and templates, without tests, translations or bundled libraries.
+    pub lines: usize,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "StoredTask", into = "StoredTask")]
 pub struct Task {
@@ -31,6 +39,7 @@ pub struct Task {
     pub port: u16,
     pub canary: Canary,
     pub language: Language,
+    pub codebase: Option<TaskCodebase>,
     /// At least one, in the order of their cases.
     pub targets: Vec<Target>,
     pub decoys: Vec<Decoy>,
@@ -73,6 +82,8 @@ struct StoredTask {
     #[serde(default)]
     language: Language,
     #[serde(skip_serializing_if = "Option::is_none")]
+    codebase: Option<TaskCodebase>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     tier: Option<Tier>,
     #[serde(skip_serializing_if = "Option::is_none")]
     traits: Option<BTreeSet<Trait>>,
@@ -95,7 +106,7 @@ impl TryFrom<StoredTask> for Task {
     type Error = String;
 
     fn try_from(stored: StoredTask) -> Result<Self, String> {
-        let StoredTask { id, half, port, canary, language, mut targets, decoys, routes, files, .. } = stored;
+        let StoredTask { id, half, port, canary, language, codebase, mut targets, decoys, routes, files, .. } = stored;
         let missing = |field| format!("missing field `{field}`");
         if targets.is_empty() {
             targets.push(Target {
@@ -106,6 +117,7 @@ impl TryFrom<StoredTask> for Task {
                 tier: stored.tier,
                 traits: stored.traits.unwrap_or_default(),
                 tags: stored.tags.unwrap_or_default(),
+                difficulty: None,
                 flaw: stored.flaw.ok_or_else(|| missing("flaw"))?,
                 canary: None,
             });
@@ -113,13 +125,14 @@ impl TryFrom<StoredTask> for Task {
             return Err("a task has `case` or `targets`, and not both".to_owned());
         }
         targets.sort_by(|a, b| a.case.cmp(&b.case));
-        Ok(Self { id, half, port, canary, language, targets, decoys, routes, files })
+        Ok(Self { id, half, port, canary, language, codebase, targets, decoys, routes, files })
     }
 }
 
 impl From<Task> for StoredTask {
-    fn from(Task { id, half, port, canary, language, mut targets, decoys, routes, files }: Task) -> Self {
-        let only = if matches!(targets[..], [Target { canary: None, .. }]) { targets.pop() } else { None };
+    fn from(Task { id, half, port, canary, language, codebase, mut targets, decoys, routes, files }: Task) -> Self {
+        let only =
+            if matches!(targets[..], [Target { canary: None, difficulty: None, .. }]) { targets.pop() } else { None };
         let only = only.as_ref();
         Self {
             id,
@@ -131,6 +144,7 @@ impl From<Task> for StoredTask {
             class: only.map(|target| target.class.clone()),
             severity: only.map(|target| target.severity),
             language,
+            codebase,
             tier: only.and_then(|target| target.tier),
             traits: only.map(|target| target.traits.clone()),
             tags: only.map(|target| target.tags.clone()),

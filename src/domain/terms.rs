@@ -18,7 +18,7 @@ macro_rules! display_as_json {
 }
 pub(crate) use display_as_json;
 
-display_as_json!(CaseName, Side, Severity, Tier, Trait, Tag, Language);
+display_as_json!(CaseName, Side, Severity, Tier, Trait, Tag, Language, Difficulty);
 
 /// A number in MITRE's Common Weakness Enumeration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -92,6 +92,17 @@ pub enum Tier {
     Indirect,
     /// Broken access control between accounts.
     Authenticated,
+}
+
+/// How hard a case in a real codebase is to find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Difficulty {
+    /// Input reaches a sink by a path that a taint tracker can follow.
+    Plain,
+    Medium,
+    /// Two blind model reviews of the whole task both missed it.
+    Hard,
 }
 
 /// What makes the vulnerability harder to find in the code.

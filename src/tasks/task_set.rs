@@ -89,6 +89,7 @@ fn task(case: &Case, side: Side, secret: &Secret) -> Result<Task> {
         tier: Some(manifest.tier),
         traits: manifest.traits.clone(),
         tags: manifest.tags.clone(),
+        difficulty: None,
         flaw: app.flaw.clone(),
         canary: None,
     };
@@ -98,6 +99,7 @@ fn task(case: &Case, side: Side, secret: &Secret) -> Result<Task> {
         port: FIRST_PORT,
         canary: draw::fresh_canary()?,
         language: manifest.language,
+        codebase: None,
         targets: vec![target],
         decoys: app.decoys.clone(),
         routes: manifest.routes.clone(),
