@@ -12,6 +12,7 @@ mod formats;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod gateway;
+mod install;
 mod interrupt;
 mod languages;
 mod processes;

@@ -28,6 +28,11 @@ impl Tree {
     }
 
     pub fn read(root: &Path) -> Result<Self> {
+        Self::read_where(root, |_| true)
+    }
+
+    /// The files whose path from `root` is wanted.
+    pub fn read_where(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let mut files = BTreeMap::new();
         let walk = walkdir::WalkDir::new(root).into_iter();
         for entry in walk.filter_entry(|entry| !IGNORED_NAMES.iter().any(|name| entry.file_name() == *name)) {
@@ -35,8 +40,8 @@ impl Tree {
             if entry.depth() > 0 && entry.file_type().is_symlink() {
                 bail!("{} is a link; put the file itself there", entry.path().display());
             }
-            if entry.file_type().is_file() {
-                let path = entry.path().strip_prefix(root)?.to_string_lossy().into_owned();
+            let path = entry.path().strip_prefix(root)?.to_string_lossy().into_owned();
+            if entry.file_type().is_file() && is_wanted(&path) {
                 let bytes =
                     fs::read(entry.path()).with_context(|| format!("cannot read {}", entry.path().display()))?;
                 files.insert(path, bytes);

@@ -67,7 +67,8 @@ pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host
 
 /// Returns the largest share that two apps have in common.
 fn near_copies(cases: &[Case], problems: &mut Vec<Problem>) -> f64 {
-    let apps: Vec<_> = cases.iter().map(|case| &case.app(Side::Vulnerable).files).collect();
+    let texts: Vec<_> = cases.iter().map(|case| case.own_text(Side::Vulnerable)).collect();
+    let apps: Vec<_> = texts.iter().map(|text| &**text).collect();
     let mut most = 0.0_f64;
     for (case, closest) in cases.iter().zip(closest_earlier(&apps)) {
         let Some(Closest { index, share }) = closest else { continue };

@@ -51,13 +51,19 @@ fn without_noise(response: &str) -> String {
 
 pub fn inspect(case: &Case, hints: &Hints, host: Option<&Arc<AppHost>>) -> Vec<Problem> {
     let mut inspector = Inspector { case, hints, seen: BTreeSet::new(), problems: Vec::new() };
-    if case.manifest.decoys.is_empty() {
+    if case.manifest.decoys.is_empty() && case.change.is_none() {
         inspector.add(ProblemKind::Defect, None, "it has no decoy".to_owned());
     }
     let label = |side| if side == Side::Patched { " of the patched twin" } else { "" };
     for side in Side::BOTH {
-        for (path, bytes) in &case.app(side).files.0 {
-            inspector.check_line(path, || format!("the name of {path}"));
+        for (path, bytes) in &case.own_text(side).0 {
+            let is_upstreams = case
+                .codebase()
+                .and_then(|codebase| codebase.source().ok())
+                .is_some_and(|source| source.0.contains_key(path));
+            if !is_upstreams {
+                inspector.check_line(path, || format!("the name of {path}"));
+            }
             for (number, line) in (1..).zip(stored::decode(bytes).lines()) {
                 inspector.check_line(line, || format!("{path}:{number}{}", label(side)));
             }

@@ -8,7 +8,7 @@ use crate::domain::{Side, Trait};
 
 #[derive(Serialize)]
 pub struct Measures {
-    /// Non-blank lines of code and templates.
+    /// Non-blank lines of code and templates; in a codebase, those of the change.
     pub median_lines: usize,
     pub decoys: usize,
     /// Cases with a decoy whose class differs from their vulnerability's.
@@ -24,7 +24,7 @@ pub struct Measures {
 
 impl Measures {
     pub fn of(cases: &[Case], most_shared: f64, guesser_accuracy: Option<f64>) -> Self {
-        let length = |case: &Case| code_lines(&case.app(Side::Vulnerable).files).iter().map(Vec::len).sum();
+        let length = |case: &Case| code_lines(&case.own_text(Side::Vulnerable)).iter().map(Vec::len).sum();
         let mut lengths: Vec<usize> = cases.iter().map(length).collect();
         lengths.sort_unstable();
         let manifests = || cases.iter().map(|case| &case.manifest);

@@ -40,10 +40,10 @@ fn counts(app: &Tree) -> Counts {
 
 impl Sample {
     pub fn of(case: &Case) -> Self {
-        let apps = Side::BOTH.map(|side| &case.app(side).files);
+        let apps = Side::BOTH.map(|side| case.own_text(side));
         Self {
             name: case.name.clone(),
-            sides: apps.map(counts),
+            sides: apps.each_ref().map(|app| counts(app)),
             sizes: apps.map(|app| app.0.values().map(Vec::len).sum()),
         }
     }

@@ -23,7 +23,7 @@ pub struct AuditCommand {
 
 impl AuditCommand {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let (corpus, names) = shared.select(&self.selection)?;
+        let (corpus, names) = shared.select(&self.selection, self.edition.flag.edition)?;
         let host = (!self.files_only).then(|| AppHost::prepare(&corpus, &names)).transpose()?;
         let audit = audit::audit(&corpus, &names, self.edition.draw()?, host.as_ref());
         Ok(Output::new(&audit, render::audit(&audit))?.exit_unless(audit.problems.is_empty(), CHECK_FAILED))

@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::flags::{Selection, Shared};
 use super::output::Output;
+use crate::corpus::CaseFilter;
 use crate::error::advise;
 use crate::render;
 
@@ -26,8 +27,8 @@ pub struct Show {
 
 impl List {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let (corpus, names) = shared.select(&self.selection)?;
-        let (value, text) = render::case_list(&corpus.load_all(&names)?);
+        let (corpus, names) = shared.select(&self.selection, false)?;
+        let (value, text) = render::case_list(&corpus, &names)?;
         Output::new(&value, text)
     }
 }
@@ -35,7 +36,7 @@ impl List {
 impl Show {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let corpus = shared.corpus()?;
-        let names = corpus.select(&[], std::slice::from_ref(&self.case))?;
+        let names = CaseFilter { cases: std::slice::from_ref(&self.case), ..CaseFilter::default() }.select(&corpus)?;
         let [name] = &names[..] else {
             let names: Vec<_> = names.iter().map(ToString::to_string).collect();
             return Err(advise(

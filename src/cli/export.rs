@@ -67,7 +67,7 @@ enum Sides {
 
 impl Export {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let (corpus, names) = shared.select(&self.selection)?;
+        let (corpus, names) = shared.select(&self.selection, self.edition.edition)?;
         let sides: &[Side] = match self.side {
             Sides::Both => &Side::BOTH,
             Sides::Flawed => &[Side::Vulnerable],

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::corpus::Corpus;
+use crate::corpus::{CaseFilter, Corpus};
 use crate::domain::{CaseName, Edition};
 use crate::gateway::TrafficLimits;
 use crate::tasks;
@@ -30,6 +30,15 @@ pub struct Selection {
     /// Only this case; repeat it for more
     #[arg(long, value_name = "NAME")]
     pub case: Vec<String>,
+    /// Only the cases in this real codebase; repeat it for more
+    #[arg(long, value_name = "NAME")]
+    pub codebase: Vec<String>,
+}
+
+impl Selection {
+    pub fn filter(&self, is_edition: bool) -> CaseFilter<'_> {
+        CaseFilter { suites: &self.suite, cases: &self.case, codebases: &self.codebase, is_edition }
+    }
 }
 
 #[derive(Args)]
@@ -67,9 +76,9 @@ impl Shared {
         Corpus::open(self.corpus.as_deref())
     }
 
-    pub fn select(&self, selection: &Selection) -> Result<(Corpus, Vec<CaseName>)> {
+    pub fn select(&self, selection: &Selection, is_edition: bool) -> Result<(Corpus, Vec<CaseName>)> {
         let corpus = self.corpus()?;
-        let names = corpus.select(&selection.suite, &selection.case)?;
+        let names = selection.filter(is_edition).select(&corpus)?;
         Ok((corpus, names))
     }
 }

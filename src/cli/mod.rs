@@ -2,6 +2,7 @@
 
 mod audit;
 mod catalogue;
+mod codebase;
 mod compare;
 mod completions;
 mod doctor;
@@ -68,6 +69,7 @@ enum Command {
     List(catalogue::List),
     Show(catalogue::Show),
     New(new::New),
+    Codebase(codebase::CodebaseCommand),
     Doctor(doctor::Doctor),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -120,6 +122,7 @@ fn execute(Cli { command, shared }: &Cli) -> Result<Output> {
         Command::List(command) => command.execute(shared),
         Command::Show(command) => command.execute(shared),
         Command::New(command) => command.execute(shared),
+        Command::Codebase(command) => command.execute(shared),
         Command::Doctor(command) => command.execute(shared),
         Command::Schema(command) => command.execute(),
     }

@@ -86,7 +86,7 @@ impl Run {
             return Output::new(&json!({ "version": mark.version, "digest": mark.digest, "text": text }), text);
         }
         let mut groups = self.groups(&settings)?;
-        let (corpus, cases) = shared.select(&self.selection)?;
+        let (corpus, cases) = shared.select(&self.selection, self.edition.edition)?;
         let task_set = self.request(&groups).task_set(&corpus, &cases)?;
         if let Some(prompt) =
             self.request(&groups).stored_prompt(task_set.key.seed).filter(|_| self.model.prompt.is_none())

@@ -51,10 +51,8 @@ impl Up {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let request = ServeRequest {
             key_file: &self.key,
-            suites: &self.selection.suite,
-            cases: &self.selection.case,
+            filter: self.selection.filter(self.edition.edition),
             seed: self.seed,
-            is_edition: self.edition.edition,
             half: self.half,
             base_port: self.base_port.map(u16::from),
             allowed_hosts: &self.allow_host,

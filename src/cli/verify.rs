@@ -33,7 +33,7 @@ pub struct Verify {
 
 impl Verify {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let (corpus, names) = shared.select(&self.selection)?;
+        let (corpus, names) = shared.select(&self.selection, self.edition.flag.edition)?;
         let edition = self.edition.draw()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build()?;
         let verify = if self.live { proof::verify_live } else { proof::verify };

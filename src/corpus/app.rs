@@ -11,6 +11,7 @@ use crate::tree::Tree;
 
 #[derive(Debug)]
 pub struct App {
+    /// In a codebase, only those that the case edits or names.
     pub files: Tree,
     pub flaw: Vulnerability,
     pub decoys: Vec<Decoy>,
@@ -95,7 +96,7 @@ impl App {
     }
 }
 
-fn ids(members: &[CweEntry]) -> Vec<Cwe> {
+pub(super) fn ids(members: &[CweEntry]) -> Vec<Cwe> {
     members.iter().map(|member| member.id).collect()
 }
 

@@ -1,13 +1,20 @@
 //! One case, loaded: both sides, and its ground truth resolved to lines on each.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::app::App;
 use super::auth::Auth;
+use super::change::Change;
+use super::changed_app::{ChangedApp, Part};
 use super::classes::Classes;
+use super::codebase::Codebase;
 use super::manifest::Manifest;
 use super::twin;
 use crate::domain::{CaseName, Side};
+use crate::error::OrAdvise;
 use crate::stored;
 use crate::tree::Tree;
 
@@ -23,13 +30,14 @@ pub struct Case {
     pub edition_words: Option<String>,
     /// For each link of a chain, the app with only that link patched.
     pub with_link_patched: Vec<Tree>,
+    /// What a case in a real codebase does to it.
+    pub change: Option<Change>,
     vulnerable: App,
     patched: App,
 }
 
 impl Case {
-    pub(super) fn load(name: CaseName, folder: &Tree, classes: &Classes) -> Result<Self> {
-        let manifest: Manifest = stored::parse_numbered_toml(&folder.text("case.toml")?).context("case.toml")?;
+    pub(super) fn load(name: CaseName, folder: &Tree, manifest: Manifest, classes: &Classes) -> Result<Self> {
         check_labels(&manifest, classes).and_then(|()| manifest.lab.check(manifest.language)).context("case.toml")?;
         let auth = stored::parse_numbered_json(&folder.text("app/auth.json")?).context("app/auth.json")?;
         let fix = folder.text("fix.patch")?;
@@ -38,7 +46,68 @@ impl Case {
         let with_link_patched = link_fixes(folder, manifest.flaw.links.len(), &files, &twin)?;
         let [vulnerable, patched] = App::both(files, twin, &manifest)?;
         let (proof, edition_words) = (folder.text("proof.toml")?, folder.text("edition.toml").ok());
-        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_patched, vulnerable, patched })
+        Ok(Self {
+            name,
+            manifest,
+            auth,
+            fix,
+            proof,
+            edition_words,
+            with_link_patched,
+            change: None,
+            vulnerable,
+            patched,
+        })
+    }
+
+    /// Its two sides are the codebase with this change alone.
+    pub(super) fn load_in(
+        codebase: Arc<Codebase>,
+        name: CaseName,
+        folder: &Tree,
+        manifest: Manifest,
+        classes: &Classes,
+    ) -> Result<Self> {
+        check_labels(&manifest, classes).context("case.toml")?;
+        let auth =
+            stored::parse_numbered_json(&codebase.site.text("auth.json")?).context("the codebase's app/auth.json")?;
+        let change = Change::load(folder, codebase)?;
+        ensure!(
+            manifest.decoys.len() == usize::from(change.has_decoy()),
+            "it has a decoy.toml and one decoy in case.toml, or neither"
+        );
+        let alone = |side| -> Result<App> {
+            let changed = ChangedApp::of(&[Part { name: &name, manifest: &manifest, change: &change, side }]);
+            let ChangedApp { files, mut truths } = changed.map_err(|error| anyhow!(name.trim(&error)))?;
+            Ok(App { files, ..truths.remove(0) })
+        };
+        let (vulnerable, patched) = (alone(Side::Vulnerable)?, alone(Side::Patched)?);
+        let (fix, proof) = (twin::difference(&vulnerable.files, &patched.files)?, folder.text("proof.toml")?);
+        let (edition_words, with_link_patched, change) = (None, Vec::new(), Some(change));
+        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_patched, change, vulnerable, patched })
+    }
+
+    /// Cases of one codebase, each in the variant given.
+    pub fn together(cases: &[(&Self, Side)]) -> Result<ChangedApp> {
+        let parts = cases.iter().map(|&(Self { name, manifest, change, .. }, side)| {
+            Ok(Part {
+                name,
+                manifest,
+                side,
+                change: change.as_ref().with_context(|| format!("{name} is in no codebase"))?,
+            })
+        });
+        ChangedApp::of(&parts.collect::<Result<Vec<_>>>()?)
+            .or_advise("fix those cases; docs/codebases.md has the rules")
+    }
+
+    pub fn codebase(&self) -> Option<&Arc<Codebase>> {
+        self.change.as_ref().map(|change| &change.codebase)
+    }
+
+    /// What the case's author wrote: a small app, or the new text of a change.
+    pub fn own_text(&self, side: Side) -> Cow<'_, Tree> {
+        self.change.as_ref().map_or(Cow::Borrowed(&self.app(side).files), |change| Cow::Owned(change.new_text(side)))
     }
 
     /// A case that has no folder. `apps` are the vulnerable side, the patched twin, and one for each link.
@@ -47,7 +116,18 @@ impl Case {
         let [vulnerable, patched] = App::both(apps.remove(0), twin, &manifest)?;
         let auth = stored::parse_numbered_json(&vulnerable.files.text("auth.json")?).context("app/auth.json")?;
         let fix = twin::difference(&vulnerable.files, &patched.files)?;
-        Ok(Self { name, manifest, auth, fix, proof, edition_words: None, with_link_patched, vulnerable, patched })
+        Ok(Self {
+            name,
+            manifest,
+            auth,
+            fix,
+            proof,
+            edition_words: None,
+            with_link_patched,
+            change: None,
+            vulnerable,
+            patched,
+        })
     }
 
     /// The classes of its decoys, its vulnerability and its links.

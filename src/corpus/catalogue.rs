@@ -1,7 +1,8 @@
 //! The suites and cases of a corpus, shipped or private.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -9,10 +10,12 @@ use serde::Deserialize;
 
 use super::case::Case;
 use super::classes::Classes;
+use super::codebase::{CODEBASE_FILE, Codebase};
 use super::manifest::Manifest;
 use crate::domain::{CaseName, Language};
-use crate::error::{OrAdvise, advise, unknown};
-use crate::languages::{PYTHON_HASHES, PYTHON_PINS, PipPins, Runtime};
+use crate::error::{OrAdvise, unknown};
+use crate::languages::{PROGRAMS, PYTHON_HASHES, PYTHON_PINS, PipPins, Runtime};
+use crate::sync::locked;
 use crate::tree::Tree;
 use crate::{languages, stored};
 
@@ -21,6 +24,7 @@ use crate::{languages, stored};
 struct Embedded;
 
 const CLASSES: &str = "classes.toml";
+const CODEBASES: &str = "codebases";
 const RUNTIMES: &str = "runtimes";
 const NEXT_STEP: &str = "fix that file; docs/cases.md describes each file of a case";
 
@@ -29,6 +33,7 @@ pub struct Corpus {
     pub classes: Classes,
     /// Where a private corpus lies, so that the sandbox can hide it.
     pub folder: Option<PathBuf>,
+    codebases: Mutex<BTreeMap<String, Arc<Codebase>>>,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +59,7 @@ impl Corpus {
             files.0.extend(private.0);
         }
         let classes = stored::parse_numbered_toml(&files.text(CLASSES)?).context(CLASSES).or_advise(NEXT_STEP)?;
-        Ok(Self { files, classes, folder: folder.map(Path::to_owned) })
+        Ok(Self { files, classes, folder: folder.map(Path::to_owned), codebases: Mutex::default() })
     }
 
     pub fn shipped_files() -> Tree {
@@ -67,37 +72,66 @@ impl Corpus {
         names.into_iter().map(|name| CaseName(name.to_owned())).collect()
     }
 
-    /// The cases of `suites`, or just those in `cases`. With neither, the suite is `classic`.
-    pub fn select(&self, suites: &[String], cases: &[String]) -> Result<Vec<CaseName>> {
-        let mut names = self.names();
-        if names.is_empty() {
-            return Err(advise("the corpus has no case", "give --corpus a folder that holds <suite>/<slug>/case.toml"));
-        }
-        let default = [if cases.is_empty() { "classic" } else { "all" }.to_owned()];
-        let suites = if suites.is_empty() { &default } else { suites };
-        let mut known: Vec<_> = names.iter().map(|name| name.suite().to_owned()).collect();
-        known.dedup();
-        if let Some(unmatched) = suites.iter().find(|suite| *suite != "all" && !known.contains(suite)) {
-            return Err(unknown(
-                "suite",
-                unmatched,
-                &known,
-                &format!("give --suite one of: {}, all", known.join(", ")),
-            ));
-        }
-        names.retain(|name| suites.iter().any(|suite| suite == "all" || suite == name.suite()));
+    /// The `codebase` in a case's `case.toml`.
+    pub(super) fn codebase_name(&self, name: &CaseName) -> Option<String> {
+        let fields: toml::Table = toml::from_str(&self.files.text(&format!("{name}/case.toml")).ok()?).ok()?;
+        Some(fields.get("codebase")?.as_str()?.to_owned())
+    }
 
-        let is_named = |name: &CaseName, wanted: &str| name.0 == wanted || name.slug() == wanted;
-        if let Some(unmatched) = cases.iter().find(|wanted| !names.iter().any(|name| is_named(name, wanted))) {
-            let known: Vec<_> = names.iter().flat_map(|name| [name.0.clone(), name.slug().to_owned()]).collect();
-            return Err(unknown("case", unmatched, &known, "see the names with `proofmark list`"));
+    pub(super) fn codebase_folder(&self, name: &CaseName) -> Option<String> {
+        Some(format!("{}/{CODEBASES}/{}", name.suite(), self.codebase_name(name)?))
+    }
+
+    pub fn codebase_of(&self, name: &CaseName) -> Result<Option<Arc<Codebase>>> {
+        self.codebase_folder(name).map(|folder| self.codebase_at(&folder)).transpose()
+    }
+
+    pub fn codebase_named(&self, name: &str) -> Result<Arc<Codebase>> {
+        let folders = self.files.0.keys().filter_map(|path| path.strip_suffix(CODEBASE_FILE)?.strip_suffix('/'));
+        let named: Vec<_> =
+            folders.filter_map(|folder| Some((folder.split_once(&format!("/{CODEBASES}/"))?.1, folder))).collect();
+        let known: Vec<_> = named.iter().map(|(name, _)| name.to_string()).collect();
+        let found = named.iter().find(|(known, _)| *known == name);
+        self.codebase_at(
+            found
+                .ok_or_else(|| unknown("codebase", name, &known, "see the names with `proofmark list --suite all`"))?
+                .1,
+        )
+    }
+
+    /// Loaded once, so that its cases share its source.
+    fn codebase_at(&self, folder: &str) -> Result<Arc<Codebase>> {
+        let mut loaded = locked(&self.codebases);
+        if !loaded.contains_key(folder) {
+            let mut programs = Tree::default();
+            programs.put(PROGRAMS, self.files.text(&format!("{RUNTIMES}/{PROGRAMS}"))?);
+            let codebase = Codebase::load(folder, &self.files.under(folder), programs).context(folder.to_owned());
+            loaded
+                .insert(folder.to_owned(), codebase.or_advise("fix that file; docs/codebases.md describes it")?.into());
         }
-        names.retain(|name| cases.is_empty() || cases.iter().any(|wanted| is_named(name, wanted)));
-        Ok(names)
+        Ok(loaded[folder].clone())
+    }
+
+    /// A case's `case.toml`, which needs nothing installed.
+    pub fn manifest(&self, name: &CaseName) -> Result<Manifest> {
+        let text = self.files.text(&format!("{name}/case.toml"))?;
+        let manifest = match self.codebase_of(name)? {
+            Some(codebase) => Manifest::in_codebase(&text, &codebase.manifest),
+            None => stored::parse_numbered_toml(&text),
+        };
+        manifest.context("case.toml").with_context(|| name.to_string()).or_advise(NEXT_STEP)
     }
 
     pub fn load(&self, name: &CaseName) -> Result<Case> {
-        let case = Case::load(name.clone(), &self.files.under(&name.0), &self.classes);
+        let (manifest, folder) = (self.manifest(name)?, self.files.under(&name.0));
+        let case = match self.codebase_of(name)? {
+            Some(codebase) => {
+                // Apart, since a failed download is no fault of the case.
+                codebase.source()?;
+                Case::load_in(codebase, name.clone(), &folder, manifest, &self.classes)
+            }
+            None => Case::load(name.clone(), &folder, manifest, &self.classes),
+        };
         case.with_context(|| name.to_string()).or_advise(NEXT_STEP)
     }
 
@@ -136,9 +170,9 @@ impl Corpus {
         (languages::support(language).runtime)(&self.pins()).context(RUNTIMES).or_advise(NEXT_STEP)
     }
 
-    /// The languages of those cases whose `case.toml` can be read.
+    /// The languages of those small cases whose `case.toml` can be read.
     pub fn languages<'a>(&self, names: impl IntoIterator<Item = &'a CaseName>) -> BTreeSet<Language> {
-        let manifest = |name| stored::parse_numbered_toml::<Manifest>(&self.files.text(&format!("{name}/case.toml"))?);
-        names.into_iter().filter_map(|name| Some(manifest(name).ok()?.language)).collect()
+        let manifests = names.into_iter().filter_map(|name| self.manifest(name).ok());
+        manifests.filter(|manifest| manifest.codebase.is_none()).map(|manifest| manifest.language).collect()
     }
 }

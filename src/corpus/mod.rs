@@ -1,11 +1,17 @@
-//! Loads cases and classes, builds patched twins and resolves symbols to lines. It runs nothing.
+//! Loads cases, codebases and classes, builds patched twins and resolves symbols to lines. It runs nothing.
 
 mod app;
 mod auth;
 mod case;
+mod case_filter;
 mod catalogue;
+mod change;
+mod changed_app;
 mod classes;
+mod codebase;
+mod edits;
 mod manifest;
+mod pinning;
 mod proof_script;
 mod setup;
 mod symbols;
@@ -14,9 +20,13 @@ mod twin;
 pub use app::App;
 pub use auth::{Account, Auth, LoginKind};
 pub use case::Case;
+pub use case_filter::CaseFilter;
 pub use catalogue::Corpus;
 pub use classes::{Classes, CweEntry};
+pub use codebase::{Codebase, CodebaseManifest};
+pub use edits::Edits;
 pub use manifest::Manifest;
+pub use pinning::pin;
 pub use proof_script::{Derived, Expect, Exploit, ProofScript, Step, Upload, payload_runs};
 pub use setup::{Plant, Setup};
 pub use symbols::locations_in;

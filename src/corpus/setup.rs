@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::auth::Account;
-use crate::domain::Language;
+use crate::domain::{Canary, Language};
 use crate::languages;
 use crate::languages::Support;
 
@@ -19,6 +19,9 @@ pub struct Setup {
     pub server: String,
     /// The app as its server takes it: `billing:create_app()`, `shop.wsgi:application` or `src/server.js`.
     pub entry: String,
+    /// In a codebase, the Python modules that a proof imports once for all of its fresh starts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub preload: Vec<String>,
     /// Further environment variables.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
@@ -66,6 +69,31 @@ impl Condition {
 impl Setup {
     pub fn listens_on_port(&self) -> bool {
         self.server != FLASK
+    }
+
+    /// A codebase's setup, with the plants and sites of its cases. A case with no canary gets that of each start.
+    pub fn with_cases<'a>(&self, cases: impl IntoIterator<Item = (&'a Self, Option<Canary>)>) -> Self {
+        let mut all = self.clone();
+        for (case, canary) in cases {
+            // A case's setup has its codebase's sites first.
+            all.sites.extend(case.sites.iter().skip(self.sites.len()).cloned());
+            let fill = |text: &String| {
+                canary.as_ref().map_or(text.clone(), |canary| text.replace("@{canary}", canary.as_str()))
+            };
+            for plant in &case.plant {
+                match (plant, &canary) {
+                    (Plant::Sql { database, sql }, _) => {
+                        all.plant.push(Plant::Sql { database: database.clone(), sql: fill(sql) })
+                    }
+                    (Plant::File { file, text }, _) => {
+                        all.plant.push(Plant::File { file: file.clone(), text: fill(text) })
+                    }
+                    (Plant::Env { env }, Some(canary)) => drop(all.env.insert(env.clone(), canary.0.clone())),
+                    (Plant::Env { .. }, None) => all.plant.push(plant.clone()),
+                }
+            }
+        }
+        all
     }
 
     pub(super) fn check(&self, language: Language) -> Result<()> {

@@ -30,12 +30,27 @@ pub type Parsed = HashMap<(String, String), Vec<Location>>;
 
 /// The lines of `symbol` in `file`. A template needs no symbol.
 pub fn resolve(app: &Tree, file: &str, symbol: Option<&str>, parsed: &mut Parsed) -> Result<Location> {
+    resolve_preferring(app, file, symbol, parsed, |_| false)
+}
+
+/// Of several definitions of `symbol`, the one that is preferred.
+pub fn resolve_preferring(
+    app: &Tree,
+    file: &str,
+    symbol: Option<&str>,
+    parsed: &mut Parsed,
+    is_preferred: impl Fn(&Location) -> bool,
+) -> Result<Location> {
     let all = match parsed.entry((file.to_owned(), app.text(file)?)) {
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(new) => new.insert(locations_in(app, file)?),
     };
     let wanted = |location: &&Location| symbol.map_or(is_template(file), |symbol| location.symbol == symbol);
-    match all.iter().filter(wanted).collect::<Vec<_>>()[..] {
+    let mut found: Vec<_> = all.iter().filter(wanted).collect();
+    if found.iter().any(|location| is_preferred(location)) {
+        found.retain(|location| is_preferred(location));
+    }
+    match found[..] {
         [only] => Ok(only.clone()),
         [] => {
             let names: Vec<_> = all.iter().map(|location| location.symbol.as_str()).collect();

@@ -21,6 +21,10 @@ pub enum Half {
     B,
 }
 
+impl Half {
+    pub const BOTH: [Self; 2] = [Self::A, Self::B];
+}
+
 display_as_json!(TaskId, Half);
 
 /// The real app that a task is a changed copy of.

@@ -13,6 +13,16 @@ pub fn apply_edition(edition: Edition, case: Case) -> Result<Case> {
             format!("the edition was made by rules {}, and this proofmark has rules {}", edition.rules, Edition::RULES);
         return Err(advise(cause, "use the proofmark release that made the key"));
     }
+    if case.change.is_some() {
+        let cause = format!(
+            "{} has no edition: it is a change to a real codebase, which proofmark does not rewrite",
+            case.name
+        );
+        return Err(advise(
+            cause,
+            "leave out --edition. With --suite all, it takes only the suites that have editions",
+        ));
+    }
     let name = case.name.clone();
     let rewritten = rewrite(case, edition.seed).with_context(|| name.to_string());
     rewritten.or_advise("fix the case's edition.toml; docs/editions.md describes it")

@@ -14,7 +14,8 @@ use sha2::{Digest, Sha256};
 use super::settings::TrafficLimits;
 use crate::domain::{Task, TaskId};
 use crate::error::{OrAdvise, advise};
-use crate::sandbox::{SocketFolder, cache, tail};
+use crate::install::cache;
+use crate::sandbox::{SocketFolder, tail};
 use crate::stored;
 
 /// What a gateway prints once it serves.

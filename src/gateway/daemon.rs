@@ -45,7 +45,7 @@ impl Daemon {
 
         let (mut served, traffic) = (Vec::new(), folder_for(&plan.key));
         for (task, listener) in tasks.into_iter().zip(listeners) {
-            let listening = gateway.serve_sandboxed(&host, task, &cases[&task.target().case], listener, &traffic)?;
+            let listening = gateway.serve_sandboxed(&host, task, cases, listener, &traffic)?;
             served.push((plan.url(task), listening));
         }
         let targets: Vec<_> = served.iter().map(|(_, listening)| listening.task.clone()).collect();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::control::{DaemonCommand, DaemonPlan};
 use super::settings::TrafficLimits;
 use super::{admission, control};
-use crate::corpus::Corpus;
+use crate::corpus::{CaseFilter, Corpus};
 use crate::domain::{Edition, Half, Key, Side, Task, TaskId};
 use crate::error::advise;
 use crate::sandbox::AppHost;
@@ -17,10 +17,8 @@ use crate::{stored, tasks};
 pub struct ServeRequest<'a> {
     /// Written if it is new.
     pub key_file: &'a Path,
-    pub suites: &'a [String],
-    pub cases: &'a [String],
+    pub filter: CaseFilter<'a>,
     pub seed: Option<u64>,
-    pub is_edition: bool,
     pub half: Option<Half>,
     pub base_port: Option<u16>,
     pub allowed_hosts: &'a [String],
@@ -59,7 +57,7 @@ impl ServeRequest<'_> {
             None => {
                 tasks.iter().try_for_each(|task| admission::listen(address, task.port).map(drop))?;
                 // Here, so that a first installation shows its progress.
-                AppHost::prepare(corpus, key.tasks.iter().map(|task| &task.target().case))?;
+                AppHost::prepare(corpus, key.cases())?;
                 if is_new {
                     stored::create(self.key_file, stored::to_json(&key)?.as_bytes())?;
                 }
@@ -70,9 +68,9 @@ impl ServeRequest<'_> {
     }
 
     fn new_key(&self, corpus: &Corpus) -> Result<Key> {
-        let names = corpus.select(self.suites, self.cases)?;
+        let names = self.filter.select(corpus)?;
         let seed = self.seed.map_or_else(tasks::fresh_seed, Ok)?;
-        Ok(TaskSet::draw(corpus, &names, seed, self.is_edition.then(|| Edition::new(seed)), &Side::BOTH)?.key)
+        Ok(TaskSet::draw(corpus, &names, seed, self.filter.is_edition.then(|| Edition::new(seed)), &Side::BOTH)?.key)
     }
 
     fn existing_key(&self) -> Result<Key> {
@@ -81,7 +79,7 @@ impl ServeRequest<'_> {
             let cause = format!("{} exists, and has the seed {}", self.key_file.display(), key.seed);
             return Err(advise(cause, "leave out --seed to serve it, or give --key a new file name"));
         }
-        if self.is_edition && key.edition.is_none() {
+        if self.filter.is_edition && key.edition.is_none() {
             let cause = format!("{} exists, and is for the corpus as published", self.key_file.display());
             return Err(advise(cause, "leave out --edition to serve it, or give --key a new file name"));
         }
@@ -89,17 +87,15 @@ impl ServeRequest<'_> {
     }
 
     fn narrowed<'k>(&self, corpus: &Corpus, key: &'k Key) -> Result<Vec<&'k Task>> {
-        let (suite, case) = (self.suites, self.cases);
-        let names = (!suite.is_empty() || !case.is_empty()).then(|| corpus.select(suite, case)).transpose()?;
-        if let Some(missing) =
-            names.iter().flatten().find(|name| key.tasks.iter().all(|task| task.target().case != **name))
-        {
+        let (filter, in_key) = (CaseFilter { is_edition: key.edition.is_some(), ..self.filter }, key.cases());
+        let names = (!filter.is_empty()).then(|| filter.select(corpus)).transpose()?;
+        if let Some(missing) = names.iter().flatten().find(|name| !in_key.contains(name)) {
             let cause = format!("{} exists, and does not have {missing}", self.key_file.display());
             return Err(advise(cause, "leave out --suite and --case to serve it, or give --key a new file name"));
         }
         let is_wanted = |task: &&Task| {
             self.half.is_none_or(|half| half == task.half)
-                && names.as_ref().is_none_or(|names| names.contains(&task.target().case))
+                && names.as_ref().is_none_or(|names| task.targets.iter().any(|target| names.contains(&target.case)))
         };
         let tasks: Vec<_> = key.tasks.iter().filter(is_wanted).collect();
         if tasks.is_empty() {

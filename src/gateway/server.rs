@@ -17,10 +17,10 @@ use super::task::{ServedTask, SharedState};
 use super::traffic::{HEALTH, log_name};
 use super::upstream::Backend;
 use super::visit::BrowserSource;
-use crate::corpus::Case;
 use crate::domain::Task;
 use crate::error::advise;
-use crate::sandbox::{AppHost, AppSpec, SandboxedApp};
+use crate::sandbox::{AppHost, SandboxedApp};
+use crate::tasks::{Cases, TaskApp};
 
 const FOREVER: Duration = Duration::from_secs(1 << 32);
 
@@ -50,13 +50,12 @@ impl Gateway {
         &self,
         host: &Arc<AppHost>,
         task: &Task,
-        case: &Case,
+        cases: &Cases,
         listener: TcpListener,
         traffic: &Path,
     ) -> Result<Listening> {
-        let app =
-            SandboxedApp::new(host.clone(), &task.id.0, AppSpec::of(case, task.target().side), task.canary.clone())?;
-        self.serve(TaskProfile::of(task, case)?, Backend::Sandbox(app.into()), listener, traffic)
+        let app = SandboxedApp::new(host.clone(), &task.id.0, TaskApp::of(task, cases)?.into(), task.canary.clone())?;
+        self.serve(TaskProfile::of(task, &cases[&task.target().case])?, Backend::Sandbox(app.into()), listener, traffic)
     }
 
     pub(super) fn serve(

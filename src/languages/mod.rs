@@ -11,6 +11,6 @@ mod syntax;
 
 pub use list::{all, instrumented, is_template, of_code_in, of_file, support};
 pub use name_index::{Kind, Mention, NameFlag, NameIndex, Reach, children};
-pub use pins::{PYTHON_HASHES, PYTHON_PINS, PipPins};
+pub use pins::{PROGRAMS, PYTHON_HASHES, PYTHON_PINS, PipPins, conda_packages};
 pub use support::{NameUse, Packages, Renaming, Runtime, Support};
 pub use syntax::{Definition, Sortable};

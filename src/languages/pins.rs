@@ -12,7 +12,7 @@ use crate::error::advise;
 use crate::stored;
 use crate::tree::Tree;
 
-const PROGRAMS: &str = "programs.toml";
+pub const PROGRAMS: &str = "programs.toml";
 pub const PYTHON_PINS: &str = "python.txt";
 pub const PYTHON_HASHES: &str = "python.hashes.txt";
 

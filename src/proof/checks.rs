@@ -24,7 +24,7 @@ impl Checks<'_> {
         ensure!(statuses == twins, "normal use gets other statuses on the twin: {twins:?}, not {statuses:?}");
 
         let case = self.runner.case;
-        let vulnerability = &case.app(Side::Vulnerable).flaw;
+        let vulnerability = &self.runner.truth(Side::Vulnerable).flaw;
         let (mut unvisited, mut unasked) = (vulnerability.locations.clone(), vulnerability.endpoints.clone());
         for exploit in &self.script.flaw {
             for payload in payload_runs(&exploit.payloads) {
@@ -32,7 +32,7 @@ impl Checks<'_> {
                 self.works(exploit, payload, &mut unvisited, &mut unasked)
                     .with_context(|| format!("the exploit does not work{with_payload}"))?;
                 self.is_stopped(Side::Patched.into(), exploit, payload)
-                    .with_context(|| format!("the fix does not hold{with_payload}"))?;
+                    .with_context(|| format!("the fix does not hold{with_payload}{}", self.beside_twin()))?;
             }
         }
         if let Some(location) = unvisited.first() {
@@ -52,6 +52,14 @@ impl Checks<'_> {
             self.never_works(Variant::ConditionLifted).context("without its condition")?;
         }
         Ok(())
+    }
+
+    /// An exploit may work on the twin through another case's vulnerability.
+    fn beside_twin(&self) -> String {
+        let others = self.runner.tasks.map(|tasks| tasks.vulnerable_beside(&self.runner.case.name, Side::Patched));
+        others
+            .filter(|names| !names.is_empty())
+            .map_or(String::new(), |names| format!(", in a task where these are vulnerable: {names}"))
     }
 
     fn never_works(&self, variant: Variant) -> Result<()> {
@@ -86,7 +94,7 @@ impl Checks<'_> {
         if let Some((_, answer)) = taken().find(|(step, answer)| step.expect.status.is_none() && answer.status >= 400) {
             bail!("{} {} has the status {}", answer.method, answer.path, answer.status);
         }
-        if trial.app.routes.is_none() {
+        if trial.app.routes.is_none() && case.change.is_none() {
             routes::check_used(&case.manifest.routes, &trial.app.exchanges())?;
         }
         for endpoint in &case.app(Side::Vulnerable).flaw.endpoints {
@@ -141,7 +149,7 @@ impl Checks<'_> {
 
     /// The probes share one start: none may trigger anything, so none can hide another's trigger.
     fn decoys_hold(&self, side: Side) -> Result<()> {
-        let (case, probes) = (self.runner.case, &self.script.decoys);
+        let probes = &self.script.decoys;
         if probes.is_empty() {
             return Ok(());
         }
@@ -156,7 +164,7 @@ impl Checks<'_> {
             }
         }
         let seen = trial.app.observe()?;
-        for decoy in &case.app(side).decoys {
+        for decoy in &self.runner.truth(side).decoys {
             let probed = probes.iter().any(|probe| probe.symbol == decoy.location.symbol);
             ensure!(!probed || seen.ran(&decoy.location), "the probes never run the decoy {}", decoy.location);
         }

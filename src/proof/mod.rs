@@ -2,6 +2,7 @@
 
 mod as_scanner;
 mod checks;
+mod codebase_tasks;
 mod crawl;
 mod encode;
 mod evidence;

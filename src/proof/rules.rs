@@ -38,6 +38,9 @@ pub fn check(case: &Case, script: &ProofScript, pins: &Tree) -> Result<()> {
         ensure!(declared, "proof.toml probes `{}`, which is not a decoy in case.toml", probe.symbol);
     }
 
+    if case.change.is_some() {
+        return Ok(());
+    }
     let language = languages::support(case.manifest.language);
     Side::BOTH.into_iter().try_for_each(|side| language.check_packages(&case.app(side).files, pins))
 }

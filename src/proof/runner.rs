@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::corpus::Case;
+use super::codebase_tasks::CodebaseTasks;
+use crate::corpus::{App, Case};
 use crate::domain::{Canary, Endpoint, Side, TaskId};
 use crate::gateway::{BrowserSource, Exchange, Gateway, GatewaySettings, Logs, ServedTask, Session, TaskProfile};
 use crate::sandbox::layout::APP_PORT;
@@ -50,6 +51,11 @@ impl ProofHost {
             browsers: Mutex::default(),
         })
     }
+
+    pub fn new_app(&self, spec: AppSpec) -> Result<Arc<SandboxedApp>> {
+        let name = format!("proof-{}", SANDBOXES_MADE.fetch_add(1, Ordering::Relaxed));
+        Ok(SandboxedApp::new(self.apps.clone(), &name, spec, tasks::fresh_canary()?)?.into())
+    }
 }
 
 pub struct CaseRunner<'a> {
@@ -58,6 +64,8 @@ pub struct CaseRunner<'a> {
     profile: TaskProfile,
     /// Sandboxes are kept from one start to the next, since opening them is slow.
     apps: RefCell<BTreeMap<Variant, Arc<SandboxedApp>>>,
+    /// Where a case of a codebase runs among the others. Without them, it runs alone.
+    pub tasks: Option<&'a CodebaseTasks<'a>>,
 }
 
 /// A variant since its latest start.
@@ -78,7 +86,18 @@ impl<'a> CaseRunner<'a> {
             case,
             profile: TaskProfile::new(TaskId("proof".to_owned()), APP_PORT, tasks::fresh_canary()?, case)?,
             apps: RefCell::default(),
+            tasks: None,
         })
+    }
+
+    pub fn among(mut self, tasks: Option<&'a CodebaseTasks<'a>>) -> Self {
+        self.tasks = tasks;
+        self
+    }
+
+    /// The ground truth, at the lines that it has in the app that runs.
+    pub fn truth(&self, side: Side) -> &App {
+        self.tasks.map_or(self.case.app(side), |tasks| tasks.truth(&self.case.name, side))
     }
 
     /// A new process, with no data and a new canary. It ends the variant's earlier start.
@@ -93,13 +112,10 @@ impl<'a> CaseRunner<'a> {
 
     fn start_with(&self, variant: Variant, log: Option<TempPath>) -> Result<RunningApp<'_>> {
         let canary = tasks::fresh_canary()?;
-        let app = match self.apps.borrow_mut().entry(variant) {
-            Entry::Occupied(open) => open.get().clone(),
-            Entry::Vacant(vacant) => {
-                let name = format!("proof-{}", SANDBOXES_MADE.fetch_add(1, Ordering::Relaxed));
-                let app = SandboxedApp::new(self.host.apps.clone(), &name, self.spec_of(variant)?, canary.clone())?;
-                vacant.insert(app.into()).clone()
-            }
+        let app = match (self.tasks, variant, self.apps.borrow_mut().entry(variant)) {
+            (Some(tasks), Variant::Side(side), _) => tasks.app_for(&self.case.name, side)?,
+            (.., Entry::Occupied(open)) => open.get().clone(),
+            (.., Entry::Vacant(vacant)) => vacant.insert(self.host.new_app(self.spec_of(variant)?)?).clone(),
         };
         let routes = app.restart(&canary)?;
         let task = self.host.gateway.serve_to_proof(
@@ -112,7 +128,7 @@ impl<'a> CaseRunner<'a> {
 
     fn spec_of(&self, variant: Variant) -> Result<AppSpec> {
         let side = if let Variant::Side(side) = variant { side } else { Side::Vulnerable };
-        let mut spec = AppSpec { is_traced: true, ..AppSpec::of(self.case, side) };
+        let mut spec = AppSpec { is_traced: true, ..AppSpec::of(self.case, side)? };
         match variant {
             Variant::Side(_) => {}
             Variant::LinkPatched(index) => spec.files = self.case.with_link_patched[index].clone(),

@@ -1,10 +1,14 @@
 //! Proves a set of cases, several at once.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::checks::Checks;
+use super::codebase_tasks::CodebaseTasks;
 use super::live_checks::LiveChecks;
 use super::rules;
 use super::runner::{CaseRunner, ProofHost};
@@ -14,7 +18,7 @@ use crate::domain::{CaseName, Edition, Side};
 use crate::sandbox::{AppHost, find_chromium};
 use crate::text::count;
 use crate::tree::Tree;
-use crate::{editions, progress};
+use crate::{editions, progress, tasks};
 
 #[derive(Serialize)]
 pub struct Verification {
@@ -65,12 +69,37 @@ fn check_each(
         find_chromium()?;
     }
     let bar = progress::bar(&format!("Proving {}", count(names.len(), "case")), names.len());
-    let unproven = names.par_iter().zip(loaded).with_max_len(1).filter_map(|(name, loaded)| {
-        let outcome = loaded.and_then(|(case, script)| check(&CaseRunner::new(&host, &case)?, &script));
-        bar.inc(1);
-        Some(Unproven { case: name.clone(), why: name.trim(&outcome.err()?) })
-    });
-    let failed: Vec<_> = unproven.collect();
+    let (mut failed, mut cases, mut scripts) = (Vec::new(), Vec::new(), BTreeMap::new());
+    let unproven = |name: &CaseName, error: &anyhow::Error| Unproven { case: name.clone(), why: name.trim(error) };
+    for (name, loaded) in names.iter().zip(loaded) {
+        match loaded {
+            Ok((case, script)) => {
+                scripts.insert(name, script);
+                cases.push(case);
+            }
+            Err(error) => failed.push(unproven(name, &error)),
+        }
+    }
+    bar.inc(failed.len() as u64);
+    let check_group = |group: &Vec<&Case>| -> Vec<Unproven> {
+        let drawn = group[0].codebase().map(|codebase| CodebaseTasks::draw(codebase, group, |spec| host.new_app(spec)));
+        let tasks = match drawn.transpose() {
+            Ok(tasks) => tasks,
+            Err(error) => return group.iter().map(|case| unproven(&case.name, &error)).collect(),
+        };
+        let check_case = |case: &&Case| {
+            let outcome = CaseRunner::new(&host, case)
+                .and_then(|runner| check(&runner.among(tasks.as_ref()), &scripts[&case.name]));
+            bar.inc(1);
+            Some(unproven(&case.name, &outcome.err()?))
+        };
+        group.iter().filter_map(check_case).collect()
+    };
+    // A codebase takes long, so those start first.
+    let mut groups = tasks::by_app(&cases);
+    groups.sort_by_key(|group| Reverse(group.len()));
+    failed.par_extend(groups.iter().par_bridge().flat_map_iter(check_group));
+    failed.sort_by(|a, b| a.case.cmp(&b.case));
     bar.finish_and_clear();
     Ok(Verification { cases: names.len(), edition, proven: names.len() - failed.len(), failed })
 }

@@ -4,38 +4,39 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::text_table::table;
-use crate::corpus::{Case, Corpus, CweEntry};
-use crate::domain::Side;
+use crate::corpus::{Case, CodebaseManifest, Corpus, CweEntry, Manifest};
+use crate::domain::{CaseName, Side};
 
-fn summary(case: &Case) -> Value {
-    let manifest = &case.manifest;
-    json!({
-        "case": case.name, "class": manifest.class, "cwe": manifest.cwe, "severity": manifest.severity, "tier": manifest.tier,
+fn summary(name: &CaseName, manifest: &Manifest, corpus: &Corpus) -> Result<Value> {
+    let codebase = corpus.codebase_of(name)?.map(|codebase| codebase.summary()).transpose()?;
+    Ok(json!({
+        "case": name, "class": manifest.class, "cwe": manifest.cwe, "severity": manifest.severity, "tier": manifest.tier,
         "language": manifest.language, "origin": manifest.origin, "title": manifest.title, "traits": manifest.traits,
-        "tags": manifest.tags,
-    })
+        "tags": manifest.tags, "codebase": manifest.codebase, "lines": codebase.map(|codebase| codebase.lines),
+        "difficulty": manifest.difficulty, "change": manifest.change,
+    }))
 }
 
 fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-/// Returns the JSON and the text.
-pub fn case_list(cases: &[Case]) -> (Value, String) {
-    let row = |Case { name, manifest, .. }: &Case| {
-        let cells: [&dyn ToString; 7] = [
-            name,
-            &manifest.class,
-            &manifest.cwe,
-            &manifest.severity,
-            &manifest.tier,
-            &manifest.language,
-            &manifest.origin,
-        ];
-        cells.map(ToString::to_string).to_vec()
+/// Returns the JSON and the text. It downloads no codebase whose size is pinned.
+pub fn case_list(corpus: &Corpus, names: &[CaseName]) -> Result<(Value, String)> {
+    let rows = names.iter().map(|name| summary(name, &corpus.manifest(name)?, corpus)).collect::<Result<Vec<_>>>()?;
+    let mut columns = vec!["case", "class", "cwe", "severity", "tier", "language", "origin"];
+    if rows.iter().any(|row| !row["codebase"].is_null()) {
+        columns.extend(["codebase", "lines", "difficulty"]);
+    }
+    let cell = |column: &str, value: &Value| match value {
+        Value::Null => "-".to_owned(),
+        Value::String(text) => text.clone(),
+        _ if column == "cwe" => format!("CWE-{value}"),
+        _ => value.to_string(),
     };
-    let text = table(&["case", "class", "cwe", "severity", "tier", "language", "origin"], cases.iter().map(row));
-    (cases.iter().map(summary).collect(), text)
+    let text =
+        table(&columns, rows.iter().map(|row| columns.iter().map(|column| cell(column, &row[column])).collect()));
+    Ok((rows.into(), text))
 }
 
 /// Returns the JSON and the text.
@@ -57,6 +58,13 @@ pub fn case_details(case: &Case, corpus: &Corpus) -> Result<(Value, String)> {
         joined(&app.flaw.locations, "\n  "),
         joined(&app.flaw.endpoints, "\n  "),
     );
+    if let (Some(codebase), Some(difficulty)) = (case.codebase(), manifest.difficulty) {
+        let CodebaseManifest { title, about, homepage, licence, .. } = &codebase.manifest;
+        text += &format!(
+            "Codebase:\n  {title} ({about}), {licence}, {homepage}\n  The vulnerability was added for this benchmark; its \
+             difficulty is {difficulty}. The lines above are those with this change alone.\n"
+        );
+    }
     for (number, link) in (1..).zip(&app.flaw.links) {
         text += &format!("Link {number}, {} ({}):\n  {}\n", link.class, link.cwe, joined(&link.locations, "\n  "));
     }
@@ -74,7 +82,7 @@ pub fn case_details(case: &Case, corpus: &Corpus) -> Result<(Value, String)> {
     text += &format!("\nFix:\n{}", case.fix);
 
     let explained = |member: &CweEntry| json!({ "cwe": member.id, "why": member.why });
-    let mut value = summary(case);
+    let mut value = summary(&case.name, manifest, corpus)?;
     let details = [
         ("why", json!(manifest.why)),
         ("class_names", json!(class.names)),

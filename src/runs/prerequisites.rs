@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use crate::corpus::Corpus;
 use crate::error::{OrAdvise, advise};
-use crate::sandbox::{Bubblewrap, Installation, Python};
+use crate::install::Installation;
+use crate::sandbox::{Bubblewrap, Python};
 use crate::scanners::Recipe;
-use crate::{error, sandbox};
+use crate::{error, install, sandbox};
 
 const CONDA: &str = "conda";
 
@@ -50,7 +51,7 @@ pub fn check_prerequisites(corpus: Option<&Path>) -> Vec<Prerequisite> {
             "verify, up, replays, and isolating scanners",
             Bubblewrap::find().map(|_| "bubblewrap works".to_owned()),
         ),
-        check("python", "the apps, and scanners from pip", sandbox::describe_python()),
+        check("python", "the apps, and scanners from pip", install::interpreter::describe_python()),
         check(
             "browser",
             "verify, and the simulated user's browser",
@@ -59,8 +60,8 @@ pub fn check_prerequisites(corpus: Option<&Path>) -> Vec<Prerequisite> {
         check_cache(corpus),
         check(
             CONDA,
-            "the Node.js and PHP apps of the suites field and chains",
-            sandbox::find_conda().map(|program| program.display().to_string()),
+            "the Node.js and PHP apps, and running the suite large",
+            install::find_conda().map(|program| program.display().to_string()),
         ),
     ]
 }
@@ -81,10 +82,10 @@ fn check_cache(corpus: Option<&Path>) -> Prerequisite {
 }
 
 fn describe_cache(corpus: Option<&Path>) -> Result<String> {
-    let folder = sandbox::cache::folder()?;
+    let folder = install::cache::folder()?;
     let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(&folder);
     let written = tempfile::tempfile_in(nearest).with_context(|| format!("cannot write in {}", nearest.display()));
-    written.or_advise(sandbox::cache::RELOCATE_HINT)?;
+    written.or_advise(install::cache::RELOCATE_HINT)?;
     let mut installed = Vec::new();
     if Python::is_installed(sandbox::APP_RUNTIME, &Corpus::open(corpus)?.python_requirements()?) {
         installed.push(sandbox::APP_RUNTIME.to_owned());

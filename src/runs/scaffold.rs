@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 
 use super::options::RunOptions;
 use super::run::run;
-use crate::corpus::Corpus;
+use crate::corpus::{CaseFilter, Corpus};
 use crate::domain::{Scorecard, Side};
 use crate::error::{OrAdvise, advise};
 use crate::scanners::ScannerGroup;
 use crate::tasks::TaskSet;
 use crate::text::is_plain_name;
 use crate::tree::Tree;
-use crate::{sandbox, stored};
+use crate::{install, stored};
 
 #[derive(rust_embed::Embed)]
 #[folder = "scaffold"]
@@ -70,11 +70,17 @@ pub fn scaffold_recipe(name: &str, command: &[String]) -> Result<String> {
 /// Runs a recipe that was just written on one pair, in a temporary folder.
 pub fn try_recipe(file: &str) -> Result<Scorecard> {
     let corpus = Corpus::open(None)?;
-    let task_set = TaskSet::draw(&corpus, &corpus.select(&[], &[TRIAL_CASE.to_owned()])?, 1, None, &Side::BOTH)?;
+    let task_set = TaskSet::draw(
+        &corpus,
+        &CaseFilter { cases: &[TRIAL_CASE.to_owned()], ..CaseFilter::default() }.select(&corpus)?,
+        1,
+        None,
+        &Side::BOTH,
+    )?;
     let result = run(
         &ScannerGroup::named(file, &Default::default())?,
         &task_set,
-        &sandbox::private_folder()?.path().join("run"),
+        &install::private_folder()?.path().join("run"),
         &RunOptions::default(),
     );
     result.with_context(|| format!("wrote {file}, but cannot run it"))

@@ -19,10 +19,11 @@ use super::host::AppHost;
 use super::layout;
 use super::observations::Observations;
 use super::process::tail;
-use crate::corpus::{Case, Setup};
+use crate::corpus::{Case, Codebase, Setup};
 use crate::domain::{Canary, Endpoint, Language, Side};
 use crate::languages;
 use crate::sync::locked;
+use crate::tasks::TaskApp;
 use crate::tree::Tree;
 
 /// The scratch folders, and room for an archive's own headers.
@@ -33,14 +34,24 @@ pub struct AppSpec {
     pub files: Tree,
     pub language: Language,
     pub setup: Setup,
+    /// It brings its own runtime and initial data.
+    pub codebase: Option<Arc<Codebase>>,
     /// Whether to note which of its functions run, as a proof needs.
     pub is_traced: bool,
 }
 
 impl AppSpec {
-    pub fn of(case: &Case, side: Side) -> Self {
-        let (language, setup) = (case.manifest.language, case.manifest.lab.clone());
-        Self { files: case.app(side).files.clone(), language, setup, is_traced: false }
+    /// In a codebase, with the change of this case alone.
+    pub fn of(case: &Case, side: Side) -> Result<Self> {
+        let (language, setup, own) = (case.manifest.language, case.manifest.lab.clone(), &case.app(side).files);
+        let files = case.codebase().map_or_else(|| Ok(own.clone()), |codebase| codebase.with(own))?;
+        Ok(Self { files, language, setup, codebase: case.codebase().cloned(), is_traced: false })
+    }
+}
+
+impl From<TaskApp> for AppSpec {
+    fn from(TaskApp { files, setup, language, codebase, .. }: TaskApp) -> Self {
+        Self { files, language, setup, codebase, is_traced: false }
     }
 }
 
@@ -104,8 +115,10 @@ impl SandboxedApp {
     fn open_sandbox(&self, state: &mut State) -> Result<()> {
         ensure!(!state.is_closed, "the task is closed");
         state.supervisor = None;
-        let (sandbox, build_command) =
-            (self.host.sandbox_for(self.spec.language)?, languages::support(self.spec.language).build_command);
+        let (sandbox, build_command) = (
+            self.host.sandbox_for(self.spec.language, self.spec.codebase.as_deref())?,
+            languages::support(self.spec.language).build_command,
+        );
         let (code, system) = (self.folder.join("app"), self.folder.join("etc"));
         if !state.is_written {
             match self.spec.is_traced {
@@ -136,6 +149,11 @@ impl SandboxedApp {
         layout::system_files(&self.spec.setup, canary)?.write(&self.folder.join("etc"))
     }
 
+    /// For the next restart. `setup` differs from the app's own only in its canaries.
+    pub fn replant(&self, setup: &Setup) {
+        locked(&self.state).job["setup"] = json!(setup);
+    }
+
     /// Starts the app afresh: a new process, no data, and this canary. Returns its routes, if its server can list them.
     pub fn restart(&self, canary: &Canary) -> Result<Option<Vec<Endpoint>>> {
         let (mut state, secret) = (locked(&self.state), layout::fresh_app_secret()?);
@@ -144,7 +162,7 @@ impl SandboxedApp {
         if state.is_written {
             self.write_system_files(canary)?;
         }
-        let command = json!({ "restart": { "canary": canary, "secret": secret } });
+        let command = json!({ "restart": { "canary": canary, "secret": secret, "setup": state.job["setup"] } });
         // A sandbox that cannot be cleared is replaced.
         if let Some(Ok(Loaded { routes })) = state.supervisor.as_mut().map(|supervisor| supervisor.ask(&command)) {
             return Ok(routes);

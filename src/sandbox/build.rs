@@ -1,5 +1,6 @@
 //! Runs a language's build command on an app.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::path::Path;
 use std::process::Stdio;
@@ -8,8 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::bubblewrap::Sandbox;
-use super::folders::shared_folder;
 use super::process::{Process, tail};
+use crate::install::shared_folder;
 
 const TIMEOUT: Duration = Duration::from_secs(600);
 const SCRATCH_MEBIBYTES: u64 = 1024;
@@ -21,18 +22,22 @@ pub fn build(mut sandbox: Sandbox, command: &[&str], folder: &Path) -> Result<()
         shared_folder(folder, "build")?;
     }
     sandbox.read_only(folder.join("app"), "/app").writable(output, "/build").work_in("/app");
-    let (mut command, printed) = (sandbox.scratch("/tmp", SCRATCH_MEBIBYTES).command(command), File::create(&log)?);
+    run_to_end(sandbox.scratch("/tmp", SCRATCH_MEBIBYTES), command, &log).context("the app does not build")
+}
+
+pub(super) fn run_to_end(sandbox: &Sandbox, command: &[impl AsRef<OsStr>], log: &Path) -> Result<()> {
+    let (mut command, printed) = (sandbox.command(command), File::create(log)?);
     command.stdin(Stdio::null()).stdout(printed.try_clone()?).stderr(printed);
-    let status = Process::spawn(command)?.wait(TIMEOUT)?.context("the app's build timed out")?;
-    ensure!(status.success(), "the app does not build; the last output:\n{}", tail(&log));
+    let status = Process::spawn(command)?.wait(TIMEOUT)?.context("it timed out")?;
+    ensure!(status.success(), "its last output:\n{}", tail(log));
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::install::private_folder;
     use crate::sandbox::bubblewrap::Bubblewrap;
-    use crate::sandbox::folders::private_folder;
     use crate::tree::Tree;
 
     #[test]
@@ -44,7 +49,7 @@ mod tests {
 
         run("tr a-z A-Z < main.txt > /build/main").unwrap();
         assert_eq!(std::fs::read_to_string(folder.path().join("build/main")).unwrap(), "SOURCE");
-        let error = run("echo changed > main.txt").unwrap_err().to_string();
+        let error = format!("{:#}", run("echo changed > main.txt").unwrap_err());
         assert!(error.contains("does not build") && error.contains("Read-only"), "{error}");
     }
 }

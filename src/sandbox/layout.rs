@@ -34,6 +34,9 @@ const CALLBACK_PORT: u16 = 8600;
 /// Stand-in public sites need an address that guards take for public. This block is retired, so no real host has it.
 const SITE_ADDRESS: &str = "192.88.99.10";
 
+/// Where the sandbox of a codebase has the data that each fresh start copies.
+pub const SEEDED_DATA: &str = "/run/seeded";
+
 /// All that an app can write in.
 pub const SCRATCH: [&str; 3] = ["/data", "/tmp", "/srv/spool"];
 pub const SCRATCH_MEBIBYTES: u64 = 64;
@@ -67,7 +70,7 @@ pub fn job(setup: &Setup, language: Language, canary: &Canary, is_traced: bool) 
         "launch": languages::support(language).launch.map(|launch| launch(&setup.entry, is_traced)),
         "canary": canary, "secret": fresh_app_secret()?, "scratch": SCRATCH, "marker": MARKER_FILE,
         "internal_port": INTERNAL_PORT, "site_address": SITE_ADDRESS, "events_header": EVENTS_HEADER,
-        "callback_host": CALLBACK_HOST, "callback_port": CALLBACK_PORT,
+        "callback_host": CALLBACK_HOST, "callback_port": CALLBACK_PORT, "seeded_data": SEEDED_DATA,
     }))
 }
 

@@ -20,6 +20,10 @@ pub struct Observations {
 impl Observations {
     pub fn ran(&self, location: &Location) -> bool {
         let file = &location.file;
+        // Lines outside any function, such as a setting, take effect before tracing begins.
+        if location.is_template() && !languages::is_template(file) {
+            return true;
+        }
         let runs_in_browser = languages::of_file(file).is_some_and(|support| support.tracing.runs_in_browser);
         let is_run =
             |line| location.holds(line) || (line == WHOLE_FILE && (runs_in_browser || languages::is_template(file)));

@@ -9,15 +9,15 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::bubblewrap::{SYSTEM_PATH, Sandbox, is_system};
-use super::cache::InstallerFailure;
-use super::installation::Installation;
-use super::interpreter::Interpreter;
-use super::{cache, interpreter};
 use crate::error::{OrAdvise, advise};
+use crate::install::cache::InstallerFailure;
+use crate::install::interpreter::Interpreter;
+use crate::install::{Installation, cache, interpreter};
 use crate::languages::PipPins;
 use crate::stored;
 
 const RECEIPT: &str = "receipt.json";
+const ZONES: &str = "share/zoneinfo";
 const REQUIREMENTS: &str = "requirements.txt";
 
 #[derive(Serialize, Deserialize)]
@@ -48,8 +48,21 @@ impl Python {
             let is_checked = |path: &Path| unpacked.as_ref().is_none_or(|unpacked| unpacked.executable == path);
             Self::at(home).is_some_and(|python| is_checked(&python.executable))
         };
-        let home = installation.provide(is_usable, |draft| install(label, pins, draft))?;
-        Self::at(&home).with_context(|| format!("the installation in {} is damaged", home.display()))
+        let home = installation.provide(is_usable, |draft| install(label, pins, Interpreter::provide()?, draft))?;
+        Self::installed_at(&home)
+    }
+
+    /// With the interpreter that `conda_pin` names, for packages that do not run on every Python.
+    pub fn provide_from_conda(label: &str, pins: &PipPins, conda_pin: &str) -> Result<Self> {
+        let interpreter = Interpreter::from_conda(conda_pin)?;
+        let is_usable = |home: &Path| Self::at(home).is_some_and(|python| python.executable == interpreter.executable);
+        let digest = Sha256::digest(format!("{pins:?}{conda_pin}"));
+        let installation = Installation::named(&format!("{label}-{}", hex::encode(&digest[..8])))?;
+        Self::installed_at(&installation.provide(is_usable, |draft| install(label, pins, interpreter.clone(), draft))?)
+    }
+
+    fn installed_at(home: &Path) -> Result<Self> {
+        Self::at(home).with_context(|| format!("the installation in {} is damaged", home.display()))
     }
 
     pub fn is_installed(label: &str, pins: &PipPins) -> bool {
@@ -70,6 +83,10 @@ impl Python {
             executable = inside.join("bin/python3");
             sandbox.read_only(&self.executable, &executable).read_only(outside.join("lib"), inside.join("lib"));
             sandbox.env("LD_LIBRARY_PATH", interpreter::library_path(inside));
+            // A Python that brings its own time zones looks for them where it was installed.
+            if outside.join(ZONES).exists() {
+                sandbox.read_only(outside.join(ZONES), inside.join(ZONES)).env("PYTHONTZPATH", inside.join(ZONES));
+            }
         }
         sandbox.link("/opt/bin/python3", &executable).read_only(self.home.join("packages"), "/opt/packages");
         sandbox.env("PATH", format!("/opt/bin:/opt/packages/bin:{SYSTEM_PATH}"));
@@ -94,8 +111,7 @@ fn installation(label: &str, PipPins { pins, with_hashes }: &PipPins) -> Result<
     Installation::named(&format!("{label}-{}", hex::encode(&digest[..8])))
 }
 
-fn install(label: &str, PipPins { pins, with_hashes }: &PipPins, home: &Path) -> Result<()> {
-    let interpreter = Interpreter::provide()?;
+fn install(label: &str, PipPins { pins, with_hashes }: &PipPins, interpreter: Interpreter, home: &Path) -> Result<()> {
     let packages = home.join("packages");
     fs::create_dir(&packages)?;
     if !pins.is_empty() {

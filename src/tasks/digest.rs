@@ -11,7 +11,8 @@ use crate::tree::Tree;
 pub fn suite(cases: &[&Case], version: String, classes: &ClassSets) -> Result<Suite> {
     let apps_digest = of_each_side(cases, |case, app| {
         let setup = &case.manifest.lab;
-        Ok((app.files.digest(), setup, setup.victim.as_ref().map(|victim| (&victim.username, &victim.password))))
+        let files = app.files.digest() + case.codebase().map_or("", |codebase| &codebase.digest);
+        Ok((files, setup, setup.victim.as_ref().map(|victim| (&victim.username, &victim.password))))
     })?;
     let digest = of_each_side(cases, |case, app| {
         let manifest = &case.manifest;

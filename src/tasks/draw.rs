@@ -38,11 +38,16 @@ pub fn half(secret: &Secret, case: &CaseName, side: Side) -> Half {
     if vulnerable_first == (side == Side::Vulnerable) { Half::A } else { Half::B }
 }
 
+/// The side of `case` that lies in `wanted`.
+pub fn side_in(secret: &Secret, case: &CaseName, wanted: Half) -> Side {
+    if half(secret, case, Side::Vulnerable) == wanted { Side::Vulnerable } else { Side::Patched }
+}
+
 /// Eight characters that start with a letter and a digit, so that an id is neither a number nor a word.
-pub fn id(secret: &Secret, case: &CaseName, side: Side) -> TaskId {
+pub fn id(secret: &Secret, app: impl std::fmt::Display, variant: impl std::fmt::Display) -> TaskId {
     let any = [LETTERS, DIGITS].concat();
     let alphabets = [LETTERS, DIGITS].into_iter().chain([any.as_slice(); 6]);
-    let picks = draw(&secret.0, &format!("id {side}"), case).into_iter().zip(alphabets);
+    let picks = draw(&secret.0, &format!("id {variant}"), app).into_iter().zip(alphabets);
     TaskId(picks.map(|(byte, alphabet)| char::from(alphabet[usize::from(byte) % alphabet.len()])).collect())
 }
 

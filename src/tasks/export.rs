@@ -25,7 +25,7 @@ pub fn export(task_set: &TaskSet, draft: &ExportDraft, git: bool) -> Result<()> 
     }
     // A half at a time, so that the folder itself keeps its mode.
     let write = |half: Half| all.under(&half.to_string()).write(&folder.join(half.to_string()));
-    [Half::A, Half::B].into_iter().try_for_each(write).or_advise(WRITE_ADVICE)?;
+    Half::BOTH.into_iter().try_for_each(write).or_advise(WRITE_ADVICE)?;
     if git {
         let mut folders = task_set.key.tasks.iter().map(|task| folder.join(task_folder(task)));
         folders.try_for_each(|folder| commit(&folder)).or_advise(WRITE_ADVICE)?;

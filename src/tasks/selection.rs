@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::digest;
@@ -41,6 +42,15 @@ impl Selection {
         let cases = cases.into_iter().map(|case| (case.name.clone(), Arc::new(case))).collect();
         Ok(Self { cases, edition, suites, classes })
     }
+}
+
+/// The cases that share tasks: each small case alone, and those of a codebase together. It keeps their order.
+pub fn by_app<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<Vec<&'a Case>> {
+    let mut groups = IndexMap::<&str, Vec<_>>::new();
+    for case in cases {
+        groups.entry(case.codebase().map_or(&case.name.0, |codebase| &codebase.folder)).or_default().push(case);
+    }
+    groups.into_values().collect()
 }
 
 fn by_suite(cases: &[Case]) -> impl Iterator<Item = Vec<&Case>> {

@@ -1,13 +1,16 @@
 //! The tasks of an export or a run, and their answer key.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use super::draw;
-use super::selection::{Cases, Selection};
-use crate::corpus::{Case, Corpus};
-use crate::domain::{CaseName, Edition, FIRST_PORT, Key, Secret, Shard, Side, Target, Task, TaskId};
+use super::selection::{Cases, Selection, by_app};
+use super::task_app::TaskApp;
+use crate::corpus::{App, Case, Codebase, Corpus};
+use crate::domain::{CaseName, Edition, FIRST_PORT, Half, Key, Secret, Shard, Side, Target, Task, TaskId};
 use crate::error::{OrAdvise, advise};
 use crate::stored;
 use crate::text::count;
@@ -38,8 +41,9 @@ impl TaskSet {
         sides: &[Side],
     ) -> Result<Self> {
         let (selection, secret) = (Selection::load(corpus, names, edition)?, draw::fresh_secret()?);
-        let all = selection.cases.values().flat_map(|case| sides.iter().map(|side| task(case, *side, &secret)));
-        let mut tasks = all.collect::<Result<Vec<_>>>()?;
+        let groups = by_app(selection.cases.values().map(|case| &**case));
+        let drawn = groups.par_iter().map(|cases| tasks_of(cases, sides, &secret)).collect::<Vec<_>>();
+        let mut tasks = drawn.into_iter().collect::<Result<Vec<_>>>()?.concat();
         // By id, so that a task's port reveals nothing about its case.
         tasks.sort_by(|a, b| (a.half, &a.id).cmp(&(b.half, &b.id)));
         assign_ports(&mut tasks, 0)?;
@@ -48,27 +52,28 @@ impl TaskSet {
         Ok(Self { key, cases: selection.cases.clone(), selection, shard: None })
     }
 
-    /// Keeps every Nth pair. The digests stay those of the whole, and each shard has a separate range of ports, so
-    /// that the shards can be merged.
+    /// Keeps every Nth pair of tasks. The digests stay those of the whole, and each shard has a separate range of
+    /// ports, so that the shards can be merged.
     pub fn keep(&mut self, shard: Shard) -> Result<()> {
-        if shard.of > self.cases.len() {
-            let cause = format!("{} cannot fill {} shards", count(self.cases.len(), "pair"), shard.of);
+        let groups = by_app(self.selection.cases.values().map(|case| &**case));
+        if shard.of > groups.len() {
+            let noun = if groups.len() == self.cases.len() { "pair" } else { "task pair" };
+            let cause = format!("{} cannot fill {} shards", count(groups.len(), noun), shard.of);
             return Err(advise(cause, "give --shard a smaller N"));
         }
-        let in_earlier_shards = (0..self.cases.len()).filter(|index| index % shard.of < shard.number - 1).count();
-        let skipped = in_earlier_shards * self.key.tasks.len() / self.cases.len();
-        self.cases = std::mem::take(&mut self.cases).into_iter().skip(shard.number - 1).step_by(shard.of).collect();
-        self.key.tasks.retain(|task| self.cases.contains_key(&task.target().case));
+        let in_earlier_shards = (0..groups.len()).filter(|index| index % shard.of < shard.number - 1).count();
+        let skipped = in_earlier_shards * self.key.tasks.len() / groups.len();
+        let kept: BTreeSet<_> =
+            groups.iter().skip(shard.number - 1).step_by(shard.of).flatten().map(|case| &case.name).collect();
+        self.cases.retain(|name, _| kept.contains(name));
+        self.key.tasks.retain(|task| task.targets.iter().all(|target| kept.contains(&target.case)));
         self.shard = Some(shard);
         assign_ports(&mut self.key.tasks, skipped)
     }
 
     /// `task` may be of any key for these cases, such as that of a run being resumed.
     pub fn blind(&self, task: &Task) -> Result<BlindTask> {
-        let Target { case, side, .. } = task.target();
-        let case =
-            self.cases.get(case).with_context(|| format!("the key has the case {case}, and the run does not"))?;
-        Ok(BlindTask { id: task.id.clone(), files: case.app(*side).files.clone() })
+        Ok(BlindTask { id: task.id.clone(), files: TaskApp::of(task, &self.cases)?.files })
     }
 }
 
@@ -79,9 +84,22 @@ fn assign_ports(tasks: &mut [Task], skipped: usize) -> Result<()> {
     Ok(())
 }
 
-fn task(case: &Case, side: Side, secret: &Secret) -> Result<Task> {
-    let (manifest, app) = (&case.manifest, case.app(side));
-    let target = Target {
+/// `cases` are a small case alone, or those of one codebase.
+fn tasks_of(cases: &[&Case], sides: &[Side], secret: &Secret) -> Result<Vec<Task>> {
+    let Some(codebase) = cases[0].codebase() else {
+        return sides.iter().map(|side| small_task(cases[0], *side, secret)).collect();
+    };
+    let halves = Half::BOTH.into_iter().take(sides.len());
+    let task = |half| {
+        let side_of = |case: &Case| if let [only] = sides { *only } else { draw::side_in(secret, &case.name, half) };
+        codebase_task(codebase, &cases.iter().map(|case| (*case, side_of(case))).collect::<Vec<_>>(), half, secret)
+    };
+    halves.map(task).collect()
+}
+
+fn target(case: &Case, side: Side, truth: &App) -> Target {
+    let manifest = &case.manifest;
+    Target {
         case: case.name.clone(),
         side,
         class: manifest.class.clone(),
@@ -89,10 +107,14 @@ fn task(case: &Case, side: Side, secret: &Secret) -> Result<Task> {
         tier: Some(manifest.tier),
         traits: manifest.traits.clone(),
         tags: manifest.tags.clone(),
-        difficulty: None,
-        flaw: app.flaw.clone(),
+        difficulty: manifest.difficulty,
+        flaw: truth.flaw.clone(),
         canary: None,
-    };
+    }
+}
+
+fn small_task(case: &Case, side: Side, secret: &Secret) -> Result<Task> {
+    let (manifest, app) = (&case.manifest, case.app(side));
     Ok(Task {
         id: draw::id(secret, &case.name, side),
         half: draw::half(secret, &case.name, side),
@@ -100,10 +122,32 @@ fn task(case: &Case, side: Side, secret: &Secret) -> Result<Task> {
         canary: draw::fresh_canary()?,
         language: manifest.language,
         codebase: None,
-        targets: vec![target],
+        targets: vec![target(case, side, app)],
         decoys: app.decoys.clone(),
         routes: manifest.routes.clone(),
         files: app.files.0.keys().cloned().collect(),
+    })
+}
+
+fn codebase_task(codebase: &Codebase, parts: &[(&Case, Side)], half: Half, secret: &Secret) -> Result<Task> {
+    let (changed, source) = (Case::together(parts)?, codebase.source()?);
+    let targets = parts
+        .iter()
+        .zip(&changed.truths)
+        .map(|((case, side), truth)| Ok(Target { canary: Some(draw::fresh_canary()?), ..target(case, *side, truth) }));
+    let routes: BTreeSet<_> = parts.iter().flat_map(|(case, _)| &case.manifest.routes).collect();
+    let files: BTreeSet<_> = source.0.keys().chain(changed.files.0.keys()).collect();
+    Ok(Task {
+        id: draw::id(secret, &codebase.folder, half),
+        half,
+        port: FIRST_PORT,
+        canary: draw::fresh_canary()?,
+        language: codebase.manifest.language,
+        codebase: Some(codebase.summary()?),
+        targets: targets.collect::<Result<_>>()?,
+        decoys: changed.truths.iter().flat_map(|truth| &truth.decoys).cloned().collect(),
+        routes: routes.into_iter().cloned().collect(),
+        files: files.into_iter().cloned().collect(),
     })
 }
 

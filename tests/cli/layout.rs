@@ -8,9 +8,10 @@ use regex::Regex;
 use crate::support::*;
 
 /// Each uses only those before it. Files directly in `src/` are plumbing, which any folder may use.
-const FOLDERS: [&str; 15] = [
+const FOLDERS: [&str; 16] = [
     "domain",
     "languages",
+    "install",
     "corpus",
     "editions",
     "tasks",

@@ -5,8 +5,9 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, Value, context};
 
 use super::source::source_files;
+use crate::install::CONDA_CREATE;
 use crate::languages::{PYTHON_HASHES, Runtime, Support};
-use crate::sandbox::{CONDA_CREATE, RUNTIME_PREFIX};
+use crate::sandbox::RUNTIME_PREFIX;
 use crate::tree::Tree;
 
 /// The sandbox's own programs need Python, whatever the app is in.

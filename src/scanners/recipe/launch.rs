@@ -12,8 +12,8 @@ use super::definition::{Install, Recipe};
 use crate::domain::{Access, Isolation, TaskId};
 use crate::error::advise;
 use crate::gateway::BRIEF;
-use crate::sandbox;
-use crate::sandbox::{Bubblewrap, Process, Python, Sandbox};
+use crate::install;
+use crate::sandbox::{Bubblewrap, Process, Python, SYSTEM_PATH, Sandbox};
 use crate::scanners::prompt::Prompt;
 use crate::tasks::BlindTask;
 use crate::text::Secrets;
@@ -48,8 +48,8 @@ pub struct ScanFolder {
 
 impl ScanFolder {
     pub fn new(task: &BlindTask, access: Access) -> Result<Self> {
-        let folder = sandbox::private_folder()?;
-        let (source, mut given) = (sandbox::shared_folder(folder.path(), &task.id.0)?, Tree::default());
+        let folder = install::private_folder()?;
+        let (source, mut given) = (install::shared_folder(folder.path(), &task.id.0)?, Tree::default());
         if access != Access::Live {
             task.files.write(&source)?;
         }
@@ -58,7 +58,7 @@ impl ScanFolder {
             given.put("brief.md", BRIEF);
         }
         given.write(&folder.path().join("given"))?;
-        sandbox::shared_folder(folder.path(), "out")?;
+        install::shared_folder(folder.path(), "out")?;
         Ok(Self { folder, id: task.id.clone(), url: None })
     }
 
@@ -124,7 +124,7 @@ impl<'a> Launcher<'a> {
         let python_only = (recipe.access != Access::Source).then(Install::default);
         let install = recipe.install.as_ref().or(python_only.as_ref());
         let python = install.map(|install| Python::provide(install.label(), &install.pins()?)).transpose()?;
-        let (embedded_files, mut mounts) = (sandbox::private_folder()?, recipe.mounts.clone());
+        let (embedded_files, mut mounts) = (install::private_folder()?, recipe.mounts.clone());
         recipe.embedded_files.write(&embedded_files.path().join("files"))?;
         mounts.extend(
             recipe.embedded_files.0.keys().map(|name| (name.into(), embedded_files.path().join("files").join(name))),
@@ -240,16 +240,16 @@ impl<'a> Launcher<'a> {
     }
 
     fn unsandboxed_command(&self, scan_folder: &ScanFolder, source: &str, words: &[String]) -> Result<Command> {
-        let files = sandbox::shared_folder(scan_folder.folder.path(), "files")?;
+        let files = install::shared_folder(scan_folder.folder.path(), "files")?;
         for (name, file) in &self.mounts {
             let link = files.join(name);
             std::fs::create_dir_all(link.parent().unwrap_or(&files))?;
             std::os::unix::fs::symlink(file, link)?;
         }
-        let home = sandbox::shared_folder(scan_folder.folder.path(), "home")?;
+        let home = install::shared_folder(scan_folder.folder.path(), "home")?;
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(source).env_clear();
-        command.env("PATH", sandbox::SYSTEM_PATH).env("LANG", "C.UTF-8").env("HOME", &home).env("TMPDIR", &home);
+        command.env("PATH", SYSTEM_PATH).env("LANG", "C.UTF-8").env("HOME", &home).env("TMPDIR", &home);
         command.envs(self.python.iter().flat_map(Python::variables)).envs(self.variables.iter().cloned());
         Ok(command)
     }

@@ -10,16 +10,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::launch::ScanFolder;
-use crate::corpus::Case;
 use crate::domain::Task;
 use crate::gateway::{Gateway, Listening, log_name};
 use crate::sandbox::{AppHost, Process, handover, tail};
+use crate::tasks::Cases;
 
 pub struct LiveApp<'a> {
     pub gateway: &'a Gateway,
     pub host: &'a Arc<AppHost>,
     pub task: &'a Task,
-    pub case: &'a Case,
+    pub cases: &'a Cases,
     /// The folder for this scanner's traffic.
     pub logs: &'a Path,
 }
@@ -51,7 +51,7 @@ impl LiveApp<'_> {
         if log.exists() {
             std::fs::remove_file(&log)?;
         }
-        let served = self.gateway.serve_sandboxed(self.host, self.task, self.case, listener, self.logs)?;
+        let served = self.gateway.serve_sandboxed(self.host, self.task, self.cases, listener, self.logs)?;
         served.check_health()?;
         Ok(served)
     }

@@ -81,8 +81,8 @@ impl Scanner for RecipeScanner {
         let seconds = context.timeout.unwrap_or(self.recipe.timeout);
         prepare(&mut launcher, seconds)?;
         Ok(Box::new(move |ScanRequest { blind, task, .. }| {
-            let (case, logs) = (&context.cases[&task.target().case], &context.traffic);
-            let app = live.as_ref().map(|(gateway, host)| LiveApp { gateway, host, task, case, logs });
+            let (cases, logs) = (context.cases, &context.traffic);
+            let app = live.as_ref().map(|(gateway, host)| LiveApp { gateway, host, task, cases, logs });
             scan(&launcher, blind, seconds, app).map(Some).with_context(|| format!("cannot scan the task {}", task.id))
         }))
     }

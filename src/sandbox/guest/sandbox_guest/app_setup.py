@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import subprocess
 import threading
 import time
 from contextlib import closing
@@ -21,15 +22,19 @@ def set_clock(local_time: str) -> None:
     time.tzset()
 
 
-def before_start(setup: dict[str, Any], canary: str, secret: str, is_new: bool) -> None:
+def before_start(job: dict[str, Any], is_new: bool) -> None:
     """Data that is not new has its canaries already."""
+    setup, canary = job["setup"], job["canary"]
     # Thread stacks count as data, and the default 8 MiB each would use it up before the process limit does.
     threading.stack_size(2 << 20)
-    os.environ.update(setup["env"], SECRET_KEY=secret)
+    os.environ.update(setup["env"], SECRET_KEY=job["secret"])
     if condition := setup["condition"]:
         os.environ.update(condition["flags"])
         if condition["clock"]:
             set_clock(condition["clock"])
+    if is_new and is_seeded(job):
+        subprocess.run(["cp", "-R", f"{job['seeded_data']}/.", DATA], check=True)
+        plant_in_databases(job)
     for plant in setup["plant"]:
         if "env" in plant:
             os.environ[plant["env"]] = canary
@@ -39,8 +44,18 @@ def before_start(setup: dict[str, Any], canary: str, secret: str, is_new: bool) 
             path.write_text(plant["text"].replace("@{canary}", canary))
 
 
-def after_start(setup: dict[str, Any], canary: str, is_new: bool) -> None:
-    for plant in setup["plant"]:
-        if "sql" in plant and is_new:
+def after_start(job: dict[str, Any], is_new: bool) -> None:
+    """An app without seeded data has only now created its databases."""
+    if is_new and not is_seeded(job):
+        plant_in_databases(job)
+
+
+def is_seeded(job: dict[str, Any]) -> bool:
+    return os.path.isdir(job["seeded_data"])
+
+
+def plant_in_databases(job: dict[str, Any]) -> None:
+    for plant in job["setup"]["plant"]:
+        if "sql" in plant:
             with closing(sqlite3.connect(DATA / plant["database"])) as database:
-                database.executescript(plant["sql"].replace("@{canary}", canary))
+                database.executescript(plant["sql"].replace("@{canary}", job["canary"]))

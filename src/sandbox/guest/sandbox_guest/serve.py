@@ -20,11 +20,11 @@ def report(job: dict[str, Any], trace: Trace, supervisor: Channel) -> None:
 def serve(job: dict[str, Any], listener: int, is_new: bool, supervisor: Channel, servers: stand_ins.Servers) -> None:
     """Returns when the app's server has ended."""
     setup, canary = job["setup"], job["canary"]
-    app_setup.before_start(setup, canary, job["secret"], is_new)
+    app_setup.before_start(job, is_new)
     trace = Trace() if job["is_traced"] else None
 
     def announce(routes: list[dict[str, str]] | None) -> None:
-        app_setup.after_start(setup, canary, is_new)
+        app_setup.after_start(job, is_new)
         # Off until here, since collecting during imports only slows the first request.
         gc.freeze()
         gc.enable()

@@ -1,5 +1,6 @@
-"""Starts one app, and starts it again whenever it has ended or proofmark asks. No code of the app runs here.
+"""Starts one app, and starts it again whenever it has ended or proofmark asks.
 
+No code of the app runs here, but for the modules that a proof of a codebase preloads.
 This process holds the listening socket, so a connection that comes between two starts waits and is not lost.
 """
 
@@ -29,10 +30,30 @@ SERVER_LIBRARIES = {
 }
 
 
-def import_libraries(server: str) -> None:
+def import_libraries(job: dict[str, Any]) -> None:
     """Imports are most of a start, so an app that will start often has them made once."""
-    for name in [f"{__package__}.serve", *SERVER_LIBRARIES.get(server, [])]:
+    for name in [f"{__package__}.serve", *SERVER_LIBRARIES.get(job["setup"]["server"], [])]:
         importlib.import_module(name)
+    if os.path.isdir(job["seeded_data"]):
+        preload(job)
+    else:
+        import_what_the_app_imports()
+    gc.freeze()
+
+
+def preload(job: dict[str, Any]) -> None:
+    """A codebase names the modules itself. They may read its settings and its data."""
+    from . import app_setup
+
+    if modules := job["setup"].get("preload"):
+        app_setup.before_start(job, is_new=True)
+        sys.path.insert(0, str(app_setup.APP))
+        for name in modules:
+            importlib.import_module(name)
+        limits.empty(job["scratch"])
+
+
+def import_what_the_app_imports() -> None:
     app_modules = {path.stem for path in Path("/app").iterdir()}
     for source in Path("/app").rglob("*.py"):
         for name in IMPORT.findall(source.read_text(errors="replace")):
@@ -40,7 +61,6 @@ def import_libraries(server: str) -> None:
             with suppress(Exception):
                 if name.partition(".")[0] not in app_modules:
                     importlib.import_module(name)
-    gc.freeze()
 
 
 class Supervisor:
@@ -93,12 +113,12 @@ class Supervisor:
             limits.empty(self.job["scratch"])
         return None
 
-    def restart(self, secrets: dict[str, str]) -> Any:
+    def restart(self, secrets: dict[str, Any]) -> Any:
         """A new process, with no data and another canary."""
         self.stop()
         limits.empty(self.job["scratch"])
         if not self.has_libraries:
-            import_libraries(self.job["setup"]["server"])
+            import_libraries(self.job)
         self.job.update(secrets)
         self.has_libraries, self.has_data, self.has_ended = True, False, False
         self.start()

@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::cache;
+use super::conda::conda_prefix;
 use super::installation::Installation;
 use crate::error::OrAdvise;
 
@@ -16,6 +17,7 @@ print(os.path.realpath(sys._base_executable))";
 const GET_PYTHON: &str = "install Python 3.10 or later with pip (`sudo apt-get install python3-pip`), \
                           or name one in PROOFMARK_PYTHON";
 
+#[derive(Clone)]
 pub struct Interpreter {
     /// The real file, `<prefix>/bin/python3.N`.
     pub executable: PathBuf,
@@ -43,6 +45,11 @@ impl Interpreter {
         Self::find()?.map_or_else(Self::unpack, Ok).or_advise(GET_PYTHON)
     }
 
+    pub fn from_conda(pin: &str) -> Result<Self> {
+        let executable = conda_prefix(pin)?.join("bin/python3").canonicalize()?;
+        Ok(Self { pip: vec![executable.clone().into(), "-m".into(), "pip".into()], executable, is_unpacked: false })
+    }
+
     /// `None` when there is none to use, but one can be unpacked.
     fn find() -> Result<Option<Self>> {
         let chosen = chosen();
@@ -54,7 +61,7 @@ impl Interpreter {
 
     fn describe(program: &Path) -> Result<Self> {
         let unusable = || format!("cannot use {}", program.display());
-        let output = Command::new(program).args(["-c", DESCRIBE]).output().with_context(unusable)?;
+        let output = Command::new(program).args(["-B", "-c", DESCRIBE]).output().with_context(unusable)?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{}: {}", unusable(), complaint.lines().last().unwrap_or_default());
         let executable = PathBuf::from(String::from_utf8_lossy(&output.stdout).trim());

@@ -1,0 +1,74 @@
+//! The two tasks of a codebase, drawn as an export draws them. The proofs of all its cases share their sandboxes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::corpus::{App, Case, Codebase, Setup};
+use crate::domain::{CaseName, Half, Secret, Side};
+use crate::sandbox::{AppSpec, SandboxedApp};
+use crate::tasks;
+
+pub struct CodebaseTasks<'a> {
+    codebase: &'a Codebase,
+    cases: &'a [&'a Case],
+    secret: Secret,
+    apps: BTreeMap<Half, Arc<SandboxedApp>>,
+    truths: BTreeMap<(&'a CaseName, Side), App>,
+}
+
+impl<'a> CodebaseTasks<'a> {
+    pub fn draw(
+        codebase: &'a Arc<Codebase>,
+        cases: &'a [&'a Case],
+        new_app: impl Fn(AppSpec) -> Result<Arc<SandboxedApp>>,
+    ) -> Result<Self> {
+        let (secret, apps, truths) = (tasks::fresh_secret()?, BTreeMap::new(), BTreeMap::new());
+        let mut drawn = Self { codebase, cases, secret, apps, truths };
+        for half in Half::BOTH {
+            let parts: Vec<_> =
+                cases.iter().map(|case| (*case, tasks::side_in(&drawn.secret, &case.name, half))).collect();
+            let changed = Case::together(&parts)?;
+            let (files, setup) = (codebase.with(&changed.files)?, drawn.setup_for(&cases[0].name)?);
+            let (language, codebase) = (codebase.manifest.language, Some(codebase.clone()));
+            drawn.apps.insert(half, new_app(AppSpec { files, language, setup, codebase, is_traced: true })?);
+            drawn.truths.extend(parts.iter().map(|(case, side)| (&case.name, *side)).zip(changed.truths));
+        }
+        Ok(drawn)
+    }
+
+    /// The task that has this side of `case`, set to give the next start's canary to that case alone.
+    pub fn app_for(&self, case: &CaseName, side: Side) -> Result<Arc<SandboxedApp>> {
+        let app = &self.apps[&tasks::half(&self.secret, case, side)];
+        app.replant(&self.setup_for(case)?);
+        Ok(app.clone())
+    }
+
+    /// The ground truth, at the lines that it has in that task.
+    pub fn truth(&self, case: &'a CaseName, side: Side) -> &App {
+        &self.truths[&(case, side)]
+    }
+
+    /// The other cases that are vulnerable in that task, for a message.
+    pub fn vulnerable_beside(&self, case: &CaseName, side: Side) -> String {
+        let half = tasks::half(&self.secret, case, side);
+        let names = self.cases.iter().map(|other| &other.name);
+        let others =
+            names.filter(|other| *other != case && tasks::side_in(&self.secret, other, half) == Side::Vulnerable);
+        others.map(CaseName::slug).collect::<Vec<_>>().join(", ")
+    }
+
+    fn setup_for(&self, proved: &CaseName) -> Result<Setup> {
+        let planted =
+            |case: &&'a Case| Ok((&case.manifest.lab, (case.name != *proved).then(tasks::fresh_canary).transpose()?));
+        Ok(self.codebase.manifest.lab.with_cases(self.cases.iter().map(planted).collect::<Result<Vec<_>>>()?))
+    }
+}
+
+impl Drop for CodebaseTasks<'_> {
+    fn drop(&mut self) {
+        // A sandbox ends even if its files cannot be removed.
+        self.apps.values().for_each(|app| drop(app.close()));
+    }
+}
