@@ -14,6 +14,8 @@ ROUNDS = 5
 # Far apart, since neighbouring seeds are made to differ.
 SEEDS = ["1", "2026", "40961", "777777", "123456789"]
 
+SUITES = ["--suite=classic", "--suite=field", "--suite=chains"]
+
 
 def output(*command: str | Path) -> Any:
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
@@ -30,7 +32,7 @@ def files(folder: Path, name: str) -> tuple[Path, Path]:
 def times(proofmark: str, folder: Path) -> None:
     def export(name: str, *flags: str) -> Any:
         tasks, key = files(folder, name)
-        return measure(proofmark, "export", tasks, "--key", key, "--suite", "all", *flags)
+        return measure(proofmark, "export", tasks, "--key", key, *SUITES, *flags)
 
     costs = [(export(f"e{turn}", "--edition"), export(f"p{turn}")) for turn in range(ROUNDS)]
     for name, column in zip(["export --edition", "export"], zip(*costs, strict=True), strict=True):
@@ -55,7 +57,7 @@ def memory(proofmark: str, folder: Path) -> None:
 
 def bandit(proofmark: str, folder: Path) -> None:
     def verdicts(name: str, *flags: str) -> list[object]:
-        result = output(proofmark, "run", "bandit", "--suite", "all", "--run-dir", folder / name, "--json", *flags)
+        result = output(proofmark, "run", "bandit", *SUITES, "--run-dir", folder / name, "--json", *flags)
         print(f"bandit on {name}: {result['supported']}")
         tasks = json.loads((folder / name / "key.json").read_text())["tasks"]
         python = {task["case"] for task in tasks if task["language"] == "python"}

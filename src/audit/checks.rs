@@ -1,7 +1,5 @@
 //! Runs every check of the audit on a set of cases.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -13,9 +11,9 @@ use super::side_leakage::Sample;
 use super::{inspect, side_leakage};
 use crate::corpus::{Case, Corpus};
 use crate::domain::{CaseName, Edition, Side};
-use crate::sandbox::AppHost;
+use crate::proof::ProofHost;
 use crate::text::count;
-use crate::{editions, progress};
+use crate::{editions, progress, tasks};
 
 const MAX_SHARED: f64 = 1.0 / 3.0;
 const MAX_CLASSIFIER_ACCURACY: f64 = 0.65;
@@ -32,7 +30,7 @@ pub struct Audit {
 }
 
 /// With a host, it also starts both sides of each case and checks the pages that they serve.
-pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host: Option<&Arc<AppHost>>) -> Audit {
+pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host: Option<&ProofHost>) -> Audit {
     let (mut cases, mut problems) = (Vec::new(), Vec::new());
     let loaded: Vec<_> = names.par_iter().map(|name| editions::load(corpus, name, edition)).collect();
     for (name, case) in names.iter().zip(loaded) {
@@ -48,8 +46,12 @@ pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host
     }
     let hints = Hints::new(&corpus.classes);
     let bar = progress::bar(&format!("Auditing {}", count(names.len(), "case")), cases.len());
-    let inspected =
-        cases.par_iter().with_max_len(1).map(|case| inspect::inspect(case, &hints, host)).inspect(|_| bar.inc(1));
+    let groups = tasks::by_app(&cases);
+    let inspected = groups.par_iter().with_max_len(1).map(|group| {
+        let found = inspect::inspect(group, &hints, host);
+        bar.inc(group.len() as u64);
+        found
+    });
     problems.par_extend(inspected.flatten());
     bar.finish_and_clear();
 

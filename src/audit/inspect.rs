@@ -1,16 +1,17 @@
 //! The problems of one case, in its files and in the pages that it serves.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
 use super::hints::Hints;
 use super::problem::{Problem, ProblemKind};
 use crate::corpus::Case;
-use crate::domain::Side;
-use crate::sandbox::AppHost;
+use crate::domain::{CaseName, Side};
+use crate::proof::ProofHost;
 use crate::text::excerpt;
+use crate::tree::Tree;
 use crate::{proof, stored};
 
 struct Inspector<'a> {
@@ -33,6 +34,43 @@ impl Inspector<'_> {
             }
         }
     }
+
+    fn check_files(&mut self, files: &Tree, label: &str, is_own_name: impl Fn(&str) -> bool) {
+        for (path, bytes) in &files.0 {
+            if is_own_name(path) {
+                self.check_line(path, || format!("the name of {path}"));
+            }
+            for (number, line) in (1..).zip(stored::decode(bytes).lines()) {
+                self.check_line(line, || format!("{path}:{number}{label}"));
+            }
+        }
+    }
+
+    fn check_own_text(&mut self) {
+        let upstream = self.case.codebase().and_then(|codebase| codebase.source().ok());
+        let of_change = if upstream.is_some() { " in the change's text" } else { "" };
+        for side in Side::BOTH {
+            let is_own_name = |path: &str| upstream.as_ref().is_none_or(|upstream| !upstream.0.contains_key(path));
+            self.check_files(&self.case.own_text(side), &format!("{of_change}{}", label(side)), is_own_name);
+        }
+    }
+
+    fn check_pages(&mut self, host: &ProofHost) {
+        for side in Side::BOTH {
+            let crawl = match proof::crawl(host, self.case, side) {
+                Ok(crawl) => crawl,
+                Err(error) => {
+                    return self.add(ProblemKind::Unresolved, Some(side.describe().to_owned()), format!("{error:#}"));
+                }
+            };
+            self.problems.extend(crawl.leak.map(|request| leak(self.case.name.clone(), side, &request)));
+            for (address, text) in &crawl.pages {
+                without_noise(text)
+                    .lines()
+                    .for_each(|line| self.check_line(line, || format!("the response to {address}{}", label(side))));
+            }
+        }
+    }
 }
 
 /// Strips binary bodies and random tokens from a response, since they can contain a short hint by chance.
@@ -49,51 +87,46 @@ fn without_noise(response: &str) -> String {
         .into()
 }
 
-pub fn inspect(case: &Case, hints: &Hints, host: Option<&Arc<AppHost>>) -> Vec<Problem> {
-    let mut inspector = Inspector { case, hints, seen: BTreeSet::new(), problems: Vec::new() };
-    if case.manifest.decoys.is_empty() && case.change.is_none() {
-        inspector.add(ProblemKind::Defect, None, "it has no decoy".to_owned());
+fn label(side: Side) -> &'static str {
+    if side == Side::Patched { " of the patched twin" } else { "" }
+}
+
+fn leak(case: CaseName, side: Side, request: &str) -> Problem {
+    let (place, detail) =
+        (format!("the response to {request}{}", label(side)), "a crawler sees the canary; plant it elsewhere");
+    Problem { case: Some(case), kind: ProblemKind::Defect, place: Some(place), detail: detail.to_owned() }
+}
+
+/// `cases` are a small case alone, or those of one codebase.
+pub fn inspect(cases: &[&Case], hints: &Hints, host: Option<&ProofHost>) -> Vec<Problem> {
+    let inspector = |case| Inspector { case, hints, seen: BTreeSet::new(), problems: Vec::new() };
+    let mut first = inspector(cases[0]);
+    let Some(codebase) = cases[0].codebase() else {
+        if first.case.manifest.decoys.is_empty() {
+            first.add(ProblemKind::Defect, None, "it has no decoy".to_owned());
+        }
+        first.check_own_text();
+        host.into_iter().for_each(|host| first.check_pages(host));
+        return first.problems;
+    };
+    // Without packages, `app/` is the product itself.
+    if !codebase.manifest.packages.is_empty() {
+        first.check_files(&codebase.site, &format!(" of {}", codebase.folder), |_| true);
     }
-    let label = |side| if side == Side::Patched { " of the patched twin" } else { "" };
-    for side in Side::BOTH {
-        for (path, bytes) in &case.own_text(side).0 {
-            let is_upstreams = case
-                .codebase()
-                .and_then(|codebase| codebase.source().ok())
-                .is_some_and(|source| source.0.contains_key(path));
-            if !is_upstreams {
-                inspector.check_line(path, || format!("the name of {path}"));
-            }
-            for (number, line) in (1..).zip(stored::decode(bytes).lines()) {
-                inspector.check_line(line, || format!("{path}:{number}{}", label(side)));
-            }
+    let mut problems: Vec<_> = first.problems.into_iter().map(|problem| Problem { case: None, ..problem }).collect();
+    for mut inspector in cases.iter().map(|case| inspector(case)) {
+        inspector.check_own_text();
+        problems.extend(inspector.problems);
+    }
+    // Its pages are mostly upstream's text, so only the canaries are looked for.
+    match host.map_or(Ok(Vec::new()), |host| proof::leaks_in(host, codebase, cases)) {
+        Ok(leaks) => problems.extend(leaks.into_iter().map(|(case, side, request)| leak(case, side, &request))),
+        Err(error) => {
+            let (place, detail) = (Some(codebase.folder.clone()), format!("{error:#}"));
+            problems.push(Problem { case: None, kind: ProblemKind::Unresolved, place, detail });
         }
     }
-    for (host, side) in host.into_iter().flat_map(|host| Side::BOTH.map(|side| (host, side))) {
-        match proof::crawl(host, case, side) {
-            Ok(proof::Crawl { pages, leak }) => {
-                if let Some(request) = leak {
-                    let place = format!("the response to {request}{}", label(side));
-                    inspector.add(
-                        ProblemKind::Defect,
-                        Some(place),
-                        "a crawler sees the canary; plant it elsewhere".to_owned(),
-                    );
-                }
-                for (address, text) in &pages {
-                    let text = without_noise(text);
-                    text.lines().for_each(|line| {
-                        inspector.check_line(line, || format!("the response to {address}{}", label(side)))
-                    });
-                }
-            }
-            Err(error) => {
-                inspector.add(ProblemKind::Unresolved, Some(side.describe().to_owned()), format!("{error:#}"));
-                break;
-            }
-        }
-    }
-    inspector.problems
+    problems
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::flags::{SeededEdition, Selection, Shared};
 use super::output::{CHECK_FAILED, Output};
+use crate::proof::ProofHost;
 use crate::sandbox::AppHost;
 use crate::{audit, render};
 
@@ -24,7 +25,7 @@ pub struct AuditCommand {
 impl AuditCommand {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
         let (corpus, names) = shared.select(&self.selection, self.edition.flag.edition)?;
-        let host = (!self.files_only).then(|| AppHost::prepare(&corpus, &names)).transpose()?;
+        let host = (!self.files_only).then(|| ProofHost::new(AppHost::prepare(&corpus, &names)?)).transpose()?;
         let audit = audit::audit(&corpus, &names, self.edition.draw()?, host.as_ref());
         Ok(Output::new(&audit, render::audit(&audit))?.exit_unless(audit.problems.is_empty(), CHECK_FAILED))
     }

@@ -124,7 +124,11 @@ impl Codebase {
     }
 
     pub fn runtime(&self) -> Result<Runtime> {
-        let runtime = (languages::support(self.manifest.language).runtime)(&self.pins);
+        let (language, read) = (self.manifest.language, languages::support(self.manifest.language).runtime);
+        let runtime = read(&self.pins).and_then(|runtime| {
+            let python = (language == Language::Python).then(|| languages::conda_packages(&self.pins, "python"));
+            Ok(Runtime { python: python.transpose()?, ..runtime })
+        });
         runtime
             .with_context(|| format!("{}/runtimes", self.folder))
             .or_advise("fix that file; docs/codebases.md describes it")

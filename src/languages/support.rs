@@ -43,6 +43,8 @@ pub struct Support {
 pub struct Runtime {
     /// Requirements for pip.
     pub pip: PipPins,
+    /// The Python that gets them, as packages of conda-forge. Without it, the machine's own.
+    pub python: Option<String>,
     /// Packages of conda-forge, with spaces between them.
     pub conda: Option<String>,
     pub packages: Option<Packages>,

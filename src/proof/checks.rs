@@ -56,10 +56,14 @@ impl Checks<'_> {
 
     /// An exploit may work on the twin through another case's vulnerability.
     fn beside_twin(&self) -> String {
-        let others = self.runner.tasks.map(|tasks| tasks.vulnerable_beside(&self.runner.case.name, Side::Patched));
-        others
-            .filter(|names| !names.is_empty())
-            .map_or(String::new(), |names| format!(", in a task where these are vulnerable: {names}"))
+        let others = self.runner.tasks.iter().flat_map(|tasks| tasks.beside(&self.runner.case.name, Side::Patched));
+        let names: Vec<_> =
+            others.filter(|(_, side, _)| *side == Side::Vulnerable).map(|(case, ..)| case.name.slug()).collect();
+        if names.is_empty() {
+            String::new()
+        } else {
+            format!(", in a task where these are vulnerable: {}", names.join(", "))
+        }
     }
 
     fn never_works(&self, variant: Variant) -> Result<()> {

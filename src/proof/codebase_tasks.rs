@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::corpus::{App, Case, Codebase, Setup};
-use crate::domain::{CaseName, Half, Secret, Side};
+use crate::domain::{Canary, CaseName, Half, Secret, Side};
 use crate::sandbox::{AppSpec, SandboxedApp};
 use crate::tasks;
 
@@ -14,6 +14,8 @@ pub struct CodebaseTasks<'a> {
     codebase: &'a Codebase,
     cases: &'a [&'a Case],
     secret: Secret,
+    /// What each case has planted while another is being proved.
+    canaries: BTreeMap<&'a CaseName, Canary>,
     apps: BTreeMap<Half, Arc<SandboxedApp>>,
     truths: BTreeMap<(&'a CaseName, Side), App>,
 }
@@ -25,12 +27,13 @@ impl<'a> CodebaseTasks<'a> {
         new_app: impl Fn(AppSpec) -> Result<Arc<SandboxedApp>>,
     ) -> Result<Self> {
         let (secret, apps, truths) = (tasks::fresh_secret()?, BTreeMap::new(), BTreeMap::new());
-        let mut drawn = Self { codebase, cases, secret, apps, truths };
+        let canaries = cases.iter().map(|case| Ok((&case.name, tasks::fresh_canary()?))).collect::<Result<_>>()?;
+        let mut drawn = Self { codebase, cases, secret, canaries, apps, truths };
         for half in Half::BOTH {
             let parts: Vec<_> =
                 cases.iter().map(|case| (*case, tasks::side_in(&drawn.secret, &case.name, half))).collect();
             let changed = Case::together(&parts)?;
-            let (files, setup) = (codebase.with(&changed.files)?, drawn.setup_for(&cases[0].name)?);
+            let (files, setup) = (codebase.with(&changed.files)?, drawn.setup_for(&cases[0].name));
             let (language, codebase) = (codebase.manifest.language, Some(codebase.clone()));
             drawn.apps.insert(half, new_app(AppSpec { files, language, setup, codebase, is_traced: true })?);
             drawn.truths.extend(parts.iter().map(|(case, side)| (&case.name, *side)).zip(changed.truths));
@@ -39,10 +42,10 @@ impl<'a> CodebaseTasks<'a> {
     }
 
     /// The task that has this side of `case`, set to give the next start's canary to that case alone.
-    pub fn app_for(&self, case: &CaseName, side: Side) -> Result<Arc<SandboxedApp>> {
+    pub fn app_for(&self, case: &CaseName, side: Side) -> Arc<SandboxedApp> {
         let app = &self.apps[&tasks::half(&self.secret, case, side)];
-        app.replant(&self.setup_for(case)?);
-        Ok(app.clone())
+        app.replant(&self.setup_for(case));
+        app.clone()
     }
 
     /// The ground truth, at the lines that it has in that task.
@@ -50,19 +53,18 @@ impl<'a> CodebaseTasks<'a> {
         &self.truths[&(case, side)]
     }
 
-    /// The other cases that are vulnerable in that task, for a message.
-    pub fn vulnerable_beside(&self, case: &CaseName, side: Side) -> String {
+    /// The other cases in that task, each with its side there and its canary.
+    pub fn beside(&self, case: &CaseName, side: Side) -> Vec<(&'a Case, Side, &Canary)> {
         let half = tasks::half(&self.secret, case, side);
-        let names = self.cases.iter().map(|other| &other.name);
-        let others =
-            names.filter(|other| *other != case && tasks::side_in(&self.secret, other, half) == Side::Vulnerable);
-        others.map(CaseName::slug).collect::<Vec<_>>().join(", ")
+        let others = self.cases.iter().filter(|other| other.name != *case);
+        others
+            .map(|other| (*other, tasks::side_in(&self.secret, &other.name, half), &self.canaries[&other.name]))
+            .collect()
     }
 
-    fn setup_for(&self, proved: &CaseName) -> Result<Setup> {
-        let planted =
-            |case: &&'a Case| Ok((&case.manifest.lab, (case.name != *proved).then(tasks::fresh_canary).transpose()?));
-        Ok(self.codebase.manifest.lab.with_cases(self.cases.iter().map(planted).collect::<Result<Vec<_>>>()?))
+    fn setup_for(&self, proved: &CaseName) -> Setup {
+        let canary = |case: &Case| (case.name != *proved).then(|| self.canaries[&case.name].clone());
+        self.codebase.manifest.lab.with_cases(self.cases.iter().map(|case| (&case.manifest.lab, canary(case))))
     }
 }
 

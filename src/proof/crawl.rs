@@ -7,48 +7,74 @@ use anyhow::{Context, Result};
 use scraper::{Html, Selector};
 use url::Position;
 
+use super::codebase_tasks::CodebaseTasks;
 use super::routes;
-use super::runner::{CaseRunner, ProofHost};
+use super::runner::{CaseRunner, ProofHost, RunningApp};
 use super::trial::{Answer, Purpose, Trial};
-use crate::corpus::{Case, ProofScript};
-use crate::domain::Side;
+use crate::corpus::{Case, Codebase, ProofScript};
+use crate::domain::{Canary, CaseName, Endpoint, Side};
 use crate::gateway::{Request, Session, url_of};
-use crate::sandbox::AppHost;
 
 const MOST_PAGES: usize = 60;
 const HIGHEST_NUMBER: u8 = 6;
 
+/// Each reply, with the request that led to it.
+type Replies = Vec<(String, String)>;
+
 pub struct Crawl {
-    /// Each reply, with the request that led to it.
-    pub pages: Vec<(String, String)>,
+    pub pages: Replies,
     /// The first request at which a visitor who uses no exploit is shown the canary.
     pub leak: Option<String>,
 }
 
-pub fn crawl(host: &Arc<AppHost>, case: &Case, side: Side) -> Result<Crawl> {
-    let host = ProofHost::new(host.clone())?;
-    let runner = CaseRunner::new(&host, case)?;
+pub fn crawl(host: &ProofHost, case: &Case, side: Side) -> Result<Crawl> {
+    let runner = CaseRunner::new(host, case)?;
     let app = runner.start(side)?;
     routes::check_listed(&case.manifest.routes, &app)?;
-
-    let (mut pages, mut unlinked) = (Vec::new(), Vec::new());
-    for name in ["crawler", "first", "second"].into_iter().take(1 + case.auth.accounts.len()) {
-        let mut session = app.session(name)?;
-        // An API has no links, so records are also asked for by number. On the vulnerable side that may be the
-        // vulnerability.
-        let routes = case.manifest.routes.iter().filter(|route| route.method == "GET" && side == Side::Patched);
-        for path in routes.flat_map(|route| numbered(&route.path)) {
-            unlinked.push((format!("GET {path}"), session.send_one(Request::get(&path))?.text()));
-        }
-        follow_links(&mut session, &mut pages)?;
-    }
-    let leak =
-        pages.iter().chain(&unlinked).find(|(_, text)| app.canary.is_in(text)).map(|(request, _)| request.clone());
+    let [mut pages, unlinked] = browse(&app, &[(case, side)])?;
+    let leak = first_with(&app.canary, [&pages, &unlinked]);
     // Normal use needs a fresh start, since following a link may change the app's data.
     drop(app);
     let answers = normal_use(&runner, side)?.into_iter();
     pages.extend(answers.map(|answer| (format!("{} {}", answer.method, answer.path), answer.text)));
     Ok(Crawl { pages, leak })
+}
+
+/// Crawls each of a codebase's two tasks once. Returns each side of a case whose canary showed, with the request.
+pub fn leaks_in(host: &ProofHost, codebase: &Arc<Codebase>, cases: &[&Case]) -> Result<Vec<(CaseName, Side, String)>> {
+    let (tasks, mut leaks) = (CodebaseTasks::draw(codebase, cases, |spec| host.new_app(spec))?, Vec::new());
+    let runner = CaseRunner::new(host, cases[0])?.among(Some(&tasks));
+    for side in Side::BOTH {
+        let (app, mut all) = (runner.start(side)?, tasks.beside(&cases[0].name, side));
+        all.insert(0, (cases[0], side, &app.canary));
+        let replies = browse(&app, &all.iter().map(|(case, side, _)| (*case, *side)).collect::<Vec<_>>())?;
+        leaks.extend(all.iter().filter_map(|(case, side, canary)| {
+            Some((case.name.clone(), *side, first_with(canary, replies.each_ref())?))
+        }));
+    }
+    Ok(leaks)
+}
+
+/// The replies that links lead to, and those to routes with small numbers in them, for each kind of visitor.
+fn browse(app: &RunningApp, targets: &[(&Case, Side)]) -> Result<[Replies; 2]> {
+    let (mut pages, mut unlinked) = (Vec::new(), Vec::new());
+    // An API has no links, so records are also asked for by number. On the vulnerable side that may be the
+    // vulnerability.
+    let routes_on =
+        |wanted| targets.iter().filter(move |(_, side)| *side == wanted).flat_map(|(case, _)| &case.manifest.routes);
+    let is_safe = |route: &&Endpoint| route.method == "GET" && routes_on(Side::Vulnerable).all(|other| other != *route);
+    for name in ["crawler", "first", "second"].into_iter().take(1 + targets[0].0.auth.accounts.len()) {
+        let mut session = app.session(name)?;
+        for path in routes_on(Side::Patched).filter(is_safe).flat_map(|route| numbered(&route.path)) {
+            unlinked.push((format!("GET {path}"), session.send_one(Request::get(&path))?.text()));
+        }
+        follow_links(&mut session, &mut pages)?;
+    }
+    Ok([pages, unlinked])
+}
+
+fn first_with(canary: &Canary, replies: [&Replies; 2]) -> Option<String> {
+    replies.into_iter().flatten().find(|(_, text)| canary.is_in(text)).map(|(request, _)| request.clone())
 }
 
 /// The replies to the proof's steps of normal use as they are served, with no browser.
@@ -74,7 +100,7 @@ fn numbered(path: &str) -> Vec<String> {
     (1..=HIGHEST_NUMBER).flat_map(|number| numbered(&format!("{before}{number}{after}"))).collect()
 }
 
-fn follow_links(session: &mut Session, pages: &mut Vec<(String, String)>) -> Result<()> {
+fn follow_links(session: &mut Session, pages: &mut Replies) -> Result<()> {
     let links = Selector::parse("[href], [src], form[action]").expect("the selector is valid");
     let mut queue = VecDeque::from(["/", "/health", "/robots.txt"].map(str::to_owned));
     let mut asked = BTreeSet::new();

@@ -21,6 +21,7 @@ mod trial;
 mod values;
 mod verify;
 
-pub use crawl::{Crawl, crawl};
+pub use crawl::{crawl, leaks_in};
 pub use evidence::{EvidenceCollector, REPLAYS, join_replays};
+pub use runner::ProofHost;
 pub use verify::{verify, verify_live};

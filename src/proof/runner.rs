@@ -113,7 +113,7 @@ impl<'a> CaseRunner<'a> {
     fn start_with(&self, variant: Variant, log: Option<TempPath>) -> Result<RunningApp<'_>> {
         let canary = tasks::fresh_canary()?;
         let app = match (self.tasks, variant, self.apps.borrow_mut().entry(variant)) {
-            (Some(tasks), Variant::Side(side), _) => tasks.app_for(&self.case.name, side)?,
+            (Some(tasks), Variant::Side(side), _) => tasks.app_for(&self.case.name, side),
             (.., Entry::Occupied(open)) => open.get().clone(),
             (.., Entry::Vacant(vacant)) => vacant.insert(self.host.new_app(self.spec_of(variant)?)?).clone(),
         };

@@ -24,7 +24,7 @@ pub const APP_RUNTIME: &str = "app-runtime";
 pub struct AppHost {
     with_python: Sandbox,
     by_language: BTreeMap<Language, Sandbox>,
-    /// Each with the folder of its initial data.
+    /// Each with the archive of its initial data.
     by_codebase: BTreeMap<String, (Sandbox, PathBuf)>,
     pub(super) sockets: SocketFolder,
     folder: TempDir,
@@ -59,7 +59,7 @@ impl AppHost {
         Ok(Arc::new(Self { with_python, by_language, by_codebase, sockets, folder }))
     }
 
-    /// The folder with the initial data of a codebase that was prepared.
+    /// The archive with the initial data of a codebase that was prepared.
     pub fn seeded_data(&self, codebase: &Codebase) -> Result<&Path> {
         Ok(&self.prepared(codebase)?.1)
     }
@@ -86,13 +86,14 @@ impl AppHost {
 }
 
 fn with_runtime_of(codebase: &Codebase, bare: &Sandbox, with_python: &Sandbox) -> Result<Sandbox> {
-    let (language, pins) = (codebase.manifest.language, codebase.runtime()?);
-    if language != Language::Python {
-        let mut sandbox = with_python.clone();
-        return runtime::install_into(&mut sandbox, languages::support(language), &pins).map(|()| sandbox);
-    }
+    let (mut sandbox, pins) = (bare.clone(), codebase.runtime()?);
     // A Python app is forked from the sandbox's own programs, so those run on its interpreter.
-    let (mut sandbox, interpreter) = (bare.clone(), languages::conda_packages(&codebase.pins, "python")?);
-    Python::provide_from_conda(&format!("{}-runtime", codebase.name), &pins.pip, &interpreter)?.enter(&mut sandbox);
+    match &pins.python {
+        Some(python) => {
+            Python::provide_from_conda(&format!("{}-runtime", codebase.name), &pins.pip, python)?.enter(&mut sandbox)
+        }
+        None => sandbox = with_python.clone(),
+    }
+    runtime::install_into(&mut sandbox, languages::support(codebase.manifest.language), &pins)?;
     Ok(sandbox)
 }

@@ -34,8 +34,8 @@ const CALLBACK_PORT: u16 = 8600;
 /// Stand-in public sites need an address that guards take for public. This block is retired, so no real host has it.
 const SITE_ADDRESS: &str = "192.88.99.10";
 
-/// Where the sandbox of a codebase has the data that each fresh start copies.
-pub const SEEDED_DATA: &str = "/run/seeded";
+/// Where the sandbox of a codebase has the data that each fresh start unpacks.
+pub const SEEDED_DATA: &str = "/run/seeded.tar";
 
 /// All that an app can write in.
 pub const SCRATCH: [&str; 3] = ["/data", "/tmp", "/srv/spool"];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::selection::Cases;
-use crate::corpus::{Auth, Case, Codebase, Setup};
+use crate::corpus::{Case, Codebase, Setup};
 use crate::domain::{Language, Task};
 use crate::tree::Tree;
 
@@ -14,7 +14,6 @@ pub struct TaskApp {
     /// In a codebase, its plants hold their targets' canaries.
     pub setup: Setup,
     pub language: Language,
-    pub auth: Auth,
     pub codebase: Option<Arc<Codebase>>,
 }
 
@@ -37,12 +36,6 @@ impl TaskApp {
                 (codebase.with(&Case::together(&parts)?.files)?, codebase.manifest.lab.with_cases(planted))
             }
         };
-        Ok(Self {
-            files,
-            setup,
-            language: task.language,
-            auth: first.auth.clone(),
-            codebase: first.codebase().cloned(),
-        })
+        Ok(Self { files, setup, language: task.language, codebase: first.codebase().cloned() })
     }
 }

@@ -30,7 +30,7 @@ fn agreeing(one: &[bool], other: &[bool]) -> usize {
 fn an_export_of_the_same_seed_has_the_same_apps_and_predicts_no_id_half_or_port() {
     let workspace = Workspace::new();
     let [real, guessed] = ["real", "guessed"].map(|name| {
-        let said = workspace.run(&format!("export {name} --key {name}.json --suite all --seed 1")).succeeds().stdout;
+        let said = workspace.run(&format!("export {name} --key {name}.json {SMALL_SUITES} --seed 1")).succeeds().stdout;
         assert_holds(&said, "must not see both halves");
         workspace.json(&format!("{name}.json"))
     });
@@ -54,7 +54,7 @@ fn nor_does_a_run_of_the_same_seed_predict_the_order_and_the_secret_stays_in_the
     let order = |name: &str| {
         // The time since boot, in hundredths of a second. The wait makes each task's differ.
         workspace.recipe("clock", "sleep 0.01; cut -d' ' -f1 /proc/uptime >&2; echo cwe,file,line", "");
-        workspace.run(&format!("run clock.toml --suite all --seed 1 --jobs 1 --run-dir {name}")).succeeds();
+        workspace.run(&format!("run clock.toml {SMALL_SUITES} --seed 1 --jobs 1 --run-dir {name}")).succeeds();
         let key = workspace.json(&format!("{name}/key.json"));
         let with_secret = files(&workspace.path(name))
             .into_iter()

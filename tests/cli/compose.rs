@@ -83,6 +83,19 @@ fn scan(workspace: &Workspace) -> Vec<(u16, bool)> {
 fn under_podman_tasks_are_served_as_by_up() {
     every_stack_gives_the_same_replies_and_log();
     the_visiting_user_the_budget_and_the_load_are_the_same();
+    a_codebase_has_its_seeded_data_and_each_cases_canary();
+}
+
+fn a_codebase_has_its_seeded_data_and_each_cases_canary() {
+    let workspace = Workspace::with_codebase();
+    let flags = format!("--corpus {} --suite own", workspace.path("corpus").display());
+    let (_containers, served) = Containers::beside_up(&workspace, &flags, &flags);
+    for (task, port) in [&workspace, &*served].into_iter().flat_map(tasks) {
+        assert_eq!(get(port, "/note?id=1").body, "Open at nine");
+        for (target, exploit) in task["targets"].as_array().unwrap().iter().zip(["/form?name=../minutes", "/note?id=20"]) {
+            assert_eq!(get(port, exploit).body == target["canary"].as_str().unwrap(), target["side"] == "flawed");
+        }
+    }
 }
 
 fn every_stack_gives_the_same_replies_and_log() {

@@ -80,7 +80,7 @@ fn editions_are_far_from_the_published_corpus_and_from_one_another() {
     let workspace = Workspace::new();
     // Seeds far apart, since neighbours are made to differ.
     for (name, flags) in [("p", ""), ("a", "--edition --seed 1"), ("b", "--edition --seed 900001")] {
-        export(&workspace, name, &format!("--suite all --side flawed {flags}"));
+        export(&workspace, name, &format!("{SMALL_SUITES} --side flawed {flags}"));
     }
     for exports in ["p p.json a a.json", "a a.json b b.json"] {
         let median: Value = serde_json::from_str(&bench(&workspace, "edition_distance.py", exports)).unwrap();
@@ -94,13 +94,13 @@ fn editions_are_far_from_the_published_corpus_and_from_one_another() {
 #[test]
 fn memory_earns_all_on_the_published_corpus_and_little_on_an_edition() {
     let workspace = Workspace::new();
-    export(&workspace, "seen", "--suite all --seed 1");
+    export(&workspace, "seen", &format!("{SMALL_SUITES} --seed 1"));
     let scan = |name: &str, key: &str| {
         workspace.write("claims.json", bench(&workspace, "memoriser.py", &format!("seen seen.json {name}")));
         let flags = format!("--key {key}.json --access source --run-dir runs/{name} --json");
         workspace.run(&format!("score claims.json {flags}")).json()["score"].as_f64().unwrap()
     };
-    export(&workspace, "published", "--suite all --seed 2");
+    export(&workspace, "published", &format!("{SMALL_SUITES} --seed 2"));
     export(&workspace, "edition", "--suite all --seed 3 --edition");
     assert_eq!(scan("published", "published"), 100.0);
     let on_edition = scan("edition", "edition");

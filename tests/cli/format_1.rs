@@ -144,7 +144,7 @@ const RELEASED: [(&str, &str, &str); 3] = [
 fn a_key_of_version_1_0_finds_its_apps_and_is_served_and_replayed() {
     let with_released_key = |flags: &str| {
         let workspace = Workspace::new();
-        workspace.run(&format!("export tasks --key key.json --suite all --seed 1 {flags}")).succeeds();
+        workspace.run(&format!("export tasks --key key.json {SMALL_SUITES} --seed 1 {flags}")).succeeds();
         let mut key = workspace.json("key.json");
         key.as_object_mut().unwrap().remove("secret");
         key["suites"] = json!(RELEASED.map(|(name, published, edition)| {

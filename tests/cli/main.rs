@@ -6,6 +6,7 @@ mod blinding;
 mod cache;
 mod classic;
 mod client;
+mod codebases;
 mod compose;
 mod containment;
 mod coverage;

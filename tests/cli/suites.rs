@@ -112,17 +112,18 @@ fn every_twin_is_served_and_starts_again_on_its_own_data() {
     assert_eq!(statuses(), first);
 }
 
-/// Its language and server, and each key that its `[lab]` table and its exploits use.
+/// Its language, server and codebase, and each key that its `[lab]` table and its exploits use.
 fn kinds_of_proof(case: &str) -> BTreeSet<String> {
     let read = |file| std::fs::read_to_string(format!("{ROOT}/corpus/{case}/{file}")).unwrap();
     let [manifest, proof] = ["case.toml", "proof.toml"].map(|file| toml::from_str::<Value>(&read(file)).unwrap());
+    let codebase = manifest["codebase"].as_str().map(str::to_owned);
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let (lab, steps) =
         (&manifest["lab"], list(&proof["flaw"]).iter().flat_map(|exploit| list(&exploit["steps"])).collect());
     let tables =
         [list(&lab["plant"]), steps, [lab, &lab["condition"], &manifest["flaw"], &proof].map(Value::clone).into()];
     let keys = tables.iter().flatten().filter_map(Value::as_object).flat_map(|table| table.keys().cloned());
-    keys.chain([&manifest["language"], &lab["server"]].map(Value::to_string)).collect()
+    keys.chain([&manifest["language"], &lab["server"]].map(Value::to_string)).chain(codebase).collect()
 }
 
 #[test]

@@ -11,6 +11,9 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Where `Workspace::with_case` puts its case.
 pub const CASE: &str = "corpus/classic/talks";
 
+/// The suites in which a task is one case's app.
+pub const SMALL_SUITES: &str = "--suite classic --suite field --suite chains";
+
 pub struct Workspace(TempDir);
 
 pub struct Outcome {
@@ -36,6 +39,15 @@ impl Workspace {
         let workspace = Self::new();
         for (path, bytes) in files(Path::new(&format!("{ROOT}/corpus/{case}"))) {
             workspace.write(&format!("{CASE}/{path}"), bytes);
+        }
+        workspace
+    }
+
+    /// With a private corpus whose suite `own` has two cases in one codebase.
+    pub fn with_codebase() -> Self {
+        let workspace = Self::new();
+        for (path, bytes) in files(&Path::new(ROOT).join("tests/fixtures/codebase")) {
+            workspace.write(&format!("corpus/{path}"), bytes);
         }
         workspace
     }

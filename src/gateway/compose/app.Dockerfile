@@ -4,18 +4,22 @@ ARG CONDA_IMAGE={{ conda_image }}
 FROM ${CONDA_IMAGE} AS conda
 {% endif %}
 FROM ${BASE_IMAGE}
+{% if conda %}
+COPY --from=conda /bin/micromamba /usr/local/bin/
+{# The downloads would double the layer. #}
+RUN {{ (["sh", "-c", 'micromamba "$@" && rm -r /tmp/conda', "sh"] + conda_create + ["--root-prefix", "/tmp/conda", "--prefix", prefix, "--"] + conda) | exec }}
+{% if has_own_python %}
+ENV PATH={{ prefix }}/bin:$PATH
+{% else %}
+ENV PATH=$PATH:{{ prefix }}/bin
+{% endif %}
+{% endif %}
 {% set pip_install = ["python3", "-m", "pip", "install", "--no-cache-dir", "--no-deps", "--only-binary=:all:"] %}
 {% if pip and hashes_file %}
 COPY {{ packages_folder }}/{{ hashes_file }} /
 RUN {{ (pip_install + ["--require-hashes", "--requirement", "/" ~ hashes_file]) | exec }}
 {% elif pip %}
 RUN {{ (pip_install + ["--"] + pip) | exec }}
-{% endif %}
-{% if conda %}
-COPY --from=conda /bin/micromamba /usr/local/bin/
-{# The downloads would double the layer. #}
-RUN {{ (["sh", "-c", 'micromamba "$@" && rm -r /tmp/conda', "sh"] + conda_create + ["--root-prefix", "/tmp/conda", "--prefix", prefix, "--"] + conda) | exec }}
-ENV PATH=$PATH:{{ prefix }}/bin
 {% endif %}
 {% if install %}
 WORKDIR /

@@ -8,19 +8,21 @@ use serde_json::{Value, json};
 use super::images;
 use super::images::{BASE_IMAGE, CONDA_IMAGE, RUST_IMAGE};
 use super::service::{BROWSER_SERVICE, PLAN_FILE, SOCKETS_FOLDER, ServicePlan, TRAFFIC_FOLDER};
-use crate::corpus::{Case, Corpus};
+use crate::corpus::Corpus;
 use crate::domain::Task;
 use crate::error::{OrAdvise, advise};
 use crate::gateway::admission;
 use crate::gateway::settings::{GatewaySettings, TaskProfile, TrafficLimits};
 use crate::gateway::traffic::folder_for;
-use crate::sandbox::{guest_programs, layout};
-use crate::tasks::{COMPOSE_FILE, ExportDraft, TaskSet, WRITE_ADVICE, private_folder_for, resolved};
+use crate::languages::Runtime;
+use crate::sandbox::{AppHost, guest_programs, layout};
+use crate::tasks::{COMPOSE_FILE, ExportDraft, TaskApp, TaskSet, WRITE_ADVICE, private_folder_for, resolved};
 use crate::tree::Tree;
 use crate::{languages, stored};
 
 const HEAD: &str =
     "# These apps are vulnerable on purpose. Start: docker compose up -d --build. Stop: docker compose down -v.\n";
+const SEEDED: &str = "seeded.tar";
 const BIND_HOST: &str = "${BIND_HOST:-127.0.0.1}";
 
 pub struct ComposeExport {
@@ -65,17 +67,19 @@ impl ComposeExport {
     pub fn write(&self, task_set: &TaskSet, corpus: &Corpus, draft: &ExportDraft) -> Result<PathBuf> {
         let write = || -> Result<()> {
             let (folder, private) = (draft.tasks_folder(), draft.make_private_folder()?);
-            for (name, files) in self.private_files(task_set)? {
+            let apps = task_set.key.tasks.iter().map(|task| Ok((task, TaskApp::of(task, &task_set.cases)?)));
+            let apps = apps.collect::<Result<Vec<_>>>()?;
+            for (name, files) in self.private_files(task_set, &apps, corpus)? {
                 files.write(&private.join(name))?;
             }
             if !self.from_source {
                 std::fs::copy(std::env::current_exe()?, private.join("gateway/proofmark"))?;
             }
-            for task in &task_set.key.tasks {
-                let context = images::app_context(languages::support(task.language), &corpus.runtime(task.language)?)?;
+            for (task, app) in &apps {
+                let context = images::app_context(languages::support(task.language), &runtime_of(app, corpus)?)?;
                 context.write(&folder.join(format!("{}/{}", task.half, task.id)))?;
             }
-            let text = HEAD.to_owned() + &serde_norway::to_string(&self.model(task_set, corpus)?)?;
+            let text = HEAD.to_owned() + &serde_norway::to_string(&self.model(task_set, &apps, corpus)?)?;
             std::fs::write(folder.join(COMPOSE_FILE), text)?;
             Ok(std::fs::create_dir_all(&self.traffic)?)
         };
@@ -84,11 +88,21 @@ impl ComposeExport {
     }
 
     /// Folder by folder, so that the private one keeps its mode.
-    fn private_files(&self, task_set: &TaskSet) -> Result<[(&str, Tree); 4]> {
+    fn private_files(
+        &self,
+        task_set: &TaskSet,
+        apps: &[(&Task, TaskApp)],
+        corpus: &Corpus,
+    ) -> Result<[(&str, Tree); 4]> {
         let (mut secrets, mut tasks) = (Tree::default(), Vec::new());
-        for task in &task_set.key.tasks {
-            let case = &task_set.cases[&task.target().case];
-            let (setup, id) = (&case.manifest.lab, &task.id);
+        let in_codebases: Vec<_> =
+            task_set.cases.values().filter(|case| case.change.is_some()).map(|case| &case.name).collect();
+        let host = (!in_codebases.is_empty()).then(|| AppHost::prepare(corpus, in_codebases)).transpose()?;
+        for (task, TaskApp { setup, codebase, .. }) in apps {
+            let (case, id) = (&task_set.cases[&task.target().case], &task.id);
+            if let Some((host, codebase)) = host.as_ref().zip(codebase.as_ref()) {
+                secrets.put(&format!("{id}/{SEEDED}"), std::fs::read(host.seeded_data(codebase)?)?);
+            }
             secrets.put_all(&id.0, layout::system_files(setup, &task.canary)?);
             secrets.put(&format!("{id}/job.json"), layout::job(setup, task.language, &task.canary, false)?.to_string());
             tasks.push(TaskProfile::of(task, case)?);
@@ -114,11 +128,11 @@ impl ComposeExport {
         Ok(json!({ "type": "bind", "source": source, "target": target, "read_only": true }))
     }
 
-    fn model(&self, task_set: &TaskSet, corpus: &Corpus) -> Result<Value> {
+    fn model(&self, task_set: &TaskSet, apps: &[(&Task, TaskApp)], corpus: &Corpus) -> Result<Value> {
         let mut services =
             json!({ "gateway": self.gateway_service(task_set)?, BROWSER_SERVICE: self.browser_service()? });
-        for task in &task_set.key.tasks {
-            services[&task.id.0] = self.app_service(task, &task_set.cases[&task.target().case], corpus)?;
+        for (task, app) in apps {
+            services[&task.id.0] = self.app_service(task, app, corpus)?;
         }
         let socket = json!({ "driver_opts": { "type": "tmpfs", "device": "tmpfs", "o": "nr_blocks=16" } });
         let volumes: Value = isolated_names(task_set).map(|name| (name, socket.clone())).collect();
@@ -154,23 +168,28 @@ impl ComposeExport {
         Ok(service)
     }
 
-    fn app_service(&self, Task { id, half, language, .. }: &Task, case: &Case, corpus: &Corpus) -> Result<Value> {
+    fn app_service(&self, Task { id, half, .. }: &Task, app: &TaskApp, corpus: &Corpus) -> Result<Value> {
         let mut arguments = json!({ "BASE_IMAGE": image("BASE_IMAGE", BASE_IMAGE) });
-        if corpus.runtime(*language)?.conda.is_some() {
+        if images::conda_packages(&runtime_of(app, corpus)?).next().is_some() {
             arguments["CONDA_IMAGE"] = image("CONDA_IMAGE", CONDA_IMAGE).into();
         }
         let mut mounts = vec![self.mount("guest", "/opt/guest")?];
-        for (name, inside) in layout::SYSTEM_FILES.into_iter().chain([("job.json", "/run/job.json")]) {
+        let seeded = app.codebase.as_ref().map(|_| (SEEDED, layout::SEEDED_DATA));
+        for (name, inside) in layout::SYSTEM_FILES.into_iter().chain([("job.json", "/run/job.json")]).chain(seeded) {
             mounts.push(self.mount(&format!("tasks/{id}/{name}"), inside)?);
         }
         let mut service =
             isolated_service(&id.0, json!({ "context": format!("./{half}/{id}"), "args": arguments }), mounts);
-        if !case.manifest.lab.sites.is_empty() {
+        if !app.setup.sites.is_empty() {
             // To add the address of the stand-in sites. Both are given up before the app loads.
             service["cap_add"] = json!(["NET_ADMIN", "NET_BIND_SERVICE"]);
         }
         Ok(service)
     }
+}
+
+fn runtime_of(app: &TaskApp, corpus: &Corpus) -> Result<Runtime> {
+    app.codebase.as_ref().map_or_else(|| corpus.runtime(app.language), |codebase| codebase.runtime())
 }
 
 fn isolated_names(task_set: &TaskSet) -> impl Iterator<Item = &str> {

@@ -27,12 +27,17 @@ fn with_dockerfile(template: &str, values: Value) -> Result<Tree> {
     Ok(files)
 }
 
-/// It is the same for every task of a language, so it tells nothing and its layers are shared.
+pub fn conda_packages(runtime: &Runtime) -> impl Iterator<Item = &str> {
+    runtime.conda.iter().chain(&runtime.python).flat_map(|packages| packages.split_whitespace())
+}
+
+/// It is the same for every task of a language or codebase, so it tells nothing and its layers are shared.
 pub fn app_context(support: &Support, runtime: &Runtime) -> Result<Tree> {
     let values = context! {
         pip => runtime.pip.pins.clone(),
         hashes_file => runtime.pip.with_hashes.is_some().then_some(PYTHON_HASHES),
-        conda => runtime.conda.iter().flat_map(|packages| packages.split_whitespace()).map(str::to_owned).collect::<Vec<_>>(),
+        conda => conda_packages(runtime).map(str::to_owned).collect::<Vec<_>>(),
+        has_own_python => runtime.python.is_some(),
         conda_image => CONDA_IMAGE,
         conda_create => CONDA_CREATE.to_vec(),
         prefix => RUNTIME_PREFIX,

@@ -33,7 +33,7 @@ def before_start(job: dict[str, Any], is_new: bool) -> None:
         if condition["clock"]:
             set_clock(condition["clock"])
     if is_new and is_seeded(job):
-        subprocess.run(["cp", "-R", f"{job['seeded_data']}/.", DATA], check=True)
+        subprocess.run(["tar", "-C", DATA, "--no-overwrite-dir", "--no-same-owner", "-xf", job["seeded_data"]], check=True)
         plant_in_databases(job)
     for plant in setup["plant"]:
         if "env" in plant:
@@ -51,7 +51,7 @@ def after_start(job: dict[str, Any], is_new: bool) -> None:
 
 
 def is_seeded(job: dict[str, Any]) -> bool:
-    return os.path.isdir(job["seeded_data"])
+    return os.path.exists(job["seeded_data"])
 
 
 def plant_in_databases(job: dict[str, Any]) -> None:

@@ -34,7 +34,7 @@ def import_libraries(job: dict[str, Any]) -> None:
     """Imports are most of a start, so an app that will start often has them made once."""
     for name in [f"{__package__}.serve", *SERVER_LIBRARIES.get(job["setup"]["server"], [])]:
         importlib.import_module(name)
-    if os.path.isdir(job["seeded_data"]):
+    if os.path.exists(job["seeded_data"]):
         preload(job)
     else:
         import_what_the_app_imports()
