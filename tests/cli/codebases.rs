@@ -227,7 +227,7 @@ fn shards_keep_a_codebase_whole_and_merge() {
             .len()
     });
     assert_eq!(pairs, [1, 2]);
-    let merged = workspace.run("merge part1 part2 --out whole --corpus corpus --json").json();
+    let merged = workspace.run("merge part1 part2 --run-dir whole --corpus corpus --json").json();
     assert_eq!((&merged["score"], merged["cases"].as_array().unwrap().len()), (&json!(100.0), 3));
     workspace.run(&format!("{run} --shard 1/3")).refuses(&["cannot fill 3 shards"]);
 }
