@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 
-use crate::domain::Prices;
+use crate::domain::{Prices, ReadBudget};
 use crate::scanners::{ModelSettings, Prompt};
 
 /// Fields that proofmark fills itself.
@@ -19,9 +19,15 @@ pub struct ModelFlags {
     /// Replace the prompt. `{files}` in it stands for the app; without that, the app comes last
     #[arg(long, value_name = "FILE")]
     pub prompt: Option<PathBuf>,
-    /// Print the prompt, and run nothing
+    /// Print the prompt, and run nothing. With --agent, print that of a run with tools
     #[arg(long)]
     pub print_prompt: bool,
+    /// Have the model list, read and search every task with tools [default: only a task too large for one prompt]
+    #[arg(long)]
+    agent: bool,
+    /// How much tool output a model may take in for each task [default: medium]
+    #[arg(long, value_enum, value_name = "SIZE")]
+    read_budget: Option<ReadBudget>,
     /// The sampling temperature [default: none is sent]
     #[arg(long, value_name = "NUMBER", value_parser = non_negative)]
     temperature: Option<f64>,
@@ -31,7 +37,7 @@ pub struct ModelFlags {
     /// Any other field of the request, such as top_p=0.9 or thinking.type=adaptive. A value is JSON, or else text
     #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
     option: Vec<(String, Value)>,
-    /// The most tokens in one reply [default: 16000 for Anthropic, which requires it; else none is sent]
+    /// The most tokens in one reply [default: 16000 for Anthropic, which requires it, and with tools; else none is sent]
     #[arg(long, value_name = "N")]
     max_output_tokens: Option<NonZeroU32>,
     /// Stop before a run's input and output tokens exceed this. Repeat the command with a higher limit to resume
@@ -43,6 +49,12 @@ pub struct ModelFlags {
     /// Your price for a million output tokens
     #[arg(long, value_name = "PRICE", requires = "price_input", value_parser = non_negative)]
     price_output: Option<f64>,
+    /// Your price for a million input tokens that come from the prompt cache [default: --price-input]
+    #[arg(long, value_name = "PRICE", requires = "price_input", value_parser = non_negative)]
+    price_cache_read: Option<f64>,
+    /// Your price for a million input tokens that are written to the prompt cache [default: --price-input]
+    #[arg(long, value_name = "PRICE", requires = "price_input", value_parser = non_negative)]
+    price_cache_write: Option<f64>,
     /// How many times to retry after a rate limit, overload or a dropped connection
     #[arg(long, value_name = "N", default_value = "5")]
     pub retries: u32,
@@ -63,8 +75,11 @@ fn option(text: &str) -> Result<(String, Value), String> {
 impl ModelFlags {
     pub fn settings(&self) -> Result<ModelSettings> {
         let temperature = self.temperature.map(|temperature| ("temperature".to_owned(), temperature.into()));
+        let shipped = if self.agent { Prompt::for_any_app() } else { Prompt::default() };
         Ok(ModelSettings {
-            prompt: self.prompt.as_deref().map(Prompt::read).transpose()?.unwrap_or_default(),
+            prompt: self.prompt.as_deref().map(Prompt::read).transpose()?.unwrap_or(shipped),
+            is_agent: self.agent,
+            read_budget: self.read_budget,
             max_output_tokens: self.max_output_tokens.map(u32::from),
             reasoning_effort: self.reasoning_effort.clone(),
             options: temperature.into_iter().chain(self.option.clone()).collect(),
@@ -72,13 +87,16 @@ impl ModelFlags {
     }
 
     pub fn prices(&self) -> Option<Prices> {
-        self.price_input.zip(self.price_output).map(|(input, output)| Prices { input, output })
+        let (cache_read, cache_write) = (self.price_cache_read, self.price_cache_write);
+        self.price_input.zip(self.price_output).map(|(input, output)| Prices { input, output, cache_read, cache_write })
     }
 
     /// A flag that was given and that nothing in the run would use.
     pub fn unused_flag(&self, has_model: bool, takes_prompt: bool) -> Option<&'static str> {
         let given = [
             ("--prompt", self.prompt.is_some() && !takes_prompt),
+            ("--agent", self.agent),
+            ("--read-budget", self.read_budget.is_some()),
             ("--temperature", self.temperature.is_some()),
             ("--reasoning-effort", self.reasoning_effort.is_some()),
             ("--option", !self.option.is_empty()),

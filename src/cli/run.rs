@@ -48,7 +48,8 @@ pub struct Run {
     /// Only the Ith of N parts of the run, for `merge` to join. All parts need the same --seed
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
-    /// Count the scans and requests that are left, and estimate their tokens. Nothing is sent or written
+    /// Count the scans and requests that are left, and estimate their tokens; for a model with tools, give the most
+    /// that they can be. Nothing is sent or written
     #[arg(long)]
     dry_run: bool,
     /// A file or folder that a recipe asks for, such as Semgrep's rules
@@ -57,7 +58,7 @@ pub struct Run {
     /// The languages that a recipe supports, such as those of the rules that you give it [default: the recipe's]
     #[arg(long, value_enum, value_delimiter = ',')]
     languages: Vec<Language>,
-    /// The time limit for each task [default: the recipe's; for a model, 600]
+    /// The time limit for each task, or for each request to a model [default: the recipe's; for a model, 600]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<NonZeroU64>,
     /// Scan again the tasks that failed in the run being resumed
@@ -85,15 +86,12 @@ impl Run {
             let (mark, text) = (settings.prompt.mark(), settings.prompt.0);
             return Output::new(&json!({ "version": mark.version, "digest": mark.digest, "text": text }), text);
         }
-        let mut groups = self.groups(&settings)?;
+        let groups = self.groups(&settings)?;
         let (corpus, cases) = shared.select(&self.selection)?;
-        let task_set = self.request(&groups).task_set(&corpus, &cases)?;
-        if let Some(prompt) =
-            self.request(&groups).stored_prompt(task_set.key.seed).filter(|_| self.model.prompt.is_none())
-        {
-            settings.prompt = prompt;
-            groups = self.groups(&settings)?;
-        }
+        let task_set = self.request(&groups).task_set(&corpus, &cases, &mut settings)?;
+        // The tasks may have changed the settings, which only a scanner with a prompt has.
+        let takes_prompt = groups.iter().flat_map(|group| &group.0).any(|scanner| scanner.prompt().is_some());
+        let groups = if takes_prompt { self.groups(&settings)? } else { groups };
         let options = RunOptions {
             timeout: self.timeout.map(u64::from),
             retry_failed: self.retry_failed,
@@ -157,6 +155,7 @@ impl Run {
             limit: self.limit.map(usize::from),
             shard: self.shard,
             retry_failed: self.retry_failed,
+            has_own_prompt: self.model.prompt.is_some(),
         }
     }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use super::findings::ParseFlags;
 use super::flags::Shared;
 use super::output::{CHECK_FAILED, Output};
-use crate::domain::{Access, Language, PlaceRule};
+use crate::domain::{Access, Language, PlaceRule, ReadBudget};
 use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::runs::{Import, TrafficChoice, other_benchmarks};
@@ -24,7 +24,7 @@ pub struct Score {
     #[arg(long, visible_alias = "ground-truth", value_name = "FILE", required_unless_present = "truth")]
     key: Option<PathBuf>,
     /// Score by another benchmark's ground truth and rule: the OWASP Benchmark's CSV, or RealVuln's file or folder
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name", "traffic", "user_agent", "all_traffic", "languages"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name", "traffic", "user_agent", "all_traffic", "languages", "read_budget"])]
     truth: Option<PathBuf>,
     /// A report, a folder of reports, or ID=FILE for a report on one task
     #[arg(value_name = "REPORT", required_unless_present = "claims")]
@@ -43,6 +43,9 @@ pub struct Score {
     /// The languages that the scanner supports; tasks in others count as unsupported [default: all]
     #[arg(long, value_enum, value_delimiter = ',')]
     languages: Vec<Language>,
+    /// For reviews by a model with tools: how much tool output it could take in for each task. It is not checked
+    #[arg(long, value_enum, value_name = "SIZE")]
+    read_budget: Option<ReadBudget>,
     /// The traffic logs of the gateway, the proxy in front of served apps [default: NAME.traffic/ beside the key]
     #[arg(long, value_name = "DIR")]
     traffic: Option<PathBuf>,
@@ -110,6 +113,7 @@ impl Score {
             access: self.access,
             languages: &self.languages,
             place: self.place,
+            read_budget: self.read_budget,
             traffic: TrafficChoice {
                 folder: self.traffic.clone(),
                 user_agents: self.user_agent.clone(),

@@ -28,4 +28,4 @@ pub use target::{Decoy, Link, Target, Vulnerability};
 pub use task::{Half, Task, TaskId};
 pub(crate) use terms::display_as_json;
 pub use terms::{CaseName, Cwe, Language, Location, Severity, Side, Tag, Tier, Trait};
-pub use usage::{Prices, Tokens, Usage};
+pub use usage::{BYTES_PER_TOKEN, Prices, ReadBudget, Tokens, Usage};

@@ -103,6 +103,10 @@ pub fn repeat_folder(run: &Path, number: usize) -> PathBuf {
     if number == 1 { run.to_owned() } else { run.join(format!("repeats/{number}")) }
 }
 
+pub fn replies_in(run: &Path, scanner: &str) -> PathBuf {
+    run.join("replies").join(scanner)
+}
+
 fn status_file(run: &Path, scanner: &str, task: &TaskId) -> PathBuf {
     run.join(format!("status/{scanner}/{task}.json"))
 }
@@ -170,7 +174,7 @@ impl RunFolder {
 
     /// Where a model's replies are saved, before they are read.
     pub fn replies(&self, scanner: &str) -> PathBuf {
-        self.path.join("replies").join(scanner)
+        replies_in(&self.path, scanner)
     }
 
     pub fn report(&self, scanner: &str, task: &TaskId) -> PathBuf {
@@ -217,6 +221,10 @@ impl RunRecord {
         self.suites.iter().any(|suite| suite.published_digest.is_some())
     }
 
+    fn read_budget(&self) -> Option<&str> {
+        self.scanners.iter().find_map(Identity::read_budget)
+    }
+
     /// How the run read the report at `file`, a path from its folder.
     pub fn parse_options_for(&self, file: &Path) -> Option<&ParseOptions> {
         let imported = self
@@ -241,6 +249,9 @@ impl RunRecord {
             Some("another --budget or --load".to_owned())
         } else if self.shard != other.shard {
             Some(self.shard.map_or("no --shard".to_owned(), |shard| format!("another shard, {shard}")))
+        } else if self.read_budget() != other.read_budget() {
+            let another = |budget| format!("another --read-budget, {budget}");
+            Some(self.read_budget().map_or("each task in one prompt, and no --read-budget".to_owned(), another))
         } else if self.scanners.iter().zip(&other.scanners).any(|(scanner, other)| scanner.prompt != other.prompt) {
             Some("another prompt".to_owned())
         } else if self.without_env_digests() != other.without_env_digests() {

@@ -10,7 +10,7 @@ use super::folder::{is_finished, not_empty, record_in};
 use super::imported_reports::ImportedReports;
 use super::own_traffic::{OwnTraffic, TrafficChoice};
 use super::stored_cases::corpus_and_cases;
-use crate::domain::{Access, Conditions, Isolation, Language, Observed, PlaceRule, Scorecard};
+use crate::domain::{Access, Conditions, Isolation, Language, Observed, PlaceRule, ReadBudget, Scorecard};
 use crate::formats::ParseOptions;
 use crate::proof::EvidenceCollector;
 use crate::text::count;
@@ -26,6 +26,8 @@ pub struct Import<'a> {
     /// Empty for all.
     pub languages: &'a [Language],
     pub place: PlaceRule,
+    /// As the user states it.
+    pub read_budget: Option<ReadBudget>,
     pub traffic: TrafficChoice,
     pub run_dir: Option<&'a Path>,
     pub corpus: Option<&'a Path>,
@@ -70,6 +72,7 @@ impl Import<'_> {
             options: None,
             shard: None,
             edition_proved: None,
+            read_budget: self.read_budget,
         };
         match conditions.access {
             Access::Source => evidence.observed = Observed::default(),

@@ -1,14 +1,15 @@
-//! Decides a run's folder and seed, so that repeating a command resumes what it began.
+//! Decides a run's folder, seed and prompt, so that repeating a command resumes what it began.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folder::{is_finished, record_in};
+use super::folder::{has_work, is_finished, record_in};
 use super::migration;
 use crate::corpus::Corpus;
 use crate::domain::{CaseName, Edition, Shard, Side};
-use crate::scanners::{Prompt, ScannerGroup};
+use crate::error::advise;
+use crate::scanners::{ModelSettings, Prompt, ScannerGroup, fits_one_prompt};
 use crate::tasks;
 use crate::tasks::TaskSet;
 
@@ -24,10 +25,12 @@ pub struct RunRequest<'a> {
     pub limit: Option<usize>,
     pub shard: Option<Shard>,
     pub retry_failed: bool,
+    pub has_own_prompt: bool,
 }
 
 impl RunRequest<'_> {
-    pub fn task_set(&self, corpus: &Corpus, cases: &[CaseName]) -> Result<TaskSet> {
+    /// Also completes `model`, since the tasks decide how a model gets them.
+    pub fn task_set(&self, corpus: &Corpus, cases: &[CaseName], model: &mut ModelSettings) -> Result<TaskSet> {
         let draw = |seed| {
             let cases = tasks::sample(seed, cases, self.limit.unwrap_or(usize::MAX));
             TaskSet::draw(corpus, &cases, seed, self.is_edition.then(|| Edition::new(seed)), &Side::BOTH)
@@ -37,8 +40,29 @@ impl RunRequest<'_> {
             (None, Some(_)) => draw(self.stored_seed()?.map_or_else(tasks::fresh_seed, Ok)?)?,
             (None, None) => self.latest_unfinished(draw).map_or_else(|| draw(tasks::fresh_seed()?), Ok)?,
         };
+        // From the tasks of all shards, so that the shards agree.
+        if self.groups.iter().flat_map(|group| &group.0).any(|scanner| scanner.prompt().is_some()) {
+            self.fit_to_tasks(model, &task_set)?;
+        }
         self.shard.map(|shard| task_set.keep(shard)).transpose()?;
         Ok(task_set)
+    }
+
+    fn fit_to_tasks(&self, model: &mut ModelSettings, task_set: &TaskSet) -> Result<()> {
+        let fits = task_set.key.tasks.iter().map(|task| Ok(fits_one_prompt(&task_set.blind(task)?.files)));
+        let fits = fits.collect::<Result<Vec<_>>>()?;
+        model.is_agent |= !fits.contains(&true);
+        if model.is_agent || fits.contains(&false) {
+            model.read_budget.get_or_insert_default();
+        } else if model.read_budget.is_some() {
+            let cause = "--read-budget acts on a model with tools, and each task of this run fits in one prompt";
+            return Err(advise(cause, "add --agent, or leave it out"));
+        }
+        let shipped = self.stored_prompt(task_set.key.seed).or(model.read_budget.map(|_| Prompt::for_any_app()));
+        if let Some(prompt) = shipped.filter(|_| !self.has_own_prompt) {
+            model.prompt = prompt;
+        }
+        Ok(())
     }
 
     pub fn folder(&self, group: &ScannerGroup, seed: u64) -> PathBuf {
@@ -71,8 +95,9 @@ impl RunRequest<'_> {
     }
 
     /// The shipped prompt that the run being resumed began with.
-    pub fn stored_prompt(&self, seed: u64) -> Option<Prompt> {
-        let records = self.groups.iter().filter_map(|group| record_in(&self.folder(group, seed)).ok()?);
+    fn stored_prompt(&self, seed: u64) -> Option<Prompt> {
+        let folders = self.groups.iter().map(|group| self.folder(group, seed)).filter(|folder| has_work(folder));
+        let records = folders.filter_map(|folder| record_in(&folder).ok()?);
         Prompt::shipped_with(&records.flat_map(|record| record.scanners).find_map(|scanner| scanner.prompt)?)
     }
 

@@ -27,11 +27,10 @@ pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunO
     let mut folders: Vec<(RunFolder, Key)> = Vec::new();
     for path in options.folders(path) {
         let (folder, key) = RunFolder::open(&path, &record, folders.first().map_or(&task_set.key, |(_, key)| key))?;
-        for (scanner, task) in
-            record.scanners.iter().flat_map(|scanner| key.tasks.iter().map(move |task| (scanner, task)))
-        {
-            let spent = folder.status(&scanner.name, &task.id)?.and_then(|status| status.spent);
-            tokens.count(spent.unwrap_or_default().tokens);
+        for (scanner, task) in group.0.iter().flat_map(|scanner| key.tasks.iter().map(move |task| (scanner, task))) {
+            let name = scanner.name();
+            let spent = folder.status(&name, &task.id)?.and_then(|status| status.spent).unwrap_or_default();
+            tokens.count(spent.tokens + scanner.spent_midway(&task.id, &folder.replies(&name), spent.replies)?);
         }
         folders.push((folder, key));
     }
@@ -100,5 +99,6 @@ fn conditions(
         options: group.0.iter().find_map(|scanner| scanner.model_options()),
         shard: record.shard,
         edition_proved,
+        read_budget: group.0.iter().find_map(|scanner| scanner.read_budget()),
     }
 }

@@ -10,10 +10,11 @@ mod recipe;
 mod scanner;
 mod status;
 mod token_budget;
+mod tools;
 
 pub use group::{ScannerGroup, ensure_unique_names};
 pub use model_settings::ModelSettings;
-pub use prompt::Prompt;
+pub use prompt::{Prompt, fits_one_prompt};
 pub use recipe::{Recipe, rules_named};
 pub use scanner::{Identity, ScanContext, ScanRequest, Scanner, ScannerOptions};
 pub use status::{ModelUsage, ScanOutcome, Status};

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::prompt::Prompt;
+use super::prompt::{Prompt, fits_one_prompt};
+use crate::domain::ReadBudget;
+use crate::tree::Tree;
 
 #[derive(Clone, Default)]
 pub struct ModelSettings {
@@ -11,4 +13,15 @@ pub struct ModelSettings {
     pub reasoning_effort: Option<String>,
     /// Fields of the request, by their dotted paths.
     pub options: Vec<(String, Value)>,
+    /// Whether every task is read with tools, and not only one that is too large for a prompt.
+    pub is_agent: bool,
+    /// `None` when no task of the run is read with tools.
+    pub read_budget: Option<ReadBudget>,
+}
+
+impl ModelSettings {
+    /// `None` for an app that goes in one prompt.
+    pub fn read_budget_for(&self, files: &Tree) -> Option<ReadBudget> {
+        self.read_budget.filter(|_| self.is_agent || !fits_one_prompt(files))
+    }
 }

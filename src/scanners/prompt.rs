@@ -6,26 +6,35 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::domain::PromptId;
+use crate::domain::{BYTES_PER_TOKEN, PromptId, ReadBudget};
 use crate::error::advise;
 use crate::stored;
 use crate::tree::Tree;
 
-/// By version, from 1. Any change to the text, to the layout of the files or to the schema needs a new one. The earlier
-/// ones stay, so that a run is finished with the prompt that it began with.
-const SHIPPED: [&str; 2] = [include_str!("prompts/1.md"), include_str!("prompts/2.md")];
+/// By version, from 1. Any change to the text, to the layout of the files, to the tools or to the schema needs a new
+/// one. The earlier ones stay, so that a run is finished with the prompt that it began with.
+const SHIPPED: [&str; 3] = [include_str!("prompts/1.md"), include_str!("prompts/2.md"), include_str!("prompts/3.md")];
+const FOR_SMALL_APPS: &str = SHIPPED[1];
+const FOR_ANY_APP: &str = SHIPPED[2];
 const FILES: &str = "{files}";
+/// With its line numbers, an app of this size leaves room for a reply in a context of 128,000 tokens.
+const MAX_PROMPT_TOKENS: usize = 100_000;
 
 #[derive(Clone)]
 pub struct Prompt(pub String);
 
 impl Default for Prompt {
     fn default() -> Self {
-        Self(SHIPPED[SHIPPED.len() - 1].to_owned())
+        Self(FOR_SMALL_APPS.to_owned())
     }
 }
 
 impl Prompt {
+    /// For a run that has a large app or `--agent`.
+    pub fn for_any_app() -> Self {
+        Self(FOR_ANY_APP.to_owned())
+    }
+
     pub fn read(file: &Path) -> Result<Self> {
         // Whatever its line endings, the same text gives the same requests and digest.
         let text = stored::read_text(file)?.replace("\r\n", "\n");
@@ -46,12 +55,17 @@ impl Prompt {
     }
 
     pub fn for_files(&self, files: &Tree) -> String {
-        let shown = files.0.iter().map(|(path, bytes)| {
-            let text = if bytes.contains(&0) { "(not text)".to_owned() } else { stored::decode(bytes) };
-            let lines: String = (1..).zip(text.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect();
-            format!("<file path=\"{path}\">\n{lines}</file>")
-        });
-        self.with(&shown.collect::<Vec<_>>().join("\n\n"))
+        self.with(&shown(files).collect::<Vec<_>>().join("\n\n"))
+    }
+
+    /// It is the same for every task, and so tells nothing of one.
+    pub fn for_tools(&self, budget: ReadBudget) -> String {
+        self.with(&format!(
+            "Read the app with the tools. You may take in {} tokens of their output, at {BYTES_PER_TOKEN} bytes a \
+             token, over {} turns. One turn may call several tools. When either runs out, you must answer.",
+            budget.tokens(),
+            budget.turns()
+        ))
     }
 
     /// For an agent, which reads the files itself.
@@ -65,6 +79,18 @@ impl Prompt {
             None => format!("{}\n\n{files}\n", self.0.trim_end()),
         }
     }
+}
+
+fn shown(files: &Tree) -> impl Iterator<Item = String> {
+    files.0.iter().map(|(path, bytes)| {
+        let text = if bytes.contains(&0) { "(not text)".to_owned() } else { stored::decode(bytes) };
+        let lines: String = (1..).zip(text.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect();
+        format!("<file path=\"{path}\">\n{lines}</file>")
+    })
+}
+
+pub fn fits_one_prompt(files: &Tree) -> bool {
+    shown(files).try_fold(MAX_PROMPT_TOKENS * BYTES_PER_TOKEN, |room, file| room.checked_sub(file.len())).is_some()
 }
 
 /// Uses only the subset of JSON Schema that both providers accept: every field required, no others, and no bounds.

@@ -12,7 +12,7 @@ use super::model_settings::ModelSettings;
 use super::prompt::Prompt;
 use super::status::Status;
 use super::token_budget::TokenBudget;
-use crate::domain::{Access, Key, Language, Task, Tokens};
+use crate::domain::{Access, Key, Language, ReadBudget, Task, TaskId, Tokens};
 use crate::formats::ParseOptions;
 use crate::gateway::TrafficLimits;
 use crate::tasks::{BlindTask, Cases};
@@ -61,9 +61,19 @@ pub trait Scanner: Sync {
         None
     }
 
-    /// What one task would cost, if it is paid for in tokens.
-    fn estimate(&self, _task: &BlindTask) -> Option<Tokens> {
+    /// `None` unless it is a model that reads tasks with proofmark's tools.
+    fn read_budget(&self) -> Option<ReadBudget> {
         None
+    }
+
+    /// What one task would still cost, if it is paid for in tokens. `replies` is its folder for those.
+    fn estimate(&self, _task: &BlindTask, _replies: &Path) -> Result<Option<ScanEstimate>> {
+        Ok(None)
+    }
+
+    /// The tokens of a review that stopped midway, beyond the replies that the task's status counts.
+    fn spent_midway(&self, _task: &TaskId, _replies: &Path, _counted_replies: usize) -> Result<Tokens> {
+        Ok(Tokens::default())
     }
 
     /// How many tasks to scan at once, when that is not one for each core.
@@ -87,6 +97,13 @@ pub trait Scanner: Sync {
     }
 }
 
+pub struct ScanEstimate {
+    pub requests: usize,
+    pub tokens: Tokens,
+    /// Whether these are the most that it can take, and not what is typical.
+    pub is_bound: bool,
+}
+
 /// The user's options for all scanners in a run.
 #[derive(Clone, Default)]
 pub struct ScannerOptions {
@@ -102,7 +119,8 @@ pub struct ScannerOptions {
 pub struct Identity {
     pub name: String,
     pub version: Option<String>,
-    /// For a recipe, `+` and the digest of the values of its `env` follow, once those are known.
+    /// For a recipe, `+` and the digest of the values of its `env` follow, once those are known. For a model with
+    /// tools, `@` and its read budget follow.
     pub digest: Option<String>,
     /// The digest of the prompt for a model or an agent.
     pub prompt: Option<String>,
@@ -111,6 +129,10 @@ pub struct Identity {
 }
 
 impl Identity {
+    pub fn read_budget(&self) -> Option<&str> {
+        Some(self.digest.as_ref()?.split_once('@')?.1)
+    }
+
     pub fn env_digest(&self) -> Option<&str> {
         Some(self.digest.as_ref()?.split_once('+')?.1)
     }

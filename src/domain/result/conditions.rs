@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::shard::Shard;
 use crate::domain::terms::{Language, display_as_json};
+use crate::domain::usage::ReadBudget;
 
 display_as_json!(Access, Isolation);
 
@@ -36,7 +37,7 @@ impl Access {
 pub enum Isolation {
     /// A baseline, which is part of proofmark.
     Builtin,
-    /// A model, which got the prompt and nothing else.
+    /// A model, which got only the prompt and any tools that read the task's files.
     Prompt,
     Bubblewrap,
     /// There was no sandbox.
@@ -78,6 +79,16 @@ pub struct Conditions {
     /// corpus, and for a result that does not tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub edition_proved: Option<bool>,
+    /// How much a model with tools could read of each task. Absent for any other scanner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_budget: Option<ReadBudget>,
+}
+
+impl Conditions {
+    /// A scanner that has no read budget goes with any.
+    pub fn has_budget_of(&self, other: &Self) -> bool {
+        self.read_budget.zip(other.read_budget).is_none_or(|(one, other)| one == other)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -10,6 +10,7 @@ use ureq::http::HeaderMap;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::anthropic::is_broken_stream;
+use super::conversation::Conversation;
 use super::endpoint::ApiEndpoint;
 use super::error_reply;
 use super::error_reply::ErrorAction;
@@ -79,11 +80,11 @@ impl<'a> ModelClient<'a> {
     }
 
     /// An error stops the run, and with it the requests that wait their turn.
-    pub fn ask(&self, prompt: &str) -> Result<RequestOutcome> {
-        self.ask_with_retries(prompt).inspect_err(|_| self.is_stopped.store(true, Ordering::Relaxed))
+    pub fn ask(&self, conversation: &Conversation) -> Result<RequestOutcome> {
+        self.ask_with_retries(conversation).inspect_err(|_| self.is_stopped.store(true, Ordering::Relaxed))
     }
 
-    fn ask_with_retries(&self, prompt: &str) -> Result<RequestOutcome> {
+    fn ask_with_retries(&self, conversation: &Conversation) -> Result<RequestOutcome> {
         let mut dialect = *locked(&self.dialect);
         let (mut failures, mut timeouts, mut resume, mut first_error) = (0, 0, Instant::now(), None);
         let backoff = ExponentialBuilder::new().with_min_delay(MIN_BACKOFF).with_max_delay(MAX_BACKOFF);
@@ -94,7 +95,7 @@ impl<'a> ModelClient<'a> {
             if !self.wait_until(resume) {
                 return Ok(RequestOutcome::Abandoned);
             }
-            let (failure, retry_after) = match self.post(prompt, dialect) {
+            let (failure, retry_after) = match self.post(conversation, dialect) {
                 Ok((200..300, _, body)) if is_broken_stream(&body) => ("the stream broke off".to_owned(), None),
                 Ok((200..300, _, body)) => {
                     self.remember(dialect);
@@ -160,10 +161,10 @@ impl<'a> ModelClient<'a> {
         false
     }
 
-    fn post(&self, prompt: &str, dialect: Dialect) -> Result<(u16, HeaderMap, String), ureq::Error> {
+    fn post(&self, conversation: &Conversation, dialect: Dialect) -> Result<(u16, HeaderMap, String), ureq::Error> {
         let request = self.agent.post(self.endpoint.url.as_str()).content_type("application/json");
         let request = self.endpoint.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
-        let (head, mut body) = request.send(self.model.request(prompt, dialect).to_string())?.into_parts();
+        let (head, mut body) = request.send(self.model.request(conversation, dialect).to_string())?.into_parts();
         self.was_reached.store(true, Ordering::Relaxed);
         let body = stored::decode(&body.with_config().limit(MAX_REPLY_BYTES).read_to_vec()?);
         Ok((head.status.as_u16(), head.headers, self.redacted(&body)))

@@ -2,11 +2,17 @@
 
 mod anthropic;
 mod client;
+mod conversation;
+mod cost_bound;
 mod endpoint;
 mod error_reply;
 mod list;
 mod model_scanner;
 mod openai;
+mod prompt_review;
 mod provider;
+mod reviewer;
+mod tool_review;
+mod transcript;
 
 pub use model_scanner::ModelScanner;

@@ -1,26 +1,23 @@
-//! Has a model review one task. A reply is saved before it is read, and one that is saved is never paid for again.
+//! A model as a scanner. It gets a task in one prompt, or reads it with tools.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::client::{ModelClient, RawReply, RequestOutcome};
-use super::provider::{Model, NoAnswer, estimated_tokens, truncation};
-use crate::domain::{Access, Isolation, Tokens};
-use crate::error::OrAdvise;
+use super::client::ModelClient;
+use super::provider::{DEFAULT_OUTPUT_LIMIT, Model, estimated_tokens};
+use super::reviewer::Reviewer;
+use super::transcript::Transcript;
+use super::{cost_bound, prompt_review, tool_review};
+use crate::domain::{Access, ReadBudget, TaskId, Tokens};
+use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::scanners::prompt::Prompt;
-use crate::scanners::scanner::{Identity, ScanContext, ScanFn, ScanOutput, Scanner, ScannerOptions};
-use crate::scanners::status::{ModelUsage, ScanFailure, ScanOutcome, Status, check_report};
-use crate::scanners::token_budget::TokenBudget;
-use crate::stored;
+use crate::scanners::scanner::{Identity, ScanContext, ScanEstimate, ScanFn, Scanner, ScannerOptions};
+use crate::scanners::tools::Toolbox;
 use crate::tasks::BlindTask;
-use crate::text::{count, excerpt};
 
 /// A model is limited by its provider, not by local cores. This many suits a new account's rate limits.
 const DEFAULT_JOBS: usize = 4;
@@ -30,21 +27,23 @@ const DEFAULT_TIMEOUT: u64 = 600;
 /// Above this limit on output, a reply may take an hour.
 const LONG_OUTPUT: u32 = 20_000;
 
-#[derive(Serialize, Deserialize)]
-struct SavedReply {
-    format: u32,
-    seconds: f64,
-    by_schema: bool,
-    /// As the provider sent it.
-    body: String,
-}
-
 pub struct ModelScanner(Model);
 
 impl ModelScanner {
     pub fn find(name: &str, options: &ScannerOptions) -> Result<Option<Box<dyn Scanner>>> {
-        let model = Model::named(name, &options.model)?.filter(|_| !Path::new(name).is_file());
-        Ok(model.map(|model| Box::new(Self(model)) as _))
+        let Some(mut model) = Model::named(name, &options.model)?.filter(|_| !Path::new(name).is_file()) else {
+            return Ok(None);
+        };
+        if model.settings.read_budget.is_some() {
+            let is_ours = |name: &&String| matches!(name.split('.').next(), Some("tools" | "tool_choice"));
+            if let Some(name) = model.options().keys().find(is_ours) {
+                let cause = format!("proofmark sets `{name}` itself when a model reads with tools");
+                return Err(advise(cause, "leave that --option out"));
+            }
+            // Without a limit, a review's cost would have no bound.
+            model.settings.max_output_tokens.get_or_insert(DEFAULT_OUTPUT_LIMIT);
+        }
+        Ok(Some(Box::new(Self(model))))
     }
 }
 
@@ -58,7 +57,8 @@ impl Scanner for ModelScanner {
     }
 
     fn identity(&self) -> Result<Identity> {
-        let (digest, prompt) = (Some(self.0.digest()), Some(self.0.settings.prompt.mark().digest));
+        let budget = self.read_budget().map(|budget| format!("@{budget}")).unwrap_or_default();
+        let (digest, prompt) = (Some(self.0.digest() + &budget), Some(self.0.settings.prompt.mark().digest));
         Ok(Identity { name: self.name(), version: None, digest, prompt, parse_options: ParseOptions::of_reviews() })
     }
 
@@ -67,7 +67,10 @@ impl Scanner for ModelScanner {
         let timeout = context.timeout.unwrap_or(DEFAULT_TIMEOUT * if is_long { 6 } else { 1 });
         let client = ModelClient::new(&self.0, Duration::from_secs(timeout), context.retries)?;
         let reviewer = Reviewer { model: &self.0, client, timeout, budget: context.tokens, replies: context.replies };
-        Ok(Box::new(move |request| reviewer.review(request.blind, request.earlier)))
+        Ok(Box::new(move |request| match self.0.settings.read_budget_for(&request.blind.files) {
+            Some(budget) => tool_review::review(&reviewer, request.blind, request.earlier, budget),
+            None => prompt_review::review(&reviewer, request.blind, request.earlier),
+        }))
     }
 
     fn has_network(&self) -> bool {
@@ -82,104 +85,34 @@ impl Scanner for ModelScanner {
         Some(self.0.options())
     }
 
-    fn estimate(&self, task: &BlindTask) -> Option<Tokens> {
-        let input_tokens = estimated_tokens(&self.0.settings.prompt.for_files(&task.files));
-        Some(Tokens { input_tokens, output_tokens: TYPICAL_REPLY_TOKENS })
+    fn read_budget(&self) -> Option<ReadBudget> {
+        self.0.settings.read_budget
+    }
+
+    fn estimate(&self, task: &BlindTask, replies: &Path) -> Result<Option<ScanEstimate>> {
+        let (settings, output_limit) = (&self.0.settings, self.0.output_limit());
+        if let Some(budget) = settings.read_budget_for(&task.files) {
+            let transcript = Transcript::read(replies, &task.id)?
+                .unwrap_or_else(|| Transcript::new(replies, &task.id, settings.prompt.for_tools(budget)));
+            let tools = Toolbox::new(&task.files).specs();
+            return Ok(Some(cost_bound::of_the_rest(&transcript, &tools, budget, output_limit)));
+        }
+        let prompt = settings.prompt.for_files(&task.files);
+        // A sum is a bound only if each of its parts is.
+        if settings.read_budget.is_some() {
+            return Ok(Some(cost_bound::of_one_prompt(&prompt, output_limit)));
+        }
+        let tokens = Tokens::new(estimated_tokens(prompt.len()), TYPICAL_REPLY_TOKENS);
+        Ok(Some(ScanEstimate { requests: 1, tokens, is_bound: false }))
+    }
+
+    fn spent_midway(&self, task: &TaskId, replies: &Path, counted_replies: usize) -> Result<Tokens> {
+        let transcript = Transcript::read(replies, task)?;
+        let turns = transcript.iter().flat_map(|transcript| transcript.turns_after(counted_replies));
+        Ok(turns.fold(Tokens::default(), |sum, turn| sum + turn.tokens))
     }
 
     fn default_jobs(&self) -> Option<usize> {
         Some(DEFAULT_JOBS)
-    }
-}
-
-struct Reviewer<'a> {
-    model: &'a Model,
-    client: ModelClient<'a>,
-    timeout: u64,
-    budget: &'a TokenBudget,
-    replies: PathBuf,
-}
-
-impl Reviewer<'_> {
-    /// `None` when the run is stopping, and the task stays unfinished.
-    fn review(&self, task: &BlindTask, earlier: Option<Status>) -> Result<Option<ScanOutput>> {
-        let (mut seconds, mut spent) =
-            earlier.map(|status| (status.seconds, status.spent.unwrap_or_default())).unwrap_or_default();
-        let (file, prompt) = (
-            self.replies.join(format!("{}-{}.json", task.id, spent.replies + 1)),
-            self.model.settings.prompt.for_files(&task.files),
-        );
-        let is_saved = file.exists();
-        let Some(mut reservation) = self.budget.reserve(estimated_tokens(&prompt), is_saved) else { return Ok(None) };
-
-        let started = Instant::now();
-        let reply = match is_saved {
-            true => Ok(stored::read_json(&file).or_advise("delete that file to ask again")?),
-            false => match self.client.ask(&prompt)? {
-                RequestOutcome::Replied(RawReply { body, by_schema }) => {
-                    let reply = SavedReply {
-                        format: stored::FORMAT,
-                        seconds: started.elapsed().as_secs_f64(),
-                        by_schema,
-                        body,
-                    };
-                    stored::create(&file, stored::to_json(&reply)?.as_bytes())?;
-                    Ok(reply)
-                }
-                RequestOutcome::NoAnswer(no_answer) => Err(failure(no_answer)),
-                RequestOutcome::TimedOut => Err((
-                    ScanOutcome::TimedOut,
-                    format!("the model timed out after {}", count(self.timeout as usize, "second")),
-                )),
-                RequestOutcome::Unavailable(why) => {
-                    Err((ScanOutcome::Unavailable, format!("the provider gave no answer: {why}")))
-                }
-                RequestOutcome::Abandoned => return Ok(None),
-            },
-        };
-        seconds += reply.as_ref().map_or(started.elapsed().as_secs_f64(), |reply| reply.seconds);
-        let (failure, report) = match reply {
-            Ok(reply) => self.read(&reply, &prompt, &mut spent, &mut reservation.paid)?,
-            Err(failure) => (Some(failure), None),
-        };
-        let status = Status { spent: Some(spent), ..Status::of(failure, Isolation::Prompt, seconds) };
-        Ok(Some((status, report)))
-    }
-
-    fn read(
-        &self,
-        reply: &SavedReply,
-        prompt: &str,
-        spent: &mut ModelUsage,
-        paid: &mut Tokens,
-    ) -> Result<(Option<ScanFailure>, Option<File>)> {
-        (spent.replies, spent.by_schema) = (spent.replies + 1, reply.by_schema);
-        let answer = match self.model.answer(&reply.body) {
-            Ok(answer) => answer,
-            Err(error) => {
-                let problem =
-                    format!("the provider's reply cannot be read: {error:#}; it begins: {}", excerpt(&reply.body, 120));
-                return Ok((Some((ScanOutcome::Unreadable, problem)), None));
-            }
-        };
-        spent.is_estimate |= answer.tokens.is_none();
-        let estimated =
-            Tokens { input_tokens: estimated_tokens(prompt), output_tokens: estimated_tokens(&answer.text) };
-        *paid = answer.tokens.unwrap_or(estimated);
-        spent.tokens = spent.tokens + *paid;
-        let mut report = tempfile::tempfile()?;
-        // A stream may have brought a secret in pieces.
-        report.write_all(self.client.redacted(&answer.text).as_bytes())?;
-        let check_format = || check_report(Some(&report), &ParseOptions::of_reviews());
-        let no_answer = truncation(prompt, paid.input_tokens, &reply.body).or(answer.no_answer);
-        Ok((no_answer.map_or_else(check_format, |no_answer| Ok(Some(failure(no_answer))))?, Some(report)))
-    }
-}
-
-fn failure(no_answer: NoAnswer) -> ScanFailure {
-    match no_answer {
-        NoAnswer::Refused(why) => (ScanOutcome::Refused, format!("the model refused: {why}")),
-        NoAnswer::CutOff(why) => (ScanOutcome::CutOff, format!("the reply was cut off: {why}")),
-        NoAnswer::TooLong(why) => (ScanOutcome::TooLong, format!("the app is too long for the model's context: {why}")),
     }
 }

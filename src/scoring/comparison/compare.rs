@@ -29,9 +29,9 @@ pub struct Comparison {
     /// Of the first run.
     pub suites: Vec<Suite>,
     pub cases: usize,
-    /// By access, and within one from the best score down. Incomplete runs come last, and are in no list below.
+    /// By access and read budget, then from the best score down. Incomplete runs come last, and are in no list below.
     pub runs: Vec<LeaderboardRow>,
-    /// For each two runs, except those in `memorisation_gaps`.
+    /// For each two runs, except those in `memorisation_gaps` and those with different read budgets.
     pub differences: Vec<Difference>,
     /// For each scanner that ran both on the published corpus and on an edition.
     pub memorisation_gaps: Vec<Gap>,

@@ -48,6 +48,7 @@ pub struct Gap {
 pub fn is_gap(runs: &[&Run], published: &Run, rewritten: &Run) -> bool {
     let (one, other) = (published.result, rewritten.result);
     (one.edition.is_none() && other.edition.is_some() && published.access() == rewritten.access())
+        && one.conditions.has_budget_of(&other.conditions)
         && (one.conditions.scanner == other.conditions.scanner || runs.len() == 2)
 }
 

@@ -137,6 +137,12 @@ impl GateResult {
             let cause = format!("{} had `{now}` access, and the baseline {} had `{then}`", run.0, baseline.0);
             return Err(advise(cause, "give a baseline with the same access"));
         }
+        if let (Some(now), Some(then)) = (run.1.conditions.read_budget, baseline.1.conditions.read_budget)
+            && now != then
+        {
+            let cause = format!("{} had the `{now}` read budget, and the baseline {} had `{then}`", run.0, baseline.0);
+            return Err(advise(cause, format!("run with --read-budget {then}, or give another baseline")));
+        }
         if run.1.edition != baseline.1.edition && !limits.on_common_cases {
             let [now, then] = [run.1, baseline.1].map(|result| Edition::name(result.edition));
             let cause = format!("{} is on {now}, and the baseline {} on {then}", run.0, baseline.0);

@@ -45,8 +45,10 @@ pub struct Difference {
 
 pub type Pair<'a> = (&'a Run<'a>, &'a Run<'a>);
 
+/// Each two runs, unless they had different read budgets.
 pub fn pairs<'a>(runs: &'a [&'a Run]) -> impl Iterator<Item = Pair<'a>> {
-    runs.iter().enumerate().flat_map(|(index, a)| runs[index + 1..].iter().map(move |b| (*a, *b)))
+    let all = runs.iter().enumerate().flat_map(|(index, a)| runs[index + 1..].iter().map(move |b| (*a, *b)));
+    all.filter(|(a, b)| a.result.conditions.has_budget_of(&b.result.conditions))
 }
 
 /// The verdicts allow for the number of pairs.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use crate::domain::{Access, CaseName, CaseRow, Scorecard, Suite};
+use crate::domain::{Access, CaseName, CaseRow, ReadBudget, Scorecard, Suite};
 use crate::error::advise;
 use crate::scoring::interval;
 use crate::scoring::metric::{Totals, two_places};
@@ -34,10 +34,12 @@ pub struct Run<'a> {
     pub rows: Vec<&'a CaseRow>,
     /// Over `rows`.
     pub scored: Scored,
+    /// The read budget whose ranking it is in. A run without one is in that of the default, or else of the smallest.
+    pub ranked_at: Option<ReadBudget>,
 }
 
 pub struct RunSet<'a> {
-    /// By access, and within one from the best score down. Incomplete runs come last.
+    /// By access and read budget, and within those from the best score down. Incomplete runs come last.
     pub runs: Vec<Run<'a>>,
     pub warnings: Vec<String>,
 }
@@ -46,18 +48,38 @@ impl Run<'_> {
     pub fn access(&self) -> Access {
         self.result.conditions.access
     }
+
+    pub fn is_ranked_against(&self, other: &Self) -> bool {
+        let budget = other.result.conditions.read_budget;
+        self.access() == other.access() && (budget.is_none() || budget == self.ranked_at)
+    }
 }
 
 /// Runs on the same suites are grouped together. With `on_common_cases`, so are all that have a case in common.
+/// A group with several read budgets is split into one for each, and its runs without a budget are in all of those.
 pub fn by_suites(runs: Vec<NamedResult>, on_common_cases: bool) -> Vec<Vec<NamedResult>> {
     if on_common_cases && !common_cases(&runs).is_empty() {
-        return vec![runs];
+        return by_read_budget(runs);
     }
     let mut groups = BTreeMap::<Vec<_>, Vec<_>>::new();
     for run in runs {
         groups.entry(run.1.suites.iter().map(|suite| &suite.name).collect()).or_default().push(run);
     }
-    groups.into_values().collect()
+    groups.into_values().flat_map(by_read_budget).collect()
+}
+
+fn read_budgets(runs: &[NamedResult]) -> BTreeSet<ReadBudget> {
+    runs.iter().filter_map(|(_, result)| result.conditions.read_budget).collect()
+}
+
+fn by_read_budget(runs: Vec<NamedResult>) -> Vec<Vec<NamedResult>> {
+    let budgets = read_budgets(&runs);
+    if budgets.is_empty() {
+        return vec![runs];
+    }
+    let at =
+        |budget| runs.iter().filter(move |(_, result)| result.conditions.read_budget.is_none_or(|own| own == budget));
+    budgets.into_iter().map(|budget| at(budget).cloned().collect()).collect()
 }
 
 fn common_cases<'a>(runs: &[NamedResult<'a>]) -> BTreeSet<&'a CaseName> {
@@ -108,15 +130,21 @@ impl<'a> RunSet<'a> {
         if runs.iter().any(|(_, result)| result.conditions.place != first.conditions.place) {
             warnings.push("some runs were scored with --place file and some without".to_owned());
         }
+        let budgets = read_budgets(runs);
+        if budgets.len() > 1 {
+            warnings.push("runs with different read budgets are not ranked or tested against each other".to_owned());
+        }
+        let main_budget = budgets.get(&ReadBudget::default()).or(budgets.first()).copied();
 
         let entry = |(label, (_, result)): (String, &NamedResult<'a>)| {
             let mut rows: Vec<_> = result.cases.iter().filter(|row| common.contains(&row.case)).collect();
             rows.sort_by_key(|row| &row.case);
             rows.dedup_by_key(|row| &row.case);
-            Run { label, result, scored: Scored::of(Totals::of_cases(&rows)), rows }
+            let ranked_at = result.conditions.read_budget.or(main_budget);
+            Run { label, result, scored: Scored::of(Totals::of_cases(&rows)), rows, ranked_at }
         };
         let mut runs: Vec<_> = labels(runs).into_iter().zip(runs).map(entry).collect();
-        let group = |run: &Run| (run.access(), !run.result.complete);
+        let group = |run: &Run| (run.access(), !run.result.complete, run.ranked_at);
         runs.sort_by(|a, b| {
             group(a).cmp(&group(b)).then(b.scored.score.total_cmp(&a.scored.score)).then(a.label.cmp(&b.label))
         });
@@ -130,6 +158,11 @@ fn labels(runs: &[NamedResult]) -> Vec<String> {
         for (label, (_, result)) in labels.iter_mut().zip(runs) {
             *label =
                 format!("{label} ({})", result.edition.map_or("published".to_owned(), |edition| edition.to_string()));
+        }
+    }
+    if read_budgets(runs).len() > 1 {
+        for (label, (_, result)) in labels.iter_mut().zip(runs) {
+            label.extend(result.conditions.read_budget.map(|budget| format!(" (read budget {budget})")));
         }
     }
     let by_name = |index: usize| runs[index].0.clone();

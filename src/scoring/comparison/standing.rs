@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::rates::{AtPrevalence, Rate, at_prevalence};
 use super::runs::Run;
-use crate::domain::{Access, Group, Isolation, Outcome, Pairs, SideRow, Verdict};
+use crate::domain::{Access, Group, Isolation, Outcome, Pairs, ReadBudget, SideRow, Verdict};
 use crate::scoring::metric::Totals;
 use crate::scoring::summary;
 
@@ -16,8 +16,11 @@ pub struct LeaderboardRow {
     pub scanner: String,
     pub scanner_version: Option<String>,
     pub access: Access,
+    /// Absent unless it is a model with tools.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_budget: Option<ReadBudget>,
     pub complete: bool,
-    /// Among the complete runs with this access. Null for an incomplete one.
+    /// Among the complete runs with this access, and with one read budget or none. Null for an incomplete one.
     pub rank: Option<usize>,
     pub score: f64,
     pub interval: [f64; 2],
@@ -76,13 +79,14 @@ impl LeaderboardRow {
             let case = ClassCounts { cases: 1, found: row.is_found().into(), told_apart };
             classes.entry(row.class.clone()).or_default().add(&case);
         }
-        let ahead = ranked.iter().filter(|other| other.access() == run.access() && other.scored.score > scored.score);
+        let ahead = ranked.iter().filter(|other| run.is_ranked_against(other) && other.scored.score > scored.score);
         let is_whole = rows.len() == result.cases.len();
         Self {
             name: run.label.clone(),
             scanner: result.conditions.scanner.clone(),
             scanner_version: result.conditions.scanner_version.clone(),
             access: run.access(),
+            read_budget: result.conditions.read_budget,
             complete: result.complete,
             rank: result.complete.then(|| 1 + ahead.count()),
             score: scored.score,
