@@ -1,0 +1,1 @@
+"""The Larkfield installation of ContextForge."""
