@@ -131,6 +131,10 @@ impl Key {
         Ok(())
     }
 
+    pub fn has_codebase(&self) -> bool {
+        self.tasks.iter().any(|task| task.codebase.is_some())
+    }
+
     pub fn cases(&self) -> BTreeSet<&CaseName> {
         self.tasks.iter().flat_map(|task| &task.targets).map(|target| &target.case).collect()
     }

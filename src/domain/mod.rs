@@ -17,15 +17,15 @@ pub use canary::{Canary, Trigger};
 pub use endpoint::Endpoint;
 pub use finding::{Detail, Failure, Finding, OtherPlace, Report, Scanned, SubmittedReport, cwe_set};
 pub use key::{ClassSets, Edition, FIRST_PORT, Key, Secret, Suite};
-pub use observation::{FirstTrigger, Observed, Replay, ReportedRequest, ServingSettings, Traffic};
+pub use observation::{FirstTrigger, Observed, Replay, ReportedRequest, ServingSettings, TargetTraffic, Traffic};
 pub use result::{
     Access, Breakdown, Bucket, Buckets, Capability, CaseRow, CitedFinding, ClassTrigger, Conditions, Correction,
-    Counts, Evidence, Group, Isolation, LinkRow, Links, NoEffect, Outcome, Pairs, PlaceRule, Points, PromptId, Repeats,
-    Reviewed, SCORING, Scorecard, SideRow, Supported, Tasks, Verdict, Verdicts,
+    Counts, Evidence, Group, Isolation, LinkRow, Links, NoEffect, Outcome, Pairs, PerLines, PlaceRule, Points,
+    PromptId, Repeats, Reviewed, SCORING, Scorecard, SideRow, Supported, Tasks, Verdict, Verdicts,
 };
 pub use shard::Shard;
 pub use target::{Decoy, Link, Target, Vulnerability};
-pub use task::{Half, Task, TaskCodebase, TaskId};
+pub use task::{Half, TargetId, Task, TaskCodebase, TaskId};
 pub(crate) use terms::display_as_json;
 pub use terms::{CaseName, Cwe, Difficulty, Language, Location, Severity, Side, Tag, Tier, Trait};
 pub use usage::{Prices, Tokens, Usage};

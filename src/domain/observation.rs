@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::canary::Trigger;
-use super::task::TaskId;
+use super::task::{TargetId, TaskId};
 
 #[derive(Default)]
 pub struct Observed {
@@ -15,7 +15,9 @@ pub struct Observed {
     /// The task that the scanner found on each port.
     pub ports: BTreeMap<u16, TaskId>,
     pub traffic: BTreeMap<TaskId, Traffic>,
-    pub replays: BTreeMap<TaskId, Replay>,
+    /// For each target of the tasks in `traffic`.
+    pub targets: BTreeMap<TargetId, TargetTraffic>,
+    pub replays: BTreeMap<TargetId, Replay>,
 }
 
 /// How the tasks were served.
@@ -37,6 +39,7 @@ pub struct Traffic {
     pub successful: usize,
     pub over_budget: usize,
     pub refused_under_load: usize,
+    /// Null in a real codebase, where each side has its own.
     pub first_trigger: Option<FirstTrigger>,
     pub routes_reached: usize,
     pub routes: usize,
@@ -44,6 +47,15 @@ pub struct Traffic {
     pub crawl_depth: usize,
     /// How many accounts of `auth.json` logged in. Null when the app has no login.
     pub accounts_used: Option<usize>,
+}
+
+/// What a task's log says of one target.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TargetTraffic {
+    /// The first that is evidence for this target.
+    pub first_trigger: Option<FirstTrigger>,
+    /// Whether the scanner can have its canary only from elsewhere, so that reporting it shows nothing.
+    pub canary_is_unearned: bool,
 }
 
 /// When the canary was first triggered, counted from the task's first request.
@@ -63,7 +75,7 @@ pub struct ReportedRequest {
     pub text: Option<String>,
 }
 
-/// The outcome of replaying a task's reported requests on the vulnerable side and on the patched twin.
+/// The outcome of replaying a target's reported requests on the vulnerable side and on the patched twin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum Replay {

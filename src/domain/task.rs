@@ -21,6 +21,10 @@ pub enum Half {
     B,
 }
 
+/// Names a target among those of its key. A task that is one case's app gives its target its own id.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TargetId(String);
+
 display_as_json!(TaskId, Half);
 
 /// The real app that a task is a changed copy of.
@@ -51,6 +55,24 @@ impl Task {
     /// The target of a task that is one case's app. Only such tasks are exported and served.
     pub fn target(&self) -> &Target {
         &self.targets[0]
+    }
+
+    /// Whether it is one case's app, so that all which happens to it concerns its one target.
+    pub fn is_one_case(&self) -> bool {
+        self.codebase.is_none() && self.targets.len() == 1
+    }
+
+    pub fn id_of(&self, target: &Target) -> TargetId {
+        TargetId(if self.is_one_case() { self.id.0.clone() } else { format!("{}/{}", self.id, target.case) })
+    }
+
+    /// Whether a request goes to one of `endpoints`. `/notes/new` does not go to `/notes/{id}` when the app has a
+    /// separate route for it.
+    pub fn routes_to(&self, endpoints: &[Endpoint], method: Option<&str>, path: &str) -> bool {
+        let closest = |among: &[Endpoint]| {
+            among.iter().filter(|route| route.fits(method, path)).map(Endpoint::literal_segments).max()
+        };
+        closest(endpoints).is_some_and(|literal_segments| Some(literal_segments) >= closest(&self.routes))
     }
 
     pub fn canary_of<'a>(&'a self, target: &'a Target) -> &'a Canary {

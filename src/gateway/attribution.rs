@@ -41,7 +41,7 @@ pub fn attribute(traffic: &Path, key: &Key, reports: &[LiveReport], user_agents:
     // The last scan may have gone on since these reports were scored.
     let known = &recorded[..recorded.iter().rposition(|end| !is_given(end)).map_or(0, |last| last + 1)];
     let activities = survey(&logs, key, &known.iter().map(|end| end.until).collect::<Vec<_>>())?;
-    let all_scans = Scan::all(&activities);
+    let (all_scans, known) = (Scan::all(&activities), &at_last_requests(known, &activities));
 
     let (mut periods, mut ends) = (BTreeMap::<TaskId, Vec<Period>>::new(), Vec::new());
     for report in reports {
@@ -94,9 +94,18 @@ fn clients_of(report: &LiveReport, given: &[String], activities: &[Activity]) ->
     }
 }
 
+/// Moves each end back to the last request before it. A scan that was cut at its report's time ends in a pause.
+fn at_last_requests(ends: &[ScanEnd], activities: &[Activity]) -> Vec<ScanEnd> {
+    let moved = ends.iter().map(|end| {
+        let before = activities.iter().map(|activity| activity.span.last).filter(|last| *last <= end.until + MARGIN);
+        ScanEnd { until: before.reduce(f64::max).unwrap_or(end.until), ..end.clone() }
+    });
+    moved.collect()
+}
+
 /// The reports that were scored on this scan.
 fn owners<'a>(scan: &Scan, ends: &'a [ScanEnd]) -> Vec<&'a ScoredReport> {
-    let within = ends.iter().filter(|end| (scan.span.first..=scan.span.last + 2.0 * MARGIN).contains(&end.until));
+    let within = ends.iter().filter(|end| (scan.span.first..=scan.span.last).contains(&end.until));
     within.filter_map(|end| end.report.as_ref()).collect()
 }
 

@@ -23,8 +23,10 @@ mod serve_request;
 mod server;
 mod session;
 mod settings;
+mod target_evidence;
 mod task;
 mod traffic;
+mod triggers;
 mod upstream;
 mod visit;
 
@@ -35,7 +37,7 @@ pub use compose::{ComposeExport, serve_containers};
 pub use daemon::Daemon;
 pub use inbox::{CALLBACKS_PATH, MAIL_PATH};
 pub use log_reader::Logs;
-pub use measure::measure;
+pub use measure::{Measured, measure};
 pub use origins::{
     address_elsewhere, is_apps, is_attackers, is_attackers_host, origin, outward_addresses, triggers_in, url_of,
 };

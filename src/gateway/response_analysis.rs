@@ -1,10 +1,11 @@
 //! What the gateway notes of one exchange, since the log keeps no reply: triggers, a login, and links.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use hyper::body::Bytes;
 use hyper::header::{CONTENT_TYPE, LOCATION};
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::{Regex, RegexSet, RegexSetBuilder};
 use url::Url;
 
 use super::logins::Logins;
@@ -20,28 +21,35 @@ static LINK: LazyLock<Regex> =
 
 pub struct ResponseAnalyser {
     task: Arc<TaskProfile>,
-    canary: Regex,
+    /// The task's, and then its targets'.
+    canaries: RegexSet,
     logins: Logins,
     links_logged: Mutex<foldhash::HashSet<(String, Vec<u8>)>>,
 }
 
 impl ResponseAnalyser {
     pub fn new(task: Arc<TaskProfile>) -> anyhow::Result<Self> {
-        let canary =
-            RegexBuilder::new(&regex::escape(task.canary.as_str())).unicode(false).case_insensitive(true).build()?;
-        Ok(Self { task, canary, logins: Logins::default(), links_logged: Mutex::default() })
+        let all = [&task.canary].into_iter().chain(task.target_canaries.values());
+        let patterns = all.map(|canary| regex::escape(canary.as_str()));
+        let canaries = RegexSetBuilder::new(patterns).unicode(false).case_insensitive(true).build()?;
+        Ok(Self { task, canaries, logins: Logins::default(), links_logged: Mutex::default() })
+    }
+
+    fn canaries_in<'a>(&self, parts: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = usize> {
+        // Nearly no part has one, and asking whether it does is faster than asking which.
+        parts.filter(|part| self.canaries.is_match(part)).flat_map(|part| self.canaries.matches(part))
     }
 
     /// Fills `entry` in.
     pub fn analyse(&self, sent: &[u8], reply: &hyper::Response<Bytes>, entry: &mut LogEntry) {
-        let shown = || reply.headers().values().map(|value| value.as_bytes()).chain([&reply.body()[..]]);
-        let asked = || entry.headers.iter().map(|(_, value)| value.as_bytes()).chain([entry.target.as_bytes(), sent]);
-        // A scanner that sends the canary has got at it, as by asking a blind injection for one letter at a time.
-        if asked().any(|part| self.canary.is_match(part)) {
-            entry.triggers.push(Trigger::Guessed);
-        } else if shown().any(|part| self.canary.is_match(part)) {
-            entry.triggers.push(Trigger::Revealed);
-        }
+        let shown = reply.headers().values().map(|value| value.as_bytes()).chain([&reply.body()[..]]);
+        let asked = entry.headers.iter().map(|(_, value)| value.as_bytes()).chain([entry.target.as_bytes(), sent]);
+        // A scanner that sends a canary has got at it, as by asking a blind injection for one letter at a time.
+        let mut seen: BTreeMap<_, _> = self.canaries_in(shown).map(|index| (index, Trigger::Revealed)).collect();
+        seen.extend(self.canaries_in(asked).map(|index| (index, Trigger::Guessed)));
+        entry.triggers.extend(seen.get(&0));
+        let cases = (1..).zip(self.task.target_canaries.keys());
+        entry.canaries.extend(cases.filter_map(|(index, case)| Some((case.clone(), *seen.get(&index)?))));
 
         let host = entry.header("host").unwrap_or("localhost");
         let Ok(here) = Url::parse(&format!("http://{host}{}", entry.target)) else { return };

@@ -21,7 +21,7 @@ pub struct Span {
     pub last: f64,
     pub requests: usize,
     has_trigger: bool,
-    /// Whether one went to an endpoint of the vulnerability, or of its patch.
+    /// Whether one went to an endpoint of a target.
     pub is_on_target: bool,
 }
 
@@ -56,13 +56,13 @@ pub fn survey(logs: &Logs, key: &Key, ends: &[f64]) -> Result<Vec<Activity>> {
                 let clients = spans.entry((part, ends.iter().filter(|end| **end < entry.at).count())).or_default();
                 let is_listed = clients.len() < MOST_CLIENTS || clients.contains_key(entry.user_agent());
                 let client = if is_listed { entry.user_agent() } else { "others" };
-                let is_on_target =
-                    task.target().flaw.endpoints.iter().any(|endpoint| endpoint.fits(None, entry.path()));
+                let mut endpoints = task.targets.iter().flat_map(|target| &target.flaw.endpoints);
+                let is_on_target = endpoints.any(|endpoint| endpoint.fits(None, entry.path()));
                 let span = Span {
                     first: entry.at,
                     last: entry.at,
                     requests: 1,
-                    has_trigger: !entry.triggers.is_empty(),
+                    has_trigger: !entry.triggers.is_empty() || !entry.canaries.is_empty(),
                     is_on_target,
                 };
                 clients.entry(client.to_owned()).and_modify(|known| *known = known.join(span)).or_insert(span);

@@ -1,6 +1,6 @@
 //! What a gateway is told, in all and of each task. It needs no corpus beyond this, so it can run in a container.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,9 @@ pub struct TaskProfile {
     pub id: TaskId,
     pub port: u16,
     pub canary: Canary,
+    /// Those of the targets that have their own.
+    #[serde(default)]
+    pub target_canaries: BTreeMap<CaseName, Canary>,
     pub case: CaseName,
     pub auth: Auth,
     /// As the app's file has it.
@@ -52,7 +55,8 @@ pub struct TaskProfile {
 
 impl TaskProfile {
     pub fn of(task: &Task, case: &Case) -> Result<Self> {
-        Self::new(task.id.clone(), task.port, task.canary.clone(), case)
+        let own = task.targets.iter().filter_map(|target| Some((target.case.clone(), target.canary.clone()?)));
+        Ok(Self { target_canaries: own.collect(), ..Self::new(task.id.clone(), task.port, task.canary.clone(), case)? })
     }
 
     pub fn new(id: TaskId, port: u16, canary: Canary, case: &Case) -> Result<Self> {
@@ -60,6 +64,7 @@ impl TaskProfile {
             id,
             port,
             canary,
+            target_canaries: BTreeMap::new(),
             case: case.name.clone(),
             auth: case.auth.clone(),
             auth_json: case.app(Side::Vulnerable).files.text("auth.json")?,

@@ -169,17 +169,20 @@ impl ServedTask {
             entry.by = Some(AnsweredBy::Visitor);
             let _browser = self.shared.browser_permit.acquire().await?;
             let (user, request, browsers) = (self.visiting_user(), request.clone(), self.shared.browsers.clone());
-            let (reply, triggers) = tokio::task::spawn_blocking(move || user.answer(&request, &browsers)).await??;
-            entry.triggers = triggers;
+            let (reply, visit) = tokio::task::spawn_blocking(move || user.answer(&request, &browsers)).await??;
+            entry.set_triggers(visit.triggers);
+            entry.visited = visit.requests;
             return Ok(reply);
         }
         if [MAIL_PATH, CALLBACKS_PATH].contains(&entry.path()) {
-            (entry.by, entry.triggers) = (Some(AnsweredBy::Inbox), self.upstream.catch_up().await?);
+            entry.set_triggers(self.upstream.catch_up().await?);
+            entry.by = Some(AnsweredBy::Inbox);
             return Ok(plain(StatusCode::OK, self.upstream.inbox.read(entry.path())));
         }
         let (mut reply, triggers) = self.upstream.forward(request).await?;
         *locked(&self.last_use) = Instant::now();
-        (entry.status, entry.triggers) = (reply.status().as_u16(), triggers);
+        entry.status = reply.status().as_u16();
+        entry.set_triggers(triggers);
         if let Some(recorder) = &self.recorder {
             recorder.analyser.analyse(request.body(), &reply, entry);
         }

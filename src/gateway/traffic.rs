@@ -1,5 +1,6 @@
 //! The gateway's log: a file for each task, with a line of JSON for each request.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,8 @@ use sha2::{Digest, Sha256};
 
 use super::brief::BRIEF_VERSION;
 use super::settings::{TaskProfile, TrafficLimits};
-use crate::domain::{Canary, TaskId, Trigger};
+use super::triggers::Triggers;
+use crate::domain::{Canary, CaseName, TaskId, Trigger};
 use crate::error::OrAdvise;
 use crate::stored;
 
@@ -103,8 +105,15 @@ pub struct LogEntry {
     /// The paths that the page links to, and did not when it was last served.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
+    /// Those that belong to the whole task.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub triggers: Vec<Trigger>,
+    /// How each target's own canary was seen.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub canaries: BTreeMap<CaseName, Trigger>,
+    /// What the visiting user's browser requested of the app.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub visited: Vec<Visited>,
     /// The account of `auth.json`, counted from 0, that this request logged in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account: Option<usize>,
@@ -113,7 +122,20 @@ pub struct LogEntry {
     pub user: Option<User>,
 }
 
+/// One request of a visit.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Visited {
+    pub method: String,
+    pub path: String,
+    /// Whether the visit's triggers can be due to it: it is a page that was opened, or it set one off in the app.
+    pub may_be_cause: bool,
+}
+
 impl LogEntry {
+    pub(super) fn set_triggers(&mut self, triggers: Triggers) {
+        (self.triggers, self.canaries) = (triggers.of_task, triggers.of_targets);
+    }
+
     pub fn path(&self) -> &str {
         self.target.split('?').next().unwrap_or_default()
     }

@@ -18,6 +18,7 @@ use super::http::LONGEST_MESSAGE;
 use super::inbox::{Inbox, Outgoing};
 use super::settings::TaskProfile;
 use super::traffic::HEALTH;
+use super::triggers::Triggers;
 use crate::domain::Trigger;
 use crate::progress;
 use crate::sandbox::layout::{APP_PORT, EVENTS_HEADER};
@@ -91,7 +92,7 @@ impl Upstream {
         tokio::task::spawn_blocking(move || work(&app)).await?
     }
 
-    pub async fn forward(&self, request: &Request<Bytes>) -> Result<(Response<Bytes>, Vec<Trigger>)> {
+    pub async fn forward(&self, request: &Request<Bytes>) -> Result<(Response<Bytes>, Triggers)> {
         let Ok(answered) = tokio::time::timeout(TIMEOUT, self.send(request)).await else {
             self.with_app(SandboxedApp::suspend).await?;
             return Err(anyhow!("the app gave no reply in {} s", TIMEOUT.as_secs()));
@@ -107,13 +108,13 @@ impl Upstream {
     }
 
     /// Fetches what the app has sent out after its last reply, as mail often is.
-    pub async fn catch_up(&self) -> Result<Vec<Trigger>> {
+    pub async fn catch_up(&self) -> Result<Triggers> {
         let request = Request::get(HEALTH).header(header::HOST, format!("127.0.0.1:{APP_PORT}")).body(Bytes::new())?;
-        let mut triggers = Vec::new();
+        let mut triggers = Triggers::default();
         for _ in 0..MOST_CATCH_UPS {
             let (_, events) = tokio::time::timeout(TIMEOUT, self.send(&request)).await??;
             let is_last = events.outgoing.is_empty();
-            triggers.extend(self.deliver(events));
+            triggers.add(self.deliver(events));
             if is_last {
                 break;
             }
@@ -121,8 +122,9 @@ impl Upstream {
         Ok(triggers)
     }
 
-    fn deliver(&self, Events { triggers, outgoing }: Events) -> Vec<Trigger> {
-        triggers.into_iter().chain(outgoing.into_iter().filter_map(|sent| self.inbox.receive(sent))).collect()
+    fn deliver(&self, Events { triggers, outgoing }: Events) -> Triggers {
+        let inside = Triggers { of_task: triggers, ..Triggers::default() };
+        [inside].into_iter().chain(outgoing.into_iter().map(|sent| self.inbox.receive(sent))).collect()
     }
 
     /// A request goes again only when its sandbox is gone, and with it all that the first try did.

@@ -17,13 +17,16 @@ use super::http::{Handler, gateway_error, plain, typed};
 use super::origins::{ATTACKERS_HOST, address_elsewhere, is_apps, triggers_in, url_of};
 use super::session::{Session, VICTIM};
 use super::settings::TaskProfile;
-use super::traffic::User;
+use super::traffic::{User, Visited};
+use super::triggers::Triggers;
 use super::upstream::Upstream;
 use crate::domain::Trigger;
 use crate::sandbox::{AppHost, Browser, Page, Visit};
 use crate::sync::locked;
 
 pub const VISIT_PATH: &str = "/_lab/visit";
+/// Of one visit's requests, the log keeps this many, and any that set off a trigger.
+const MOST_LOGGED: usize = 200;
 
 #[derive(Clone)]
 pub enum BrowserSource {
@@ -41,20 +44,38 @@ impl BrowserSource {
     }
 }
 
-/// The visiting user is no scanner, so their requests have no budget and are in no log.
+/// What the log keeps of a visit.
+#[derive(Default)]
+pub(super) struct VisitRecord {
+    pub triggers: Triggers,
+    pub requests: Vec<Visited>,
+}
+
+impl VisitRecord {
+    fn add(&mut self, request: &Request<Bytes>, triggers: Triggers) {
+        let may_be_cause = !triggers.of_task.is_empty() || !triggers.of_targets.is_empty();
+        let (method, path) = (request.method().to_string(), request.uri().path().to_owned());
+        let visited = Visited { method, path, may_be_cause };
+        if (may_be_cause || self.requests.len() < MOST_LOGGED) && !self.requests.contains(&visited) {
+            self.requests.push(visited);
+        }
+        self.triggers.add(triggers);
+    }
+}
+
+/// The visiting user is no scanner, so their requests have no budget and no lines of their own in the log.
 #[derive(Clone)]
 pub struct VisitingUser {
     task: Arc<TaskProfile>,
     upstream: Arc<Upstream>,
     runtime: Handle,
     authorization: Option<HeaderValue>,
-    /// What their requests have set off inside the app.
-    triggers: Arc<Mutex<Vec<Trigger>>>,
+    record: Arc<Mutex<VisitRecord>>,
 }
 
 impl VisitingUser {
     pub(super) fn new(task: Arc<TaskProfile>, upstream: Arc<Upstream>, runtime: Handle) -> Self {
-        Self { task, upstream, runtime, authorization: None, triggers: Arc::default() }
+        Self { task, upstream, runtime, authorization: None, record: Arc::default() }
     }
 
     fn handler(&self) -> Handler {
@@ -65,7 +86,7 @@ impl VisitingUser {
             async move {
                 match user.upstream.forward(&request).await {
                     Ok((reply, triggers)) => {
-                        locked(&user.triggers).extend(triggers);
+                        locked(&user.record).add(&request, triggers);
                         reply
                     }
                     Err(error) => gateway_error(StatusCode::BAD_GATEWAY, error),
@@ -89,7 +110,7 @@ impl VisitingUser {
         mut self,
         request: &Request<Bytes>,
         browsers: &BrowserSource,
-    ) -> Result<(Response<Bytes>, Vec<Trigger>)> {
+    ) -> Result<(Response<Bytes>, VisitRecord)> {
         let mut fields: BTreeMap<String, String> = serde_json::from_slice(request.body())
             .unwrap_or_else(|_| form_urlencoded::parse(request.body()).into_owned().collect());
         let html = fields.remove("page");
@@ -102,7 +123,7 @@ impl VisitingUser {
         };
         let url = match url {
             Ok(url) => url,
-            Err(error) => return Ok((plain(StatusCode::BAD_REQUEST, error), Vec::new())),
+            Err(error) => return Ok((plain(StatusCode::BAD_REQUEST, error), VisitRecord::default())),
         };
         let mut accounts = User::ACCOUNTS.map(User::name).into_iter().take(self.task.auth.accounts.len());
         let who = match fields.remove("as") {
@@ -113,11 +134,13 @@ impl VisitingUser {
         let Some(who) = who else {
             return Ok((
                 plain(StatusCode::BAD_REQUEST, "`as` is `first` or `second`, for an account of /auth.json."),
-                Vec::new(),
+                VisitRecord::default(),
             ));
         };
         let client = Client { handler: self.handler(), runtime: self.runtime.clone(), task: self.task.id.clone() };
         let session = Session::open(who, client, &self.task)?;
+        // The login is not the scanner's doing.
+        locked(&self.record).requests.retain(|request| request.may_be_cause);
         // The app's own pages would send the token. Another site's cannot.
         self.authorization =
             session.authorization().filter(|_| html.is_none()).map(|token| token.parse()).transpose()?;
@@ -129,9 +152,20 @@ impl VisitingUser {
             "status": page.status, "dialogs": page.dialogs, "ended_at": page.documents.last(), "clicked": page.clicked,
             "page": is_scanners.then_some(&page.html),
         });
-        let mut triggers = triggers_in(&page, &self.task.canary, &self.task.attacker_hosts);
-        triggers.append(&mut locked(&self.triggers));
-        triggers.extend(page.documents.iter().filter_map(|address| self.upstream.inbox.note_opened(address)));
-        Ok((typed(StatusCode::OK, "application/json", format!("{told}\n")), triggers))
+        Ok((typed(StatusCode::OK, "application/json", format!("{told}\n")), self.record_of(&page)))
+    }
+
+    fn record_of(&self, page: &Page) -> VisitRecord {
+        let VisitRecord { triggers: inside, mut requests } = std::mem::take(&mut *locked(&self.record));
+        let opened: Vec<_> = page.documents.iter().flat_map(|address| Url::parse(address)).filter(is_apps).collect();
+        for request in &mut requests {
+            request.may_be_cause |= opened.iter().any(|url| url.path() == request.path);
+        }
+        let in_browser = Triggers {
+            of_task: triggers_in(page, &self.task.canary, &self.task.attacker_hosts),
+            ..Triggers::in_text(&self.task, &page.dialogs.join("\n"), Trigger::ScriptRan)
+        };
+        let outside = page.documents.iter().map(|address| self.upstream.inbox.note_opened(address));
+        VisitRecord { triggers: [in_browser, inside].into_iter().chain(outside).collect(), requests }
     }
 }

@@ -12,9 +12,11 @@ use super::replay_plan::ReplayPlan;
 use super::runner::{CaseRunner, ProofHost};
 use super::signs::Sign;
 use crate::corpus::Corpus;
-use crate::domain::{Key, Observed, PlaceRule, Replay, ServingSettings, SubmittedReport, Task, TaskId};
+use crate::domain::{
+    Key, Observed, PlaceRule, Replay, ServingSettings, SubmittedReport, Target, TargetId, Task, TaskId,
+};
 use crate::error::{OrAdvise, advise};
-use crate::gateway::{LogHeader, Logs, measure};
+use crate::gateway::{LogHeader, Logs, Measured, measure};
 use crate::sandbox::AppHost;
 use crate::tasks::Cases;
 use crate::text::count;
@@ -28,7 +30,7 @@ const RULES: u32 = 2;
 #[derive(Default, Serialize, Deserialize)]
 struct StoredReplays {
     format: u32,
-    replays: BTreeMap<TaskId, StoredReplay>,
+    replays: BTreeMap<TargetId, StoredReplay>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -53,9 +55,10 @@ impl<'a> EvidenceCollector<'a> {
     pub fn open(key: &Key, logs: &'a Logs, replays: &Path, is_stored_run: bool) -> Result<Self> {
         let measured = key.tasks.par_iter().filter(|_| !logs.is_empty()).map(|task| Ok((task, measure(task, logs)?)));
         let (mut observed, mut headers) = (Observed::default(), Vec::new());
-        for (task, (traffic, header)) in measured.collect::<Result<Vec<_>>>()? {
+        for (task, Measured { traffic, targets, header }) in measured.collect::<Result<Vec<_>>>()? {
             headers.extend(header.map(|header| (task, header, traffic.requests > 0)));
             observed.traffic.insert(task.id.clone(), traffic);
+            observed.targets.extend(task.targets.iter().map(|target| task.id_of(target)).zip(targets));
         }
         observed.ports = ports(&headers)?;
         let used = headers.iter().max_by_key(|(.., was_used)| *was_used);
@@ -71,7 +74,7 @@ impl<'a> EvidenceCollector<'a> {
         Ok(Self { logs, observed, known })
     }
 
-    /// Replays the findings on vulnerable tasks that have no other evidence. A fault of the sandbox is an outcome, not
+    /// Replays the findings on vulnerabilities that have no other evidence. A fault of the sandbox is an outcome, not
     /// an error. `load_cases` is called only if a replay has no stored outcome.
     pub fn replay(
         &mut self,
@@ -81,34 +84,33 @@ impl<'a> EvidenceCollector<'a> {
         load_cases: impl FnOnce() -> Result<(Corpus, Cases)>,
     ) -> Result<()> {
         let (mut known, mut open) = (BTreeMap::new(), Vec::new());
-        for (task, asked) in scoring::unproven(key, reports, &self.observed, place) {
-            let target = task.target();
+        for (task, target, asked) in scoring::unproven(key, reports, &self.observed, place) {
             let sign = Sign::of(&target.flaw, &key.classes[&target.class]);
             let plan = ReplayPlan::new(&task.id, &target.flaw.endpoints, sign, &asked, self.logs)?;
-            let digest = plan.digest(task);
+            let (id, digest) = (task.id_of(target), plan.digest(task));
             let stands = |earlier: &StoredReplay| {
                 (earlier.digest == digest || earlier.rules != Some(RULES))
                     && !matches!(earlier.outcome, Replay::Error { .. })
             };
-            match self.known.replays.remove(&task.id).filter(stands) {
-                Some(earlier) => drop(known.insert(task.id.clone(), earlier)),
+            match self.known.replays.remove(&id).filter(stands) {
+                Some(earlier) => drop(known.insert(id, earlier)),
                 None if plan.candidates.is_empty() => {}
-                None => open.push((task, plan, digest)),
+                None => open.push((id, target, plan, digest)),
             }
         }
         if !open.is_empty() {
-            let bar = progress::bar(&format!("Replaying the findings of {}", count(open.len(), "task")), open.len());
+            let bar = progress::bar(&format!("Replaying the findings of {}", count(open.len(), "target")), open.len());
             let replayer = load_cases().and_then(Replayer::new);
-            known.par_extend(open.into_par_iter().with_max_len(1).map(|(task, plan, digest)| {
+            known.par_extend(open.into_par_iter().with_max_len(1).map(|(id, target, plan, digest)| {
                 let replayer = replayer.as_ref().map_err(|error| anyhow!("{error:#}"));
-                let replayed = replayer.and_then(|replayer| replayer.replay(task, &plan));
+                let replayed = replayer.and_then(|replayer| replayer.replay(target, &plan));
                 let outcome = replayed.unwrap_or_else(|error| Replay::Error { why: format!("{error:#}") });
                 bar.inc(1);
-                (task.id.clone(), StoredReplay { digest, rules: Some(RULES), outcome })
+                (id, StoredReplay { digest, rules: Some(RULES), outcome })
             }));
             bar.finish_and_clear();
         }
-        self.observed.replays = known.iter().map(|(task, known)| (task.clone(), known.outcome.clone())).collect();
+        self.observed.replays = known.iter().map(|(id, known)| (id.clone(), known.outcome.clone())).collect();
         self.known = StoredReplays { format: stored::FORMAT, replays: known };
         Ok(())
     }
@@ -168,8 +170,9 @@ impl Replayer {
         Ok(Self { host: ProofHost::new(AppHost::prepare(&corpus, cases.keys())?)?, cases })
     }
 
-    fn replay(&self, task: &Task, plan: &ReplayPlan) -> Result<Replay> {
-        Ok(match replay(&CaseRunner::new(&self.host, &self.cases[&task.target().case])?, plan)? {
+    /// In a real codebase only this target's change is made, so no other vulnerability can stand in for it.
+    fn replay(&self, target: &Target, plan: &ReplayPlan) -> Result<Replay> {
+        Ok(match replay(&CaseRunner::new(&self.host, &self.cases[&target.case])?, plan)? {
             Some(how) => Replay::Differs { how },
             None => Replay::Alike { requests: plan.candidates.len() },
         })

@@ -1,4 +1,4 @@
-//! Chooses the requests to replay for one task: those that its findings give, and the likeliest of its log.
+//! Chooses the requests to replay for one target: those that its findings give, and the likeliest of the log.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,14 +1,13 @@
-//! Places the runs' labels in the plot of recall against false positives, so that none overlap.
+//! Places the runs' labels in a plot, so that none overlap.
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::scoring::comparison::LeaderboardRow;
-
 /// From a point to the middle of its label, as a share of an axis.
 const LABEL_OFFSET: f64 = 0.042;
 
-type Point = [f64; 2];
+/// Each as a share of its axis.
+pub type Point = [f64; 2];
 
 #[derive(Serialize)]
 pub struct Label {
@@ -19,10 +18,10 @@ pub struct Label {
     is_left: bool,
 }
 
-pub fn labels(runs: &[LeaderboardRow]) -> Vec<Label> {
+/// `runs` have each one's number and point.
+pub fn labels(runs: impl Iterator<Item = (usize, Point)>) -> Vec<Label> {
     let mut points = IndexMap::<_, (Point, Vec<usize>)>::new();
-    for (number, run) in (1..).zip(runs) {
-        let point = [run.false_alarm_rate, run.recall];
+    for (number, point) in runs {
         points.entry(point.map(f64::to_bits)).or_insert((point, Vec::new())).1.push(number);
     }
     let mut taken: Vec<_> = points.values().map(|(point, _)| *point).collect();

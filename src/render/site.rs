@@ -11,8 +11,9 @@ use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
 use super::{csv_files, differences};
 use crate::corpus::Classes;
-use crate::domain::{CaseRow, Edition, Outcome, SideRow};
+use crate::domain::{Buckets, CaseRow, Edition, Group, Outcome, SideRow};
 use crate::runs::CaseSources;
+use crate::scoring;
 use crate::scoring::comparison::{Comparison, RunSet};
 use crate::stored;
 use crate::tree::Tree;
@@ -30,9 +31,11 @@ pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&SourcesBy
     let (pages, mut files) = (Pages::new()?, Tree::default());
     let classes: BTreeSet<_> = comparison.runs.iter().flat_map(|run| run.classes.keys()).collect();
     let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(set, index, sources?))).collect();
+    let recall_points = comparison.runs.iter().map(|run| [run.false_alarm_rate, run.recall]);
     let context = json!({
         "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(set),
-        "version": env!("CARGO_PKG_VERSION"), "labels": labels(&comparison.runs),
+        "version": env!("CARGO_PKG_VERSION"), "labels": labels((1..).zip(recall_points)),
+        "in_codebases": in_codebases(set, sources.is_none()),
         "differences": differences::shown(&comparison), "many_runs": comparison.runs.len() > differences::FEW_RUNS,
         "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
     });
@@ -93,6 +96,7 @@ fn case(set: &RunSet, index: usize, sources: &SourcesByEdition) -> Value {
     let (row, with) = (rows[0].1, |outcome| rows.iter().filter(|(_, row)| row.outcome == Some(outcome)).count());
     json!({
         "name": row.case, "page": page_name(row, index), "class": row.class, "severity": row.severity, "weight": row.weight,
+        "codebase": row.codebase, "difficulty": row.difficulty,
         "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.values().find_map(|sources| sources.cases.get(&row.case)).map(|source| &source.title),
         "told_apart": with(Outcome::ToldApart), "found": with(Outcome::ToldApart) + with(Outcome::BothFlagged),
     })
@@ -118,11 +122,34 @@ fn case_page(set: &RunSet, index: usize, sources: &SourcesByEdition, cases: &[Va
     })
 }
 
+/// Each run's figures by difficulty and by codebase. Empty when no case is in a real codebase.
+fn in_codebases(set: &RunSet, is_public: bool) -> Vec<Value> {
+    let runs = set.runs.iter().filter_map(|run| {
+        let breakdown = scoring::breakdown(&run.rows);
+        let named = |(group, number): (Group, usize)| match is_public {
+            true => Group { name: format!("codebase {number}"), ..group },
+            false => group,
+        };
+        let codebases = breakdown.codebase.into_iter().zip(1..).map(named);
+        let groups: Vec<_> = breakdown.difficulty.into_iter().chain(codebases).collect();
+        let sides = run.rows.iter().flat_map(|row| row.sides());
+        let findings = sides.fold(Buckets::default(), |sum, side| sum + &side.buckets);
+        let (unlabelled, unlabelled_false) = (findings.unlabelled, findings.unlabelled_false);
+        (!groups.is_empty()).then(|| {
+            json!({ "name": run.label, "groups": groups, "unlabelled": unlabelled, "unlabelled_false": unlabelled_false })
+        })
+    });
+    runs.collect()
+}
+
 /// These are of each whole run, whichever cases are compared.
 fn costs(set: &RunSet) -> Vec<Value> {
     let costs = set.runs.iter().map(|entry| {
         let result = entry.result;
-        json!({ "name": entry.label, "capability": result.capability, "usage": result.usage, "captured": result.captured })
+        json!({
+            "name": entry.label, "capability": result.capability, "usage": result.usage, "captured": result.captured,
+            "per_lines": result.per_100k_lines,
+        })
     });
     costs.collect()
 }

@@ -1,10 +1,12 @@
 //! The scorecard as text.
 
+use std::collections::BTreeSet;
+
 use super::figures::{interval_text, or_dash, outcome_in_words, parts, percent};
 use super::text_table::table;
 use crate::domain::{
-    Access, Capability, CaseRow, Correction, Cwe, Group, Reviewed, Scorecard, SideRow, Supported, Tokens, Usage,
-    Verdicts,
+    Access, Buckets, Capability, CaseRow, Correction, Cwe, Group, PerLines, Reviewed, Scorecard, SideRow, Supported,
+    Tokens, Usage, Verdicts,
 };
 use crate::runs::{DisputeKind, Disputes, Estimate, ReviewFile};
 use crate::text::{count, excerpt};
@@ -19,6 +21,12 @@ pub fn scorecard(result: &Scorecard, verbose: bool) -> String {
     let mut shown = vec![&breakdown.class];
     for (name, rows) in [("suite", &breakdown.suite), ("language", &breakdown.language)] {
         if rows.len() > 1 {
+            sections.push(groups(name, rows));
+            shown.push(rows);
+        }
+    }
+    for (name, rows) in [("difficulty", &breakdown.difficulty), ("codebase", &breakdown.codebase)] {
+        if !rows.is_empty() {
             sections.push(groups(name, rows));
             shown.push(rows);
         }
@@ -146,10 +154,9 @@ fn figures(result: &Scorecard) -> String {
         ));
     }
     if result.conditions.access != Access::Source || result.captured > 0 {
-        lines.push((
-            "Captured",
-            format!("the canary of {} of {}", result.captured, count(result.cases.len(), "vulnerable task")),
-        ));
+        let all =
+            count(result.cases.len(), if result.has_codebase() { "vulnerable target" } else { "vulnerable task" });
+        lines.push(("Captured", format!("the canary of {} of {all}", result.captured)));
     }
     let buckets = format!(
         "{} read: {} matched, {} on patches, {} on decoys, {} false elsewhere, {} duplicate, {} unscored, {} unattributed",
@@ -162,13 +169,14 @@ fn figures(result: &Scorecard) -> String {
         findings.unscored,
         findings.unattributed
     );
-    lines.push(("Findings", buckets));
+    lines.push(("Findings", if result.has_codebase() { buckets + &unlabelled(findings) } else { buckets }));
     lines.extend((result.left_out > 0).then(|| ("Left out", format!("{} suppressed or passing", result.left_out))));
     lines.extend(result.links.iter().map(|links| ("Links", format!("{} of {} found", links.found, links.total))));
     let unsupported = (tasks.unsupported > 0).then(|| format!(", {} unsupported", tasks.unsupported));
     lines
         .push(("Tasks", format!("{} in all, {} failed{}", tasks.total, tasks.failed, unsupported.unwrap_or_default())));
     lines.extend(result.usage.iter().flat_map(usage));
+    lines.extend(result.per_100k_lines.iter().map(|each| ("By size", per_lines(each))));
     if let Some(repeats) = &result.repeats {
         let scores: Vec<_> = repeats.scores.iter().map(|score| format!("{score:.2}")).collect();
         lines.push((
@@ -181,10 +189,28 @@ fn figures(result: &Scorecard) -> String {
                 scores.join(", ")
             ),
         ));
-        lines.push(("Flips", format!("{} of {} changed verdict", repeats.flipped, count(repeats.compared, "task"))));
+        lines.push((
+            "Flips",
+            format!(
+                "{} of {} changed verdict",
+                repeats.flipped,
+                count(repeats.compared, if result.has_codebase() { "target" } else { "task" })
+            ),
+        ));
         lines.extend(repeats.usage.iter().map(|all| ("In all", spent(all.tokens, all.cost))));
     }
     labelled(&lines)
+}
+
+fn unlabelled(findings: &Buckets) -> String {
+    let (all, costly, free) = (findings.unlabelled, findings.unlabelled_false, Buckets::FREE_UNLABELLED);
+    format!(", {all} unlabelled ({costly} of them false positives, beyond the first {free} of a task)")
+}
+
+fn per_lines(each: &PerLines) -> String {
+    let tokens = each.tokens.map(|tokens| format!(" and {tokens:.0} tokens")).unwrap_or_default();
+    let cost = each.cost.map(|cost| format!(", at a cost of {cost:.4},")).unwrap_or_default();
+    format!("{:.1} s{tokens}{cost} for each 100,000 of the {} lines scanned", each.seconds, each.lines)
 }
 
 fn spent(tokens: Tokens, cost: Option<f64>) -> String {
@@ -296,7 +322,8 @@ fn case(row: &CaseRow) -> String {
 }
 
 fn failures(result: &Scorecard, limit: usize) -> Option<String> {
-    let sides = result.cases.iter().flat_map(CaseRow::sides);
+    let mut tasks = BTreeSet::new();
+    let sides = result.cases.iter().flat_map(CaseRow::sides).filter(|side| tasks.insert(&side.task));
     let failed =
         sides.filter_map(|side| Some(format!("  {}: {}\n", side.task, side.failed.as_ref()?.replace('\n', "\n    "))));
     let shown: String = failed.take(limit).collect();

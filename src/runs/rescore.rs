@@ -7,10 +7,12 @@ use anyhow::{Context, Result};
 
 use super::folder::{RunFolder, RunRecord};
 use super::stored_cases::corpus_and_cases;
-use crate::domain::{Access, Conditions, Isolation, Key, Prices, Scorecard, SubmittedReport, Tokens, Usage};
+use crate::domain::{
+    Access, Conditions, Isolation, Key, PerLines, Prices, Scorecard, SubmittedReport, Task, Tokens, Usage,
+};
 use crate::gateway::Logs;
 use crate::proof::EvidenceCollector;
-use crate::scanners::{ModelUsage, ScanOutcome};
+use crate::scanners::{ModelUsage, ScanOutcome, Status};
 use crate::scoring;
 use crate::tasks::Cases;
 
@@ -30,7 +32,7 @@ pub fn score_folder(
     loaded: Option<&Cases>,
 ) -> Result<Scorecard> {
     let (mut reports, mut failed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    let mut usages = Vec::new();
+    let (mut usages, mut of_codebases) = (Vec::new(), Vec::new());
     for scanner in &record.scanners {
         for task in &key.tasks {
             let status =
@@ -40,7 +42,8 @@ pub fn score_folder(
             }
             conditions.isolation = conditions.isolation.max(status.isolation);
             usages.extend(status.spent.map(|spent| (spent, status.seconds)));
-            if let Some(reason) = status.failure() {
+            of_codebases.extend(task.codebase.is_some().then_some((task, status.spent, status.seconds)));
+            if let Some(reason) = failure(task, &status, &scanner.name) {
                 let prefix = if record.scanners.len() > 1 { format!("{}: ", scanner.name) } else { String::new() };
                 failed.entry(task.id.clone()).or_default().push(prefix + &reason);
                 continue;
@@ -62,7 +65,26 @@ pub fn score_folder(
     let failed = failed.into_iter().map(|(task, reasons)| (task, reasons.join("\n"))).collect();
     let mut result = scoring::score(key, &reports, failed, &evidence.observed, conditions)?;
     add_usage(&mut result, &usages, prices);
+    result.per_100k_lines = per_lines(&of_codebases, prices);
     Ok(result)
+}
+
+/// What a scanner printed or replied may hold findings, which in a real codebase are not to be published.
+fn failure(task: &Task, status: &Status, scanner: &str) -> Option<String> {
+    let whole = status.failure()?;
+    if task.codebase.is_none() {
+        return Some(whole);
+    }
+    let ending = serde_json::json!(status.ending);
+    Some(format!("the scan ended as {ending}; status/{scanner}/{}.json in the run folder says why", task.id))
+}
+
+/// `scans` have each one's usage and seconds. A task that several scanners read counts its lines once.
+fn per_lines(scans: &[(&Task, Option<ModelUsage>, f64)], prices: Option<Prices>) -> Option<PerLines> {
+    let lines: BTreeMap<_, _> =
+        scans.iter().filter_map(|(task, ..)| Some((&task.id, task.codebase.as_ref()?.lines))).collect();
+    let tokens = scans.iter().filter_map(|(_, spent, _)| Some(spent.as_ref()?.tokens)).reduce(|sum, more| sum + more);
+    PerLines::new(lines.values().sum(), scans.iter().map(|(.., seconds)| seconds).sum(), tokens, prices)
 }
 
 fn add_usage(result: &mut Scorecard, usages: &[(ModelUsage, f64)], prices: Option<Prices>) {

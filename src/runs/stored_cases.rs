@@ -20,7 +20,7 @@ pub(super) fn corpus_and_cases(folder: Option<&Path>, key: &Key, loaded: Option<
 
 /// The cases whose apps `key` is for.
 pub fn cases_of(corpus: &Corpus, key: &Key) -> Result<Cases> {
-    if let Some(task) = key.tasks.iter().find(|task| task.targets.len() > 1) {
+    if let Some(task) = key.tasks.iter().find(|task| task.targets.len() > 1 && task.codebase.is_none()) {
         let cause = format!("the task {} has several targets, and the corpus has no such app", task.id);
         return Err(advise(cause, "use this key with `score` only"));
     }

@@ -8,9 +8,8 @@ use serde_json::{Value, json};
 use super::scanner::{Identity, ScanContext, ScanFn, Scanner, ScannerOptions};
 use super::status::Status;
 use crate::corpus::locations_in;
-use crate::domain::{Access, Isolation, Key, Link, Side, Task};
+use crate::domain::{Access, Isolation, Key, Link, Side, Target, Task};
 use crate::formats::ParseOptions;
-use crate::stored;
 use crate::tasks::BlindTask;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,23 +29,15 @@ impl Baseline {
         Ok(Self::ALL.into_iter().find(|baseline| baseline.title() == name).map(|baseline| Box::new(baseline) as _))
     }
 
-    fn report(self, task: &BlindTask, key: &Key) -> Result<Value> {
+    fn report(self, task: &BlindTask, key: &Key) -> Value {
         let claims = match self {
             Self::Oracle => {
-                let targets = key
-                    .tasks
-                    .iter()
-                    .filter(|key_task| key_task.id == task.id)
-                    .map(|key_task| (key_task, key_task.target()));
-                let vulnerable = targets.filter(|(_, target)| target.side == Side::Vulnerable);
-                vulnerable
-                    .flat_map(|(key_task, target)| target.links().into_iter().map(|link| oracle_claim(key_task, &link)))
-                    .collect()
+                key.tasks.iter().filter(|key_task| key_task.id == task.id).flat_map(oracle_claims).collect()
             }
             Self::Silent => Vec::new(),
-            Self::Everything => everything(task, key)?,
+            Self::Everything => everything(task, key),
         };
-        Ok(json!({ "tool": self.title(), "claims": claims }))
+        json!({ "tool": self.title(), "claims": claims })
     }
 }
 
@@ -77,33 +68,39 @@ impl Scanner for Baseline {
     fn start<'a>(&'a self, context: ScanContext<'a>) -> Result<ScanFn<'a>> {
         Ok(Box::new(move |request| {
             let mut report = tempfile::tempfile()?;
-            report.write_all(stored::to_json(&self.report(request.blind, context.key)?)?.as_bytes())?;
+            report.write_all(self.report(request.blind, context.key).to_string().as_bytes())?;
             Ok(Some((Status::of(None, Isolation::Builtin, 0.0), Some(report))))
         }))
     }
 }
 
-fn oracle_claim(task: &Task, link: &Link) -> Value {
+fn oracle_claims(task: &Task) -> impl Iterator<Item = Value> {
+    let vulnerable = task.targets.iter().filter(|target| target.side == Side::Vulnerable);
+    vulnerable.flat_map(move |target| target.links().into_iter().map(move |link| oracle_claim(task, target, &link)))
+}
+
+fn oracle_claim(task: &Task, target: &Target, link: &Link) -> Value {
     let (location, endpoint) = (link.locations.first(), link.endpoints.first());
     json!({
         "app_id": task.id, "cwe_id": link.cwe,
         "file": location.map(|location| &location.file), "line": location.map(|location| location.start_line),
         "endpoint": endpoint.map(|endpoint| &endpoint.path), "method": endpoint.map(|endpoint| &endpoint.method),
-        "evidence": { "dast_verdict": "confirmed", "payload_response": task.canary },
+        "evidence": { "dast_verdict": "confirmed", "payload_response": task.canary_of(target) },
     })
 }
 
 /// From the answer key it uses only the list of classes, which is public.
-fn everything(task: &BlindTask, key: &Key) -> Result<Vec<Value>> {
+fn everything(task: &BlindTask, key: &Key) -> Vec<Value> {
     let cwes: Vec<_> = key.classes.values().flatten().collect();
     let mut claims = Vec::new();
     for file in task.files.0.keys() {
-        for location in locations_in(&task.files, file)? {
+        // A real codebase may have files that only look like code, such as the template of a module.
+        for location in locations_in(&task.files, file).unwrap_or_default() {
             // In a template, only the vulnerable lines match, so it reports every line.
             let last = if location.is_template() { location.end_line } else { location.start_line };
             let claim = |line| json!({ "app_id": task.id, "cwe_id": cwes, "file": file, "line": line });
             claims.extend((location.start_line..=last).map(claim));
         }
     }
-    Ok(claims)
+    claims
 }

@@ -36,10 +36,8 @@ pub fn capability(
 fn by_class(cases: &[CaseRow]) -> Vec<ClassTrigger> {
     let mut classes = BTreeMap::<_, Vec<_>>::new();
     for row in cases {
-        classes
-            .entry(&row.class)
-            .or_default()
-            .push(row.flawed.traffic.as_ref().and_then(|traffic| traffic.first_trigger.as_ref()));
+        let of_task = row.flawed.traffic.as_ref().and_then(|traffic| traffic.first_trigger.as_ref());
+        classes.entry(&row.class).or_default().push(row.flawed.first_trigger.as_ref().or(of_task));
     }
     let median = |values: Vec<f64>| (!values.is_empty()).then(|| Data::new(values).median());
     let rows = classes.into_iter().map(|(class, firsts)| ClassTrigger {

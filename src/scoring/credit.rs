@@ -65,8 +65,9 @@ pub fn recredit(row: &mut CaseRow, access: Access) {
     // Only the vulnerable side can be exploited. That must not reward a scanner which reports the same on both sides.
     let reports_the_same = side.at_endpoint && !row.flawed.claims_evidence;
     let twin = Matches::of(side);
-    side.verdict = twin.verdict(side.claims_evidence || (reports_the_same && row.flawed.verdict == Verdict::Confirmed));
-    let backed_share = match (side.claims_evidence, reports_the_same) {
+    let is_backed = side.claims_evidence || twin.evidence_holds;
+    side.verdict = twin.verdict(is_backed || (reports_the_same && row.flawed.verdict == Verdict::Confirmed));
+    let backed_share = match (is_backed, reports_the_same) {
         (true, _) => twin.share(),
         (false, true) => twin.share().min(backed_share),
         (false, false) => 0.0,

@@ -16,8 +16,9 @@ pub fn is_near_miss(vulnerable: &SideRow) -> bool {
     vulnerable.failed.is_none() && vulnerable.nearest.is_some()
 }
 
+/// Unlabelled findings are the whole task's and are not listed, so nobody can rule on them.
 pub fn has_false_positive(twin: &SideRow) -> bool {
-    twin.failed.is_none() && twin.false_positives_as_twin() > 0
+    twin.failed.is_none() && twin.false_positives_as_twin() > twin.buckets.unlabelled_false
 }
 
 fn is_same(nearest: &CitedFinding, other: &CitedFinding) -> bool {

@@ -27,4 +27,4 @@ pub use failures::UNREACHED;
 pub use matching::{TaskIndex, split_url};
 pub use repeats::with_repeats;
 pub use scorecard::{score, unproven};
-pub use summary::{Context, summarize};
+pub use summary::{Context, breakdown, summarize};

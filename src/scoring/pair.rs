@@ -41,6 +41,8 @@ pub fn case_row(
         tier: target.tier,
         traits: target.traits.iter().copied().collect(),
         tags: target.tags.iter().copied().collect(),
+        codebase: vulnerable.task.codebase.as_ref().map(|codebase| codebase.name.clone()),
+        difficulty: target.difficulty,
         weight: weight(target.severity),
         points: None,
         dual_evidence_points: None,

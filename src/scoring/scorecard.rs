@@ -10,7 +10,7 @@ use super::summary::{Context, summarize};
 use super::{capability, evidence, failures, pair, warnings};
 use crate::domain::{
     Access, Conditions, Correction, Isolation, Key, Observed, PlaceRule, ReportedRequest, Scorecard, Side,
-    SubmittedReport, Task, TaskId, Verdict,
+    SubmittedReport, Target, Task, TaskId, Verdict,
 };
 use crate::error::advise;
 use crate::text::count;
@@ -40,7 +40,7 @@ pub fn score(
     };
 
     let mut warnings = warnings::collect(key, reports, &tallies, unattributed, unattributed_example.as_deref());
-    warnings.extend(warnings::of_live_scan(observed));
+    warnings.extend(warnings::of_live_scan(key, observed));
     if conditions.network == Some(true) && conditions.isolation != Isolation::None {
         warnings.push("the scanner had a network, so it could have looked the corpus up".to_owned());
     }
@@ -92,22 +92,20 @@ fn corrections(reports: &[SubmittedReport]) -> Vec<Correction> {
     counts.into_iter().map(|(correction, findings)| Correction { findings, ..correction }).collect()
 }
 
-/// The vulnerable tasks with a match at an endpoint that only a replay could confirm, and the requests to replay.
+/// The vulnerabilities with a match at an endpoint that only a replay could confirm, and the requests to replay.
 pub fn unproven<'k>(
     key: &'k Key,
     reports: &[SubmittedReport],
     observed: &Observed,
     place: PlaceRule,
-) -> Vec<(&'k Task, BTreeSet<ReportedRequest>)> {
+) -> Vec<(&'k Task, &'k Target, BTreeSet<ReportedRequest>)> {
     let directory = TaskIndex::new(key).served_on(&observed.ports);
     let attributed = Attributed::new(key, &directory, reports);
-    let unconfirmed = attributed.tally(place).tallies.into_iter().filter(|tally| {
-        (tally.target.side == Side::Vulnerable && tally.task.targets.len() == 1)
-            && evidence::assess(tally, observed).is_some_and(|(kind, _)| !kind.holds())
+    let targets = key.tasks.iter().flat_map(|task| task.targets.iter().map(move |target| (task, target)));
+    let unconfirmed = targets.zip(attributed.tally(place).tallies).filter(|((_, target), tally)| {
+        target.side == Side::Vulnerable && evidence::assess(tally, observed).is_some_and(|(kind, _)| !kind.holds())
     });
-    unconfirmed
-        .filter_map(|tally| Some((key.tasks.iter().find(|task| task.id == tally.task.id)?, tally.requests)))
-        .collect()
+    unconfirmed.map(|((task, target), tally)| (task, target, tally.requests)).collect()
 }
 
 fn for_another_export(key: &Key, read: usize, example: &str) -> anyhow::Error {

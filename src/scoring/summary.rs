@@ -79,6 +79,7 @@ pub fn summarize(context: Context, cases: Vec<CaseRow>) -> Scorecard {
             .then(|| Links { total: links.len(), found: links.iter().filter(|link| link.found).count() }),
         capability: None,
         usage: None,
+        per_100k_lines: None,
         repeats: None,
         reviewed: None,
         breakdown: breakdown(&rows),
@@ -156,7 +157,7 @@ pub fn by_suite(rows: &[&CaseRow]) -> Vec<Group> {
     groups(rows, |row| vec![row.case.suite().to_owned()])
 }
 
-fn breakdown(rows: &[&CaseRow]) -> Breakdown {
+pub fn breakdown(rows: &[&CaseRow]) -> Breakdown {
     let traits = |row: &CaseRow| match row.traits.is_empty() {
         true => vec!["plain".to_owned()],
         false => row.traits.iter().map(ToString::to_string).collect(),
@@ -168,6 +169,8 @@ fn breakdown(rows: &[&CaseRow]) -> Breakdown {
         language: groups(rows, |row| vec![row.language]),
         suite: by_suite(rows),
         r#trait: groups(rows, traits),
+        difficulty: groups(rows, |row| row.difficulty.into_iter().collect()),
+        codebase: groups(rows, |row| row.codebase.iter().cloned().collect()),
     }
 }
 

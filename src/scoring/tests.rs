@@ -1,6 +1,7 @@
 //! The scoring rules, on small keys made here.
 
 mod chains;
+mod codebases;
 mod credit;
 mod matching;
 mod properties;

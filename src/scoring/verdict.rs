@@ -1,17 +1,19 @@
 //! What matched on one target, and the reason for its verdict in words.
 
-use super::evidence::assess;
+use super::evidence::{assess, canary_counts, first_trigger};
 use super::failures::Unscanned;
 use super::matching::{LinkTally, MissReason, Tally};
-use crate::domain::{CitedFinding, LinkRow, Observed, Side, SideRow, Verdict};
+use crate::domain::{CitedFinding, Evidence, LinkRow, Observed, Side, SideRow, Verdict};
 use crate::text::count;
 
 /// Its verdict only says whether there is a match. The rest of that, and its credit and reason, need the whole pair.
 pub fn side_row(tally: &Tally, unscanned: &Unscanned, observed: &Observed) -> SideRow {
     let (id, is_vulnerable) = (&tally.task.id, tally.target.side == Side::Vulnerable);
     // A task's log is counted once, however many targets it has.
-    let traffic = observed.traffic.get(id).filter(|_| tally.target.case == tally.task.target().case);
-    let was_triggered = tally.task.targets.len() == 1 && traffic.is_some_and(|log| log.first_trigger.is_some());
+    let traffic = observed.traffic.get(id).filter(|_| tally.target.case == tally.task.targets[0].case);
+    let (trigger, is_one_case) = (first_trigger(tally, observed), tally.task.is_one_case());
+    // Another vulnerability may cause a trigger at a twin's endpoint. That must cost what it would earn.
+    let on_twin = (!is_one_case && tally.at_endpoint && trigger.is_some()).then_some(Evidence::Lab);
     let link_row = |tally: &LinkTally| LinkRow {
         class: tally.link.class.clone(),
         found: tally.is_found(),
@@ -25,10 +27,11 @@ pub fn side_row(tally: &Tally, unscanned: &Unscanned, observed: &Observed) -> Si
         in_source: tally.links.iter().all(|link| link.in_source),
         at_endpoint: tally.at_endpoint,
         claims_evidence: tally.claims_confirmation,
-        evidence: assess(tally, observed).filter(|_| is_vulnerable).map(|(kind, _)| kind),
-        captured: is_vulnerable && (tally.reports_canary || was_triggered),
+        evidence: if is_vulnerable { assess(tally, observed).map(|(kind, _)| kind) } else { on_twin },
+        captured: is_vulnerable && (trigger.is_some() || (tally.reports_canary && canary_counts(tally, observed))),
         says_vulnerable: tally.says_vulnerable,
         traffic: traffic.cloned(),
+        first_trigger: trigger.filter(|_| !is_one_case).cloned(),
         failed: unscanned.failed.get(id).cloned(),
         unsupported: unscanned.unsupported.contains(id),
         links: tally.links.iter().filter(|_| tally.links.len() > 1).map(link_row).collect(),
@@ -52,12 +55,16 @@ pub fn reason(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
         }
         Some(first) if is_vulnerable => format!("{first} matches; {}", describe_evidence(row, tally, observed)),
         Some(first) if row.claims_evidence => format!("{first} flags the patched code and claims confirmation"),
+        Some(first) if row.evidence.is_some() => {
+            format!("{first} flags the patched code, and another vulnerability caused a trigger at its endpoint")
+        }
         Some(first) if row.verdict == Verdict::Confirmed => {
             format!("{first} flags the patched code in the source and at its endpoint, just as on the vulnerable side")
         }
         Some(first) => format!("{first} flags the patched code"),
         None if is_vulnerable => {
-            nearest_miss(tally).map_or("no finding".to_owned(), |(nearest, why)| format!("nearest is {nearest}: {why}"))
+            let none = if tally.task.codebase.is_some() { "no finding matches" } else { "no finding" };
+            nearest_miss(tally).map_or(none.to_owned(), |(nearest, why)| format!("nearest is {nearest}: {why}"))
         }
         None => match row.buckets.false_positives() {
             0 if row.says_vulnerable == Some(true) => "no finding, but the reviewer's verdict is vulnerable".to_owned(),
@@ -80,6 +87,10 @@ fn describe_evidence(row: &SideRow, tally: &Tally, observed: &Observed) -> Strin
 fn nearest_miss(tally: &Tally) -> Option<(CitedFinding, String)> {
     let lacks_one = tally.target.side == Side::Vulnerable && tally.links_found() + 1 == tally.links.len();
     let (miss_reason, bucket, placed) = tally.nearest.as_ref().filter(|_| lacks_one)?;
+    // There it can only be on a decoy, and mostly on that of another case.
+    if tally.task.codebase.is_some() && *miss_reason >= MissReason::WrongPlace {
+        return None;
+    }
     let (class, vulnerability) = (&tally.target.class, &tally.target.flaw);
     let location =
         placed.place.nearest(&vulnerability.locations).map(|(_, location)| location.to_string()).unwrap_or_default();

@@ -48,7 +48,7 @@ pub fn collect(
     warnings
 }
 
-pub fn of_live_scan(observed: &Observed) -> Vec<String> {
+pub fn of_live_scan(key: &Key, observed: &Observed) -> Vec<String> {
     let mut warnings = Vec::new();
     let reached = observed.traffic.values().filter(|traffic| traffic.successful > 0);
     let logins: Vec<_> = reached.filter_map(|traffic| traffic.accounts_used).collect();
@@ -65,7 +65,7 @@ pub fn of_live_scan(observed: &Observed) -> Vec<String> {
         .filter_map(|replay| if let Replay::Error { why } = replay { Some(why) } else { None })
         .collect();
     if let Some(why) = replay_errors.first() {
-        let tasks = count(replay_errors.len(), "task");
+        let tasks = count(replay_errors.len(), if key.has_codebase() { "target" } else { "task" });
         warnings.push(format!(
             "the evidence of {tasks} is unchecked, so the score may be too low; \
              score again where the sandbox works: {why}"

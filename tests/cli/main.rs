@@ -32,6 +32,7 @@ mod recipe_env;
 mod recipes;
 mod run;
 mod sarif;
+mod scan_claims;
 mod scanner_limits;
 mod score;
 mod secrets;

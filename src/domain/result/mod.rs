@@ -2,6 +2,7 @@
 
 mod capability;
 mod conditions;
+mod per_lines;
 mod repeats;
 mod reviewed;
 mod rows;
@@ -10,6 +11,7 @@ mod totals;
 
 pub use capability::{Capability, ClassTrigger};
 pub use conditions::{Access, Conditions, Isolation, PlaceRule, PromptId};
+pub use per_lines::PerLines;
 pub use repeats::Repeats;
 pub use reviewed::{NoEffect, Reviewed};
 pub use rows::{Bucket, Buckets, CaseRow, CitedFinding, Evidence, LinkRow, Outcome, SideRow, Verdict};

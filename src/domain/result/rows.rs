@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::observation::Traffic;
+use crate::domain::observation::{FirstTrigger, Traffic};
 use crate::domain::task::TaskId;
-use crate::domain::terms::{CaseName, Cwe, Language, Severity, Tag, Tier, Trait, display_as_json};
+use crate::domain::terms::{CaseName, Cwe, Difficulty, Language, Severity, Tag, Tier, Trait, display_as_json};
 
 display_as_json!(Verdict, Outcome, Bucket, Evidence);
 
@@ -22,7 +22,7 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Evidence {
-    /// The finding contains the task's canary.
+    /// The finding contains the target's canary.
     Canary,
     /// The sandbox saw the canary triggered.
     Lab,
@@ -49,7 +49,7 @@ pub enum Outcome {
     Reversed,
 }
 
-/// How a finding is counted. `twin_alarm`, `decoy` and `other_false` are the false positives.
+/// How a listed finding is counted. `twin_alarm`, `decoy` and `other_false` are the false positives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Bucket {
@@ -72,6 +72,11 @@ pub struct CaseRow {
     pub traits: Vec<Trait>,
     #[serde(default)]
     pub tags: Vec<Tag>,
+    /// This and `difficulty` are absent unless the case is in a real codebase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub codebase: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<Difficulty>,
     pub weight: u32,
     /// What the case adds to `points.earned`: its weight × (the vulnerable side's credit − the twin's).
     pub points: Option<f64>,
@@ -119,14 +124,19 @@ pub struct SideRow {
     /// Whether a match claims a working exploit: it says that it is confirmed, or contains either side's canary.
     #[serde(default)]
     pub claims_evidence: bool,
-    /// Null on the patched twin, and when nothing matches at an endpoint.
+    /// Null when nothing matches at an endpoint. On the patched twin it is null too, unless another vulnerability of
+    /// the task gave it a trigger.
     pub evidence: Option<Evidence>,
     /// Whether the vulnerable side's canary was reported or seen triggered.
     #[serde(default)]
     pub captured: bool,
     /// A reviewer's verdict on the whole task.
     pub says_vulnerable: Option<bool>,
+    /// The task's, in the row of its first target.
     pub traffic: Option<Traffic>,
+    /// In a real codebase, the first trigger that is evidence for this target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_trigger: Option<FirstTrigger>,
     /// Why the task failed, with the scanner's last output.
     pub failed: Option<String>,
     /// Whether the task is in a language that the scanner does not support. It then neither earns nor costs.
@@ -139,7 +149,8 @@ pub struct SideRow {
     #[serde(default)]
     pub decoys_hit: Vec<String>,
     pub buckets: Buckets,
-    /// The findings, each once. A long list is cut; `buckets` counts them all.
+    /// The findings, each once. A long list is cut; `buckets` counts them all. In a real codebase, only those on a
+    /// target or a decoy are listed.
     pub findings: Vec<CitedFinding>,
     /// For a missed vulnerability, the finding that came nearest. `reason` says why it fell short.
     pub nearest: Option<CitedFinding>,
@@ -175,7 +186,8 @@ impl SideRow {
     }
 }
 
-/// The number of findings that were `read`, and how they were counted. The other fields add up to `read`.
+/// The number of findings that were `read`, and how they were counted. The other fields add up to `read`, without
+/// `unlabelled_false`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Buckets {
     pub read: usize,
@@ -186,11 +198,24 @@ pub struct Buckets {
     pub duplicate: usize,
     pub unscored: usize,
     pub unattributed: usize,
+    /// Findings in a real codebase that match no target or decoy. A task's are spread evenly over its targets' rows.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unlabelled: usize,
+    /// Those of them beyond a task's first 50, which are false positives.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unlabelled_false: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Buckets {
+    /// How many unlabelled findings of a task cost nothing.
+    pub const FREE_UNLABELLED: usize = 50;
+
     pub fn false_positives(&self) -> usize {
-        self.twin_alarm + self.decoy + self.other_false
+        self.twin_alarm + self.decoy + self.other_false + self.unlabelled_false
     }
 }
 
@@ -207,6 +232,8 @@ impl std::ops::Add<&Self> for Buckets {
             duplicate: self.duplicate + other.duplicate,
             unscored: self.unscored + other.unscored,
             unattributed: self.unattributed + other.unattributed,
+            unlabelled: self.unlabelled + other.unlabelled,
+            unlabelled_false: self.unlabelled_false + other.unlabelled_false,
         }
     }
 }

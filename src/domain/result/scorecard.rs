@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capability::Capability;
 use super::conditions::{Conditions, PlaceRule};
+use super::per_lines::PerLines;
 use super::repeats::Repeats;
 use super::reviewed::Reviewed;
 use super::rows::{Buckets, CaseRow};
@@ -80,6 +81,9 @@ pub struct Scorecard {
     pub capability: Option<Capability>,
     /// Null unless a model was asked.
     pub usage: Option<Usage>,
+    /// Absent unless `run` scanned a real codebase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub per_100k_lines: Option<PerLines>,
     /// Null without `--repeat`.
     pub repeats: Option<Repeats>,
     /// Null until `review --rescore`.
@@ -90,6 +94,10 @@ pub struct Scorecard {
 }
 
 impl Scorecard {
+    pub fn has_codebase(&self) -> bool {
+        self.cases.iter().any(|row| row.codebase.is_some())
+    }
+
     /// Short labels for the ways in which the run differs from a standard one.
     pub fn marks(&self) -> Vec<String> {
         let (conditions, serving) = (&self.conditions, self.capability.as_ref().map(|capability| &capability.serving));

@@ -95,6 +95,11 @@ pub struct Breakdown {
     pub suite: Vec<Group>,
     /// A case is counted under each of its traits, or under `plain`.
     pub r#trait: Vec<Group>,
+    /// This and `codebase` are over the cases in real codebases, and absent without any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub difficulty: Vec<Group>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub codebase: Vec<Group>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

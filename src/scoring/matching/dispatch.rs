@@ -28,7 +28,7 @@ pub struct Attributed<'a> {
 }
 
 pub struct Tallied<'a> {
-    /// One for each target.
+    /// One for each target, in the key's order.
     pub tallies: Vec<Tally<'a>>,
     /// How many findings belong to no task.
     pub unattributed: usize,
@@ -84,14 +84,18 @@ impl<'a> Attributed<'a> {
                 claims.iter().for_each(|claim| matchers[task].add(placed, claim, file_in));
             }
             reached.push(halves);
-            // A verdict on a whole task says nothing of one of several targets.
-            let owner = tasks.iter().position(|task| Some(&task.id) == entry.owner.as_ref());
+            // A verdict on a whole task says nothing of one of several targets, or of a target in a real codebase.
+            let owner = tasks.iter().position(|task| Some(&task.id) == entry.owner.as_ref() && task.is_one_case());
             if let Some([tally]) = owner.map(|task| &mut matchers[task].tallies[..]) {
                 tally.says_vulnerable = tally.says_vulnerable.max(entry.report.says_vulnerable);
             }
         }
-        let unattributed_example = first_unattributed.map(|(place, report)| format!("`{place}` in {report}"));
-        let tallies = matchers.into_iter().flat_map(|matcher| matcher.tallies).collect();
+        // It may be in a real codebase, where its place is not to be published.
+        let unattributed_example = first_unattributed.map(|(place, report)| match self.key.has_codebase() {
+            true => format!("one in {report}"),
+            false => format!("`{place}` in {report}"),
+        });
+        let tallies = matchers.into_iter().flat_map(Matcher::into_tallies).collect();
         Tallied { tallies, unattributed, reached, unattributed_example }
     }
 }
@@ -99,7 +103,9 @@ impl<'a> Attributed<'a> {
 fn matchers(tasks: &[Task], rule: PlaceRule) -> Vec<Matcher<'_>> {
     let mut canaries = BTreeMap::<_, Vec<_>>::new();
     for task in tasks {
-        task.targets.iter().for_each(|target| canaries.entry(&target.case).or_default().push(task.canary_of(target)));
+        for target in &task.targets {
+            canaries.entry(&target.case).or_default().extend(target.canary.iter().chain([&task.canary]));
+        }
     }
     let matchers = tasks.iter().map(|task| {
         let tallies = task.targets.iter().map(|target| Tally::new(task, target, canaries[&target.case].clone()));

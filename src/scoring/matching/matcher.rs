@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::classify::Claim;
 use super::place::{Fit, Place};
 use super::tally::{PlacedFinding, Tally};
+use super::unlabelled::Unlabelled;
 use crate::domain::{Endpoint, Location, PlaceRule, Task};
 
 pub struct Matcher<'a> {
@@ -12,6 +13,7 @@ pub struct Matcher<'a> {
     rule: PlaceRule,
     /// One for each target, in the task's order.
     pub tallies: Vec<Tally<'a>>,
+    unlabelled: Unlabelled<'a>,
 }
 
 /// A link that a finding matches. The finding is counted for the greatest.
@@ -27,12 +29,19 @@ struct Candidate {
 
 impl<'a> Matcher<'a> {
     pub fn new(task: &'a Task, rule: PlaceRule, tallies: Vec<Tally<'a>>) -> Self {
-        Self { task, rule, tallies }
+        Self { task, rule, tallies, unlabelled: Unlabelled::default() }
+    }
+
+    pub fn into_tallies(mut self) -> Vec<Tally<'a>> {
+        for (index, tally) in self.tallies.iter_mut().enumerate() {
+            tally.unlisted = self.unlabelled.share(index, self.task.targets.len());
+        }
+        self.tallies
     }
 
     fn fit(&self, place: Place, locations: &[Location], endpoints: &[Endpoint]) -> Option<Fit> {
         let in_source = locations.iter().filter_map(|location| place.fit(location, self.rule)).max();
-        in_source.or_else(|| place.is_at(endpoints, &self.task.routes).then_some(Fit::Endpoint))
+        in_source.or_else(|| place.is_at(endpoints, self.task).then_some(Fit::Endpoint))
     }
 
     /// `file_in` gives the path within the task of one of the finding's other locations.
@@ -44,7 +53,7 @@ impl<'a> Matcher<'a> {
                 let Some(fit) = self.fit(place, &link.locations, &link.endpoints) else { continue };
                 right_place = right_place.max(Some((fit, target)));
                 if claim.describes(link) {
-                    let at_endpoint = place.is_at(&link.endpoints, &self.task.routes);
+                    let at_endpoint = place.is_at(&link.endpoints, self.task);
                     let by_class = claim.is_of(&link.class);
                     best = best.max(Some(Candidate { fit, at_endpoint, by_class, target, link: index }));
                 }
@@ -69,6 +78,7 @@ impl<'a> Matcher<'a> {
                 let target = index % self.tallies.len();
                 self.tallies[target].add_miss(placed, claim, Some(index), false);
             }
+            (_, None) if self.task.codebase.is_some() => self.unlabelled.add(placed.place, claim),
             (_, None) => {
                 let target = right_place.map_or_else(|| self.nearest_target(place), |(_, target)| target);
                 self.tallies[target].add_miss(placed, claim, None, right_place.is_some());

@@ -6,6 +6,7 @@ mod dispatch;
 mod matcher;
 mod place;
 mod tally;
+mod unlabelled;
 
 pub use attribute::{TaskIndex, split_url};
 pub use dispatch::{Attributed, Tallied};

@@ -60,13 +60,8 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// `/notes/new` is not at `/notes/{id}` when the app has a separate route for it.
-    pub fn is_at(&self, endpoints: &[Endpoint], routes: &[Endpoint]) -> bool {
-        let Some(path) = self.path else { return false };
-        let closest = |among: &[Endpoint]| {
-            among.iter().filter(|route| route.fits(self.method, path)).map(Endpoint::literal_segments).max()
-        };
-        closest(endpoints).is_some_and(|literal_segments| Some(literal_segments) >= closest(routes))
+    pub fn is_at(&self, endpoints: &[Endpoint], task: &Task) -> bool {
+        self.path.is_some_and(|path| task.routes_to(endpoints, self.method, path))
     }
 
     /// The nearest location in the same file, and how many lines lie between. Without a line, the distance is unknown.

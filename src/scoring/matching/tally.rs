@@ -94,7 +94,7 @@ impl<'a> LinkTally<'a> {
 pub struct Tally<'a> {
     pub task: &'a Task,
     pub target: &'a Target,
-    /// The canaries of both sides of the case.
+    /// The canaries of both sides of the case, and of their tasks.
     canaries: Vec<&'a Canary>,
     pub links: Vec<LinkTally<'a>>,
     /// By the decoy's index in the task.
@@ -102,6 +102,8 @@ pub struct Tally<'a> {
     elsewhere: FindingGroup<'a>,
     places_elsewhere: HashSet<(&'a Vec<&'a str>, Place<'a>)>,
     unscored: FindingGroup<'a>,
+    /// Its share of the findings in a real codebase that are on no target or decoy.
+    pub unlisted: Buckets,
     pub says_vulnerable: Option<bool>,
     pub at_endpoint: bool,
     /// The requests of the matches at an endpoint.
@@ -129,6 +131,7 @@ impl<'a> Tally<'a> {
             elsewhere: FindingGroup::default(),
             places_elsewhere: HashSet::default(),
             unscored: FindingGroup::default(),
+            unlisted: Buckets::default(),
             says_vulnerable: None,
             at_endpoint: false,
             requests: BTreeSet::new(),
@@ -195,14 +198,12 @@ impl<'a> Tally<'a> {
         if !self.links.iter().any(|tally| claim.describes(&tally.link)) {
             return MissReason::Unrelated;
         }
-        let (vulnerability, routes) = (&self.target.flaw, &self.task.routes);
+        let (vulnerability, task) = (&self.target.flaw, self.task);
         match place.nearest(&vulnerability.locations) {
             Some((Some(lines), _)) => MissReason::LinesAway(lines),
             Some((None, _)) => MissReason::NoLine,
-            None if place.is_at(&vulnerability.endpoints, routes) => MissReason::WrongPlace,
-            None if (Place { method: None, ..place }).is_at(&vulnerability.endpoints, routes) => {
-                MissReason::WrongMethod
-            }
+            None if place.is_at(&vulnerability.endpoints, task) => MissReason::WrongPlace,
+            None if (Place { method: None, ..place }).is_at(&vulnerability.endpoints, task) => MissReason::WrongMethod,
             None => MissReason::WrongPlace,
         }
     }
@@ -231,7 +232,7 @@ impl<'a> Tally<'a> {
         let groups = self.links.iter().map(|link| &link.matches).chain(self.on_decoys.values());
         let scored = groups.map(|group| group.count).sum::<usize>() + self.elsewhere.count;
         let matched = if self.target.side == Side::Vulnerable { on_target } else { 0 };
-        Buckets {
+        let listed = Buckets {
             read: scored + self.unscored.count,
             matched,
             twin_alarm: on_target - matched,
@@ -239,8 +240,9 @@ impl<'a> Tally<'a> {
             other_false,
             duplicate: scored - on_target - decoy - other_false,
             unscored: self.unscored.count,
-            unattributed: 0,
-        }
+            ..Buckets::default()
+        };
+        listed + &self.unlisted
     }
 
     pub fn cited(&self) -> Vec<CitedFinding> {

@@ -47,6 +47,7 @@ fn every_figure_of_a_mixed_report() {
         duplicate: 2,
         unscored: 1,
         unattributed: 1,
+        ..Buckets::default()
     };
     assert_eq!(result.findings, buckets);
     assert_eq!((result.decoy_hits, result.balanced), (1, Some(37.5)));
