@@ -21,6 +21,10 @@ pub enum Half {
     B,
 }
 
+impl Half {
+    pub const BOTH: [Self; 2] = [Self::A, Self::B];
+}
+
 /// Names a target among those of its key. A task that is one case's app gives its target its own id.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TargetId(String);
