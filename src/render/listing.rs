@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::domain::{Bucket, CaseRow, CitedFinding, Location};
-use crate::runs::CaseSource;
+use crate::runs::{CaseSource, SideSource};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
@@ -17,6 +17,7 @@ pub struct Listing<'a> {
 
 #[derive(Serialize)]
 struct Line<'a> {
+    number: u32,
     text: &'a str,
     /// `flaw` or `decoy`.
     zone: Option<&'static str>,
@@ -54,6 +55,8 @@ pub fn listings<'a>(
     rows: &[(&'a str, &'a CaseRow)],
 ) -> (Vec<Listing<'a>>, Vec<Note<'a>>) {
     let (mut all, mut elsewhere) = (source.map(listings_without_findings).unwrap_or_default(), Vec::new());
+    // An excerpt has the lines of its change alone, and a finding those of a task with many.
+    let has_task_lines = source.is_some_and(|source| source.excerpts.is_none());
     for (run, row) in rows {
         for (side, cited) in ["flawed", "twin"]
             .into_iter()
@@ -62,7 +65,8 @@ pub fn listings<'a>(
         {
             let note =
                 Note { run, side, bucket: cited.bucket, what: cited.to_string(), reason: cited.reason.as_deref() };
-            note.join(notes_at(&mut all, side, cited).unwrap_or(&mut elsewhere));
+            let at_line = has_task_lines.then(|| notes_at(&mut all, side, cited)).flatten();
+            note.join(at_line.unwrap_or(&mut elsewhere));
         }
     }
     all.sort_by_key(|listing| (!listing.has_vulnerability, listing.findings == 0, listing.path));
@@ -79,27 +83,34 @@ fn notes_at<'l, 'a>(all: &'l mut [Listing<'a>], side: &str, cited: &CitedFinding
 }
 
 fn listings_without_findings(source: &CaseSource) -> Vec<Listing<'_>> {
-    let sides = [("flawed", &source.flawed), ("twin", &source.twin)];
-    let files =
-        sides.into_iter().flat_map(|(side, app)| app.files.iter().map(move |(path, text)| (side, app, path, text)));
-    let listings = files.map(|(side, app, path, text)| {
-        let vulnerable = app.flaw.locations.iter().map(|location| ("flaw", location));
-        let zones = vulnerable.chain(app.decoys.iter().map(|decoy| ("decoy", &decoy.location)));
-        let zones: Vec<(_, &Location)> = zones.filter(|(_, location)| location.file == *path).collect();
-        let line = |(number, text)| {
-            let zone = zones.iter().find(|(_, location)| location.holds(number));
-            let opens = zone
-                .filter(|(_, location)| location.start_line == number)
-                .map(|(_, location)| location.symbol.as_str());
-            Line { text, zone: zone.map(|(kind, _)| *kind), opens, notes: Vec::new() }
-        };
-        Listing {
-            path,
-            side: if source.twin.files.contains_key(path) { side } else { "both" },
-            has_vulnerability: zones.iter().any(|(kind, _)| *kind == "flaw"),
-            findings: 0,
-            lines: (1..).zip(text.lines()).map(line).collect(),
+    let mut all = Vec::new();
+    for (side, app) in [("flawed", &source.flawed), ("twin", &source.twin)] {
+        for (path, text) in &app.files {
+            let side = if source.twin.files.contains_key(path) { side } else { "both" };
+            all.push(listing(path, side, app, (1..).zip(text.lines())));
         }
-    });
-    listings.collect()
+    }
+    for (path, lines) in source.excerpts.iter().flatten() {
+        all.push(listing(path, "flawed", &source.flawed, lines.iter().map(|(number, text)| (*number, text.as_str()))));
+    }
+    all
+}
+
+fn listing<'a>(
+    path: &'a str,
+    side: &'static str,
+    app: &'a SideSource,
+    lines: impl Iterator<Item = (u32, &'a str)>,
+) -> Listing<'a> {
+    let vulnerable = app.flaw.locations.iter().map(|location| ("flaw", location));
+    let zones = vulnerable.chain(app.decoys.iter().map(|decoy| ("decoy", &decoy.location)));
+    let zones: Vec<(_, &Location)> = zones.filter(|(_, location)| location.file == path).collect();
+    let line = |(number, text)| {
+        let zone = zones.iter().find(|(_, location)| location.holds(number));
+        let opens =
+            zone.filter(|(_, location)| location.start_line == number).map(|(_, location)| location.symbol.as_str());
+        Line { number, text, zone: zone.map(|(kind, _)| *kind), opens, notes: Vec::new() }
+    };
+    let has_vulnerability = zones.iter().any(|(kind, _)| *kind == "flaw");
+    Listing { path, side, has_vulnerability, findings: 0, lines: lines.map(line).collect() }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::excerpts::{Excerpts, excerpts};
 use crate::corpus::Case;
 use crate::domain::{CaseName, Decoy, Side, Vulnerability};
 use crate::error::OrAdvise;
@@ -29,6 +30,9 @@ pub struct CaseSource {
     pub flawed: SideSource,
     /// Its `files` are only those that the fix changes.
     pub twin: SideSource,
+    /// Of the vulnerable side, for a case in a real codebase. Its sides then have no `files`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpts: Option<Excerpts>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,18 +43,20 @@ pub struct SideSource {
 }
 
 fn source(case: &Case) -> CaseSource {
+    let excerpts = case.codebase().map(|_| excerpts(case.app(Side::Vulnerable)));
     let side = |side| {
         let (app, vulnerable) = (case.app(side), &case.app(Side::Vulnerable).files.0);
         let stored_files =
             app.files.0.iter().filter(|(path, bytes)| side == Side::Vulnerable || vulnerable.get(*path) != Some(bytes));
         let files = stored_files
-            .filter(|(_, bytes)| !bytes.contains(&0))
+            .filter(|(_, bytes)| excerpts.is_none() && !bytes.contains(&0))
             .map(|(path, bytes)| (path.clone(), stored::decode(bytes)));
         SideSource { files: files.collect(), flaw: app.flaw.clone(), decoys: app.decoys.clone() }
     };
     let manifest = &case.manifest;
     let (title, why, origin) = (manifest.title.clone(), manifest.why.trim().to_owned(), manifest.origin.clone());
-    CaseSource { title, why, origin, fix: case.fix.clone(), flawed: side(Side::Vulnerable), twin: side(Side::Patched) }
+    let [flawed, twin] = Side::BOTH.map(side);
+    CaseSource { title, why, origin, fix: case.fix.clone(), flawed, twin, excerpts }
 }
 
 impl CaseSources {

@@ -5,6 +5,7 @@ mod disputes;
 mod edition_proofs;
 mod env_digest;
 mod estimate;
+mod excerpts;
 mod finished_run;
 mod folder;
 mod import;
@@ -23,7 +24,7 @@ mod scaffold;
 mod scanning;
 mod stored_cases;
 
-pub use case_sources::{CaseSource, CaseSources};
+pub use case_sources::{CaseSource, CaseSources, SideSource};
 pub use disputes::{DisputeKind, Disputes};
 pub use estimate::{Estimate, estimate};
 pub use finished_run::FinishedRun;
