@@ -8,6 +8,7 @@ mod classic;
 mod client;
 mod codebase_evidence;
 mod codebase_results;
+mod codebases;
 mod compose;
 mod containment;
 mod coverage;
