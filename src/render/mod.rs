@@ -13,6 +13,7 @@ mod listing;
 mod other_benchmarks;
 mod pages;
 mod prerequisites;
+mod score_plots;
 mod site;
 mod site_folder;
 mod site_sources;

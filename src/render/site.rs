@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::labels::labels;
 use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
+use super::score_plots::score_plots;
 use super::{csv_files, differences};
 use crate::corpus::Classes;
 use crate::domain::{Buckets, CaseRow, Edition, Group, Outcome, SideRow};
@@ -31,11 +32,12 @@ pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&SourcesBy
     let (pages, mut files) = (Pages::new()?, Tree::default());
     let classes: BTreeSet<_> = comparison.runs.iter().flat_map(|run| run.classes.keys()).collect();
     let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(set, index, sources?))).collect();
+    let plots = score_plots(set);
     let recall_points = comparison.runs.iter().map(|run| [run.false_alarm_rate, run.recall]);
     let context = json!({
         "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(set),
         "version": env!("CARGO_PKG_VERSION"), "labels": labels((1..).zip(recall_points)),
-        "in_codebases": in_codebases(set, sources.is_none()),
+        "plots": plots, "in_codebases": in_codebases(set, sources.is_none()),
         "differences": differences::shown(&comparison), "many_runs": comparison.runs.len() > differences::FEW_RUNS,
         "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
     });
@@ -44,6 +46,9 @@ pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&SourcesBy
     }
     for name in CHARTS {
         files.put(&format!("charts/{name}"), pages.render(name, &context)?);
+    }
+    for plot in &plots {
+        files.put(&format!("charts/{}", plot.file), pages.render("score_plot.svg", &json!({ "plot": plot }))?);
     }
     for name in ["style.css", "site.js"] {
         files.put(name, TEMPLATES.text(name)?);

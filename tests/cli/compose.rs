@@ -92,7 +92,9 @@ fn a_codebase_has_its_seeded_data_and_each_cases_canary() {
     let (_containers, served) = Containers::beside_up(&workspace, &flags, &flags);
     for (task, port) in [&workspace, &*served].into_iter().flat_map(tasks) {
         assert_eq!(get(port, "/note?id=1").body, "Open at nine");
-        for (target, exploit) in task["targets"].as_array().unwrap().iter().zip(["/form?name=../minutes", "/note?id=20"]) {
+        for (target, exploit) in
+            task["targets"].as_array().unwrap().iter().zip(["/form?name=../minutes", "/note?id=20"])
+        {
             assert_eq!(get(port, exploit).body == target["canary"].as_str().unwrap(), target["side"] == "flawed");
         }
     }

@@ -38,6 +38,7 @@ mod sarif;
 mod scan_claims;
 mod scanner_limits;
 mod score;
+mod score_plots;
 mod secrets;
 mod shipping;
 mod shop;
