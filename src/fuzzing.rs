@@ -35,6 +35,7 @@ pub fn read_and_score(format: &str, bytes: &[u8]) {
             options: None,
             shard: None,
             edition_proved: None,
+            read_budget: None,
         };
         let reports = [SubmittedReport { name: String::new(), owner: Some(KEY.tasks[0].id.clone()), report }];
         crate::render::scorecard(

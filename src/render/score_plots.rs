@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use clap::ValueEnum;
 use serde::Serialize;
 
 use super::labels::{Label, Point, labels};
-use crate::domain::Scorecard;
+use crate::domain::{ReadBudget, Scorecard};
 use crate::scoring::comparison::RunSet;
 
 #[derive(Serialize)]
@@ -35,7 +36,17 @@ struct PlottedRun<'a> {
 
 /// Those in which any run has a place.
 pub fn score_plots<'a>(set: &'a RunSet) -> Vec<Plot<'a>> {
-    [by_cost(set)].into_iter().filter(|plot| !plot.runs.is_empty()).collect()
+    [by_read_budget(set), by_cost(set)].into_iter().filter(|plot| !plot.runs.is_empty()).collect()
+}
+
+fn by_read_budget<'a>(set: &'a RunSet) -> Plot<'a> {
+    let all = ReadBudget::value_variants();
+    let place = |budget: ReadBudget| {
+        let below = all.iter().filter(|other| **other < budget).count();
+        ((below as f64 + 0.5) / all.len() as f64, budget.to_string())
+    };
+    let ticks = all.iter().copied().map(place).collect();
+    plot("budget.svg", "read budget", ticks, set, |result| result.conditions.read_budget.map(place))
 }
 
 fn by_cost<'a>(set: &'a RunSet) -> Plot<'a> {

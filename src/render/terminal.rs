@@ -232,9 +232,13 @@ fn usage(usage: &Usage) -> Vec<(&'static str, String)> {
 pub fn estimate(estimate: &Estimate) -> String {
     let mut parts = Vec::from_iter((estimate.scans > 0).then(|| count(estimate.scans, "scan")));
     if estimate.requests > 0 || parts.is_empty() {
-        parts.push(format!("{}: about {}", count(estimate.requests, "request"), spent(estimate.tokens, estimate.cost)));
+        let (requests, spent) = (count(estimate.requests, "request"), spent(estimate.tokens, estimate.cost));
+        parts.push(match estimate.is_bound {
+            true => format!("at most {requests}: at most {spent}"),
+            false => format!("{requests}: about {spent}"),
+        });
     }
-    let more = if estimate.requests > 0 { " A model that reasons writes more." } else { "" };
+    let more = if estimate.requests > 0 && !estimate.is_bound { " A model that reasons writes more." } else { "" };
     format!("{} would make {}.{more}\n", estimate.scanner, parts.join(" and "))
 }
 

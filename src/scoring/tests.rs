@@ -63,6 +63,7 @@ fn conditions() -> Conditions {
         options: None,
         shard: None,
         edition_proved: None,
+        read_budget: None,
     }
 }
 

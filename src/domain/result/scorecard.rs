@@ -109,6 +109,7 @@ impl Scorecard {
             (conditions.network == Some(true)).then(|| "with network".to_owned()),
             (conditions.place == PlaceRule::File).then(|| "place: file".to_owned()),
             custom_prompt.map(|prompt| format!("own prompt {}", prompt.digest.get(..8).unwrap_or_default())),
+            conditions.read_budget.map(|budget| format!("read budget {budget}")),
             serving.and_then(|serving| serving.budget).map(|budget| format!("budget {budget}")),
             serving.filter(|serving| serving.load).map(|_| "under load".to_owned()),
             conditions.shard.map(|shard| format!("shard {shard}")),
