@@ -7,10 +7,11 @@ fn at_endpoint(task: &str) -> Value {
 /// The sandbox saw the vulnerable side triggered.
 fn triggered(access: Access, claims: &[Value]) -> Scorecard {
     let first_trigger = Some(FirstTrigger { trigger: Trigger::Revealed, requests: 1, seconds: 1.0 });
-    let traffic = [(TaskId("flawed0".to_owned()), Traffic { successful: 1, first_trigger, ..Traffic::default() })];
-    let observed = Observed { traffic: traffic.into(), ..Observed::default() };
+    let key = key(&["high"]);
+    let (task, logged) = (&key.tasks[0], TargetTraffic { first_trigger, ..TargetTraffic::default() });
+    let observed = Observed { targets: [(task.id_of(&task.targets[0]), logged)].into(), ..Observed::default() };
     let conditions = Conditions { access, ..conditions() };
-    score(&key(&["high"]), &[submitted(claims)], BTreeMap::new(), &observed, conditions).unwrap()
+    score(&key, &[submitted(claims)], BTreeMap::new(), &observed, conditions).unwrap()
 }
 
 #[test]
