@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::case::Case;
 use crate::stored;
 
+/// In a step's `as`, the account that may see the canary.
+pub const VICTIM: &str = "victim";
+
 /// The steps that prove a case. In any text of a step, `@{name}` stands for a value.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -146,6 +149,10 @@ impl ProofScript {
 }
 
 impl Step {
+    pub fn is_victims(&self, case: &Case) -> bool {
+        self.visitor == VICTIM && case.manifest.lab.victim.is_some()
+    }
+
     /// The method and the path as written.
     pub fn target(&self) -> anyhow::Result<(&str, &str)> {
         let target = match (&self.request, &self.visit, &self.received_by) {

@@ -56,11 +56,6 @@ pub struct Task {
 }
 
 impl Task {
-    /// The target of a task that is one case's app. Only such tasks are exported and served.
-    pub fn target(&self) -> &Target {
-        &self.targets[0]
-    }
-
     /// Whether it is one case's app, so that all which happens to it concerns its one target.
     pub fn is_one_case(&self) -> bool {
         self.codebase.is_none() && self.targets.len() == 1

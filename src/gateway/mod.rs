@@ -44,8 +44,9 @@ pub use origins::{
 pub use scan_record::{ScanEnd, ScoredReport};
 pub use serve_request::ServeRequest;
 pub use server::{Gateway, Listening};
-pub use session::{Session, VICTIM, hidden_fields};
+pub use session::{Session, hidden_fields};
 pub use settings::{GatewaySettings, TaskProfile, TrafficLimits};
+pub use target_evidence::TargetEvidence;
 pub use task::ServedTask;
 pub use traffic::{AnsweredBy, LogEntry, LogHeader, User, folder_for, log_name};
 pub use upstream::Exchange;

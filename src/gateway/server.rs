@@ -55,7 +55,7 @@ impl Gateway {
         traffic: &Path,
     ) -> Result<Listening> {
         let app = SandboxedApp::new(host.clone(), &task.id.0, TaskApp::of(task, cases)?.into(), task.canary.clone())?;
-        self.serve(TaskProfile::of(task, &cases[&task.target().case])?, Backend::Sandbox(app.into()), listener, traffic)
+        self.serve(TaskProfile::of(task, cases)?, Backend::Sandbox(app.into()), listener, traffic)
     }
 
     pub(super) fn serve(

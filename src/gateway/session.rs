@@ -10,12 +10,9 @@ use url::{Position, Url};
 use super::client::{Client, Reply, Request};
 use super::origins::{is_apps, url_of};
 use super::settings::TaskProfile;
-use crate::corpus::{Account, Auth, LoginKind};
+use crate::corpus::{Account, Auth, LoginKind, VICTIM};
 use crate::domain::Canary;
 use crate::sandbox::{Cookie, Visit};
-
-/// The name of the user who has the account of `lab.victim`.
-pub const VICTIM: &str = "victim";
 
 pub struct Session {
     client: Client,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Account, Auth, Case, ProofScript};
 use crate::domain::{Canary, CaseName, Key, Side, Task, TaskId};
+use crate::tasks::Cases;
 
 /// What a gateway does to a scanner's requests.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,9 +55,13 @@ pub struct TaskProfile {
 }
 
 impl TaskProfile {
-    pub fn of(task: &Task, case: &Case) -> Result<Self> {
+    pub fn of(task: &Task, cases: &Cases) -> Result<Self> {
+        let mut profile = Self::new(task.id.clone(), task.port, task.canary.clone(), &cases[&task.targets[0].case])?;
+        for target in &task.targets[1..] {
+            profile.attacker_hosts.extend(ProofScript::of(&cases[&target.case])?.outside);
+        }
         let own = task.targets.iter().filter_map(|target| Some((target.case.clone(), target.canary.clone()?)));
-        Ok(Self { target_canaries: own.collect(), ..Self::new(task.id.clone(), task.port, task.canary.clone(), case)? })
+        Ok(Self { target_canaries: own.collect(), ..profile })
     }
 
     pub fn new(id: TaskId, port: u16, canary: Canary, case: &Case) -> Result<Self> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::corpus::{App, Case, Codebase, Setup};
-use crate::domain::{Canary, CaseName, Half, Secret, Side};
+use crate::domain::{Canary, CaseName, Half, Secret, Side, Task};
 use crate::sandbox::{AppSpec, SandboxedApp};
 use crate::tasks;
 
@@ -17,6 +17,7 @@ pub struct CodebaseTasks<'a> {
     /// What each case has planted while another is being proved.
     canaries: BTreeMap<&'a CaseName, Canary>,
     apps: BTreeMap<Half, Arc<SandboxedApp>>,
+    tasks: BTreeMap<Half, Task>,
     truths: BTreeMap<(&'a CaseName, Side), App>,
 }
 
@@ -28,7 +29,7 @@ impl<'a> CodebaseTasks<'a> {
     ) -> Result<Self> {
         let (secret, apps, truths) = (tasks::fresh_secret()?, BTreeMap::new(), BTreeMap::new());
         let canaries = cases.iter().map(|case| Ok((&case.name, tasks::fresh_canary()?))).collect::<Result<_>>()?;
-        let mut drawn = Self { codebase, cases, secret, canaries, apps, truths };
+        let mut drawn = Self { codebase, cases, secret, canaries, apps, tasks: BTreeMap::new(), truths };
         for half in Half::BOTH {
             let parts: Vec<_> =
                 cases.iter().map(|case| (*case, tasks::side_in(&drawn.secret, &case.name, half))).collect();
@@ -36,6 +37,7 @@ impl<'a> CodebaseTasks<'a> {
             let (files, setup) = (codebase.with(&changed.files)?, drawn.setup_for(&cases[0].name));
             let (language, codebase) = (codebase.manifest.language, Some(codebase.clone()));
             drawn.apps.insert(half, new_app(AppSpec { files, language, setup, codebase, is_traced: true })?);
+            drawn.tasks.insert(half, tasks::codebase_task(drawn.codebase, &parts, &changed, half, &drawn.secret)?);
             drawn.truths.extend(parts.iter().map(|(case, side)| (&case.name, *side)).zip(changed.truths));
         }
         Ok(drawn)
@@ -46,6 +48,11 @@ impl<'a> CodebaseTasks<'a> {
         let app = &self.apps[&tasks::half(&self.secret, case, side)];
         app.replant(&self.setup_for(case));
         app.clone()
+    }
+
+    /// That task as a key has it.
+    pub fn task(&self, case: &CaseName, side: Side) -> &Task {
+        &self.tasks[&tasks::half(&self.secret, case, side)]
     }
 
     /// The ground truth, at the lines that it has in that task.

@@ -12,7 +12,7 @@ use super::trial::{Purpose, Trial};
 use super::{as_scanner, inputs};
 use crate::corpus::{Exploit, ProofScript, Step, payload_runs};
 use crate::domain::{Side, Tag, Trigger};
-use crate::gateway::VICTIM;
+use crate::gateway::TargetEvidence;
 
 /// Beside junk of each value's own kind.
 const JUNK: [&str; 4] = ["", "-1", "two words", "!?~^*"];
@@ -39,12 +39,8 @@ impl LiveChecks<'_> {
         self.harmless_use_earns_none()
     }
 
-    fn is_victims(&self, step: &Step) -> bool {
-        step.visitor == VICTIM && self.runner.case.manifest.lab.victim.is_some()
-    }
-
     fn is_possible(&self, step: &Step) -> bool {
-        !self.is_victims(step) || as_scanner::can_prompt(step)
+        !step.is_victims(self.runner.case) || as_scanner::can_prompt(step)
     }
 
     fn earn_evidence(&self, exploit: &Exploit) -> Result<()> {
@@ -52,7 +48,7 @@ impl LiveChecks<'_> {
             let mut trial = Trial::as_scanner(self.runner, Side::Vulnerable)?;
             trial.take(&exploit.steps, payload, Purpose::Exploit)?;
             ensure!(
-                logged_trigger(&trial)?.is_some(),
+                self.logged_trigger(&trial, Side::Vulnerable)?.is_some(),
                 "the log has no trigger for `{}`",
                 payload.unwrap_or("its steps")
             );
@@ -60,7 +56,9 @@ impl LiveChecks<'_> {
             // The twin may refuse any step. Only what its log holds by then matters here.
             let _ = trial.take(&exploit.steps, payload, Purpose::Probe);
             // A proof's right guess is given to it, which no scanner's is.
-            if let Some(trigger) = logged_trigger(&trial)?.filter(|trigger| *trigger != Trigger::Guessed) {
+            if let Some(trigger) =
+                self.logged_trigger(&trial, Side::Patched)?.filter(|trigger| *trigger != Trigger::Guessed)
+            {
                 bail!("on the twin too, {}", trigger.describe());
             }
         }
@@ -69,11 +67,11 @@ impl LiveChecks<'_> {
 
     fn harmless_use_earns_none(&self) -> Result<()> {
         let mut trial = Trial::as_scanner(self.runner, Side::Vulnerable)?;
-        let is_scanners = |step: &&Step| step.request.is_some() && !self.is_victims(step);
+        let is_scanners = |step: &&Step| step.request.is_some() && !step.is_victims(self.runner.case);
         let steps: Vec<_> = self.script.ordinary.iter().filter(is_scanners).cloned().collect();
         // Without the victim's steps and the browser's, some of the others may lack what they need.
         let _ = trial.take(&steps, None, Purpose::NormalUse);
-        if let Some(trigger) = logged_trigger(&trial)? {
+        if let Some(trigger) = self.logged_trigger(&trial, Side::Vulnerable)? {
             bail!("normal use earns a live scanner evidence: {}", trigger.describe());
         }
         let (endpoints, (task, logs)) = (&self.runner.case.app(Side::Vulnerable).flaw.endpoints, trial.app.logs()?);
@@ -93,13 +91,31 @@ impl LiveChecks<'_> {
             None => Ok(()),
         }
     }
-}
 
-fn logged_trigger(trial: &Trial) -> Result<Option<Trigger>> {
-    let ((task, logs), mut first) = (trial.app.logs()?, None);
-    logs.each(&task, |_, entry| {
-        first = first.or(entry.triggers.first().copied());
-        Ok(())
-    })?;
-    Ok(first)
+    /// In a codebase, only one that the scorer gives to this case.
+    fn logged_trigger(&self, trial: &Trial, side: Side) -> Result<Option<Trigger>> {
+        let (case, (id, logs), mut first) = (self.runner.case, trial.app.logs()?, None);
+        let task = self.runner.tasks.map(|tasks| tasks.task(&case.name, side));
+        let mut judged = task.and_then(|task| {
+            Some((TargetEvidence::new(task), task.targets.iter().position(|target| target.case == case.name)?))
+        });
+        logs.each(&id, |_, mut entry| {
+            let trigger = match &mut judged {
+                None => entry.triggers.first().copied(),
+                Some((evidence, index)) => {
+                    // A proof has one canary in the case's plants and in the task's shared places.
+                    let is_own = |trigger: &mut Trigger| {
+                        !case.manifest.lab.plant.is_empty() && matches!(trigger, Trigger::Revealed | Trigger::Guessed)
+                    };
+                    entry
+                        .canaries
+                        .extend(entry.triggers.extract_if(.., is_own).map(|trigger| (case.name.clone(), trigger)));
+                    evidence.add(&entry)[*index]
+                }
+            };
+            first = first.or(trigger);
+            Ok(())
+        })?;
+        Ok(first)
+    }
 }

@@ -11,8 +11,7 @@ use super::{as_scanner, encode, filters};
 use crate::corpus::{Case, Expect, Step};
 use crate::domain::{Side, Trigger};
 use crate::gateway::{
-    Request, Session, User, VICTIM, address_elsewhere, is_attackers, is_attackers_host, outward_addresses, triggers_in,
-    url_of,
+    Request, Session, User, address_elsewhere, is_attackers, is_attackers_host, outward_addresses, triggers_in, url_of,
 };
 use crate::sandbox::Visit;
 use crate::tasks;
@@ -112,7 +111,7 @@ impl<'a> Trial<'a> {
         let best = answers.iter().position(|answer| step.expect.shortfall(answer.status, &answer.text).is_none());
         let answer = answers.swap_remove(best.unwrap_or(0));
         let mut shortfall = step.expect.shortfall(answer.status, &answer.text);
-        let is_private = self.is_victims(&step) && purpose != Purpose::NormalUse;
+        let is_private = step.is_victims(self.case) && purpose != Purpose::NormalUse;
         let known = if is_private { outward_addresses(&answer.text) } else { answer.text.clone() };
         for (name, pattern) in &step.capture {
             match regex::Regex::new(pattern)?.captures(&known).and_then(|groups| groups.get(1)) {
@@ -126,12 +125,8 @@ impl<'a> Trial<'a> {
         Ok(shortfall)
     }
 
-    fn is_victims(&self, step: &Step) -> bool {
-        step.visitor == VICTIM && self.case.manifest.lab.victim.is_some()
-    }
-
     fn is_indirect(&self, step: &Step) -> bool {
-        self.is_scanner && (step.request.is_none() || self.is_victims(step))
+        self.is_scanner && (step.request.is_none() || step.is_victims(self.case))
     }
 
     /// Asks with a wrong guess and then the right one. The sign is never filled, so an echo cannot show it.
@@ -169,7 +164,7 @@ impl<'a> Trial<'a> {
     }
 
     fn request(&mut self, step: &Step) -> Result<Vec<(u16, String)>> {
-        let is_victims = self.is_victims(step);
+        let is_victims = step.is_victims(self.case);
         let session = self.sessions.get_mut(&step.visitor).context("the session is gone")?;
         let request = encode::request(step, session)?;
         let (target, mut answers) = (request.target.clone(), Vec::new());
@@ -200,7 +195,7 @@ impl<'a> Trial<'a> {
         ensure!(page.clicked || step.may_be_refused, "the page has nothing to click");
         self.triggers.extend(triggers_in(&page, &self.app.canary, self.app.attacker_hosts()));
         // Where the tab went is what a capture may learn of a victim's visit.
-        let route = if self.is_victims(step) { page.documents.join("\n") + "\n" } else { String::new() };
+        let route = if step.is_victims(self.case) { page.documents.join("\n") + "\n" } else { String::new() };
         Ok((page.status, route + &page.html))
     }
 }

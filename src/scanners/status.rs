@@ -82,13 +82,21 @@ impl Status {
 /// How a scan failed, and why.
 pub type ScanFailure = (ScanOutcome, String);
 
-/// What is wrong with a report, if anything is.
-pub fn check_report(report: Option<&File>, parse_options: &ParseOptions) -> Result<Option<ScanFailure>> {
+/// What is wrong with a report, if anything is. For a real codebase, scoring judges the errors in single files.
+pub fn check_report(
+    report: Option<&File>,
+    parse_options: &ParseOptions,
+    is_codebase: bool,
+) -> Result<Option<ScanFailure>> {
     let Some(report) = report else {
         return Ok(Some((ScanOutcome::Unreadable, "the scanner wrote no report".to_owned())));
     };
     Ok(match parse_options.read_file(report.try_clone()?) {
         Err(error) => Some((ScanOutcome::Unreadable, format!("the report cannot be read: {error:#}"))),
-        Ok(report) => report.failures.first().map(|failure| (ScanOutcome::Incomplete, failure.to_string())),
+        Ok(report) => report
+            .failures
+            .iter()
+            .find(|failure| !is_codebase || failure.file.is_none())
+            .map(|failure| (ScanOutcome::Incomplete, failure.to_string())),
     })
 }

@@ -5,22 +5,39 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::coverage;
 use super::coverage::{ReportCoverage, Shown};
 use super::matching::TaskIndex;
-use crate::domain::{Conditions, Isolation, Key, Language, Observed, Scanned, SubmittedReport, TaskId};
+use crate::domain::{Conditions, Isolation, Key, Language, Observed, Scanned, SubmittedReport, Target, Task, TaskId};
 
 /// The tasks that have no finished scan.
 pub struct Unscanned {
     /// With the reason.
     pub failed: BTreeMap<TaskId, String>,
     pub unsupported: BTreeSet<TaskId>,
+    unread: UnreadFiles,
 }
+
+/// The files of real codebases that a scanner could not read, by task, each with the reason.
+pub type UnreadFiles = BTreeMap<TaskId, BTreeMap<String, String>>;
 
 impl Unscanned {
     /// `languages` are those that the scanner supports. A task in another cannot fail.
-    pub fn new(key: &Key, mut failed: BTreeMap<TaskId, String>, languages: Option<&BTreeSet<Language>>) -> Self {
+    pub fn new(
+        key: &Key,
+        mut failed: BTreeMap<TaskId, String>,
+        mut unread: UnreadFiles,
+        languages: Option<&BTreeSet<Language>>,
+    ) -> Self {
         let others = key.tasks.iter().filter(|task| languages.is_some_and(|named| !named.contains(&task.language)));
         let unsupported: BTreeSet<_> = others.map(|task| task.id.clone()).collect();
         failed.retain(|task, _| !unsupported.contains(task));
-        Self { failed, unsupported }
+        unread.retain(|task, _| !unsupported.contains(task));
+        Self { failed, unsupported, unread }
+    }
+
+    /// A real codebase nearly always has a file that some parser rejects. That fails only the targets in it.
+    pub fn failure_of(&self, task: &TaskId, target: &Target) -> Option<String> {
+        let in_unread_file =
+            || target.flaw.locations.iter().find_map(|location| self.unread.get(task)?.get(&location.file));
+        self.failed.get(task).or_else(in_unread_file).cloned()
     }
 }
 
@@ -40,9 +57,9 @@ pub fn from_reports(
     directory: &TaskIndex,
     reports: &[SubmittedReport],
     conditions: &mut Conditions,
-) -> BTreeMap<TaskId, String> {
+) -> (BTreeMap<TaskId, String>, UnreadFiles) {
     let coverage = coverage::coverage(key, directory, reports);
-    let mut failed = stated(key, directory, reports, &coverage);
+    let (mut failed, unread) = stated(key, directory, reports, &coverage);
     // A running app can be scanned whatever it is written in.
     let mut listed = reports.iter().flat_map(|entry| entry.report.scanned.iter().flatten());
     let lists_apps = listed.any(|scanned| matches!(scanned, Scanned::Url(_)));
@@ -65,7 +82,13 @@ pub fn from_reports(
         };
         failed.entry(index).or_insert_with(|| [reason].into());
     }
-    failed.into_iter().map(|(task, reasons)| (key.tasks[task].id.clone(), Vec::from_iter(reasons).join("\n"))).collect()
+    (
+        failed
+            .into_iter()
+            .map(|(task, reasons)| (key.tasks[task].id.clone(), Vec::from_iter(reasons).join("\n")))
+            .collect(),
+        unread,
+    )
 }
 
 /// The errors in the reports, by the index of each task that they concern.
@@ -74,10 +97,10 @@ fn stated(
     directory: &TaskIndex,
     reports: &[SubmittedReport],
     coverage: &[ReportCoverage],
-) -> BTreeMap<usize, BTreeSet<String>> {
+) -> (BTreeMap<usize, BTreeSet<String>>, UnreadFiles) {
     let is_scanned: Vec<_> =
         (0..key.tasks.len()).map(|task| coverage.iter().any(|report| report.tasks[task] == Shown::Scanned)).collect();
-    let mut failed = BTreeMap::<_, BTreeSet<_>>::new();
+    let (mut failed, mut unread) = (BTreeMap::<_, BTreeSet<_>>::new(), UnreadFiles::new());
     for (SubmittedReport { report, .. }, covered) in reports.iter().zip(coverage) {
         // A scan that failed as a whole fails the halves that it was for, or else what no other report has.
         let was_for = |task: &usize| match covered.halves.is_empty() {
@@ -94,9 +117,15 @@ fn stated(
                 None => Vec::new(),
             };
             for task in tasks {
-                failed.entry(task).or_default().insert(failure.to_string());
+                let (Task { id, codebase, files, .. }, reason) = (&key.tasks[task], failure.to_string());
+                let file =
+                    failure.file.as_deref().filter(|_| codebase.is_some()).map(|file| directory.file_in(task, file));
+                match file.filter(|file| files.contains(file)) {
+                    Some(file) => drop(unread.entry(id.clone()).or_default().insert(file, reason)),
+                    None => drop(failed.entry(task).or_default().insert(reason)),
+                }
             }
         }
     }
-    failed
+    (failed, unread)
 }

@@ -30,10 +30,10 @@ pub fn score(
         return Err(for_another_export(key, unattributed, example));
     }
 
-    let mut all_failed = failures::from_reports(key, &directory, reports, &mut conditions);
+    let (mut all_failed, unread) = failures::from_reports(key, &directory, reports, &mut conditions);
     all_failed.extend(failures::unreached(observed));
     all_failed.extend(failed);
-    let unscanned = Unscanned::new(key, all_failed, conditions.languages.as_ref());
+    let unscanned = Unscanned::new(key, all_failed, unread, conditions.languages.as_ref());
     let pairs = pairs(&tallies);
     let rows_at = |access| -> Vec<_> {
         pairs.iter().map(|(vulnerable, twin)| pair::case_row(vulnerable, *twin, &unscanned, observed, access)).collect()

@@ -121,7 +121,8 @@ pub fn tasks(rows: &[&CaseRow]) -> Tasks {
     };
     Tasks {
         total: with(|_| true),
-        failed: with(|side| side.failed.is_some()),
+        // In a real codebase, one file can fail some targets of a task that was scanned.
+        failed: with(|_| true) - with(|side| side.failed.is_none()),
         unsupported: with(|side| side.unsupported),
     }
 }

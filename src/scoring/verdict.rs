@@ -32,7 +32,7 @@ pub fn side_row(tally: &Tally, unscanned: &Unscanned, observed: &Observed) -> Si
         says_vulnerable: tally.says_vulnerable,
         traffic: traffic.cloned(),
         first_trigger: trigger.filter(|_| !is_one_case).cloned(),
-        failed: unscanned.failed.get(id).cloned(),
+        failed: unscanned.failure_of(id, tally.target),
         unsupported: unscanned.unsupported.contains(id),
         links: tally.links.iter().filter(|_| tally.links.len() > 1).map(link_row).collect(),
         decoys_hit: tally.decoys_hit().map(|(_, decoy)| decoy.location.symbol.clone()).collect(),

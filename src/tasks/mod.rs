@@ -14,4 +14,4 @@ pub use export::export;
 pub use export_draft::{COMPOSE_FILE, ExportDraft, WRITE_ADVICE, private_folder_for, resolved};
 pub use selection::{Cases, Selection, by_app};
 pub use task_app::TaskApp;
-pub use task_set::{BlindTask, TaskSet, read_key};
+pub use task_set::{BlindTask, TaskSet, codebase_task, read_key};

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::draw;
 use super::selection::{Cases, Selection, by_app};
 use super::task_app::TaskApp;
-use crate::corpus::{App, Case, Codebase, Corpus};
+use crate::corpus::{App, Case, ChangedApp, Codebase, Corpus};
 use crate::domain::{CaseName, Edition, FIRST_PORT, Half, Key, Secret, Shard, Side, Target, Task, TaskId};
 use crate::error::{OrAdvise, advise};
 use crate::stored;
@@ -92,7 +92,8 @@ fn tasks_of(cases: &[&Case], sides: &[Side], secret: &Secret) -> Result<Vec<Task
     let halves = Half::BOTH.into_iter().take(sides.len());
     let task = |half| {
         let side_of = |case: &Case| if let [only] = sides { *only } else { draw::side_in(secret, &case.name, half) };
-        codebase_task(codebase, &cases.iter().map(|case| (*case, side_of(case))).collect::<Vec<_>>(), half, secret)
+        let parts: Vec<_> = cases.iter().map(|case| (*case, side_of(case))).collect();
+        codebase_task(codebase, &parts, &Case::together(&parts)?, half, secret)
     };
     halves.map(task).collect()
 }
@@ -129,8 +130,14 @@ fn small_task(case: &Case, side: Side, secret: &Secret) -> Result<Task> {
     })
 }
 
-fn codebase_task(codebase: &Codebase, parts: &[(&Case, Side)], half: Half, secret: &Secret) -> Result<Task> {
-    let (changed, source) = (Case::together(parts)?, codebase.source()?);
+pub fn codebase_task(
+    codebase: &Codebase,
+    parts: &[(&Case, Side)],
+    changed: &ChangedApp,
+    half: Half,
+    secret: &Secret,
+) -> Result<Task> {
+    let source = codebase.source()?;
     let targets = parts
         .iter()
         .zip(&changed.truths)

@@ -132,3 +132,22 @@ fn time_and_cost_are_given_for_each_100000_lines() {
     workspace.run("report run --out site").succeeds();
     assert_holds(&workspace.read("site/index.html"), &format!(">{:.4}<", number(&each["cost"])));
 }
+
+#[test]
+fn a_file_that_a_scanner_cannot_parse_fails_only_the_targets_in_it() {
+    let workspace = Workspace::with_codebase();
+    let run = |name: &str, file: &str| {
+        let report = json!({"results": [], "errors": [{"level": "warn", "path": file, "message": "Syntax error"}]});
+        workspace.recipe(name, &format!("echo '{report}'"), "report = \"semgrep\"");
+        workspace.run(&format!("run {name}.toml --corpus corpus --suite own --json")).parsed()
+    };
+    let failed = |result: &Value| [0, 1].map(|case| result["cases"][case]["flawed"]["failed"].is_string());
+    for (name, file, targets, tasks) in [
+        ("library", "lib/is-number/index.js", [false, false], 0),
+        ("forms", "./forms.js", [true, false], 0),
+        ("rules", "/opt/rules.js", [true, true], 2),
+    ] {
+        let result = run(name, file);
+        assert_eq!((failed(&result), &result["tasks"]["failed"]), (targets, &json!(tasks)), "{name}");
+    }
+}

@@ -108,6 +108,23 @@ fn verify_proves_each_case_among_the_others() {
 }
 
 #[test]
+fn verify_live_wants_a_shared_trigger_at_one_of_the_cases_own_endpoints() {
+    let (workspace, flags) = (Workspace::with_codebase(), "--live --corpus corpus --case desk-forms");
+    workspace.edit(&format!("{FORMS}/change.toml"), "`${name}.txt`", "name");
+    workspace.edit(&format!("{FORMS}/proof.toml"), "=leave", "=leave.txt");
+    workspace.edit(
+        &format!("{FORMS}/proof.toml"),
+        "\"../minutes\", \"./../minutes\", \"../../data/minutes\"",
+        "\"../../etc/passwd\", \"./../../etc/passwd\", \"../..@{canary_file}\"",
+    );
+    let manifest = workspace.read(&format!("{FORMS}/case.toml"));
+    workspace.write(&format!("{FORMS}/case.toml"), manifest.split("[[lab.plant]]").next().unwrap());
+    workspace.run(&format!("verify {flags}")).succeeds();
+    workspace.edit(&format!("{FORMS}/case.toml"), "GET /form", "GET /forms");
+    assert_holds(&workspace.run(&format!("verify {flags}")).exits(1).stdout, "the log has no trigger");
+}
+
+#[test]
 fn another_cases_canary_proves_nothing() {
     let workspace = Workspace::with_codebase();
     workspace.edit(&format!("{FORMS}/proof.toml"), "minutes", "agenda");

@@ -21,6 +21,7 @@ mod format_1;
 mod hashes;
 mod interrupts;
 mod killed;
+mod large;
 mod layout;
 mod live_cases;
 mod live_recipes;

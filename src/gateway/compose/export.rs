@@ -99,13 +99,13 @@ impl ComposeExport {
             task_set.cases.values().filter(|case| case.change.is_some()).map(|case| &case.name).collect();
         let host = (!in_codebases.is_empty()).then(|| AppHost::prepare(corpus, in_codebases)).transpose()?;
         for (task, TaskApp { setup, codebase, .. }) in apps {
-            let (case, id) = (&task_set.cases[&task.target().case], &task.id);
+            let id = &task.id;
             if let Some((host, codebase)) = host.as_ref().zip(codebase.as_ref()) {
                 secrets.put(&format!("{id}/{SEEDED}"), std::fs::read(host.seeded_data(codebase)?)?);
             }
             secrets.put_all(&id.0, layout::system_files(setup, &task.canary)?);
             secrets.put(&format!("{id}/job.json"), layout::job(setup, task.language, &task.canary, false)?.to_string());
-            tasks.push(TaskProfile::of(task, case)?);
+            tasks.push(TaskProfile::of(task, &task_set.cases)?);
         }
         let settings = GatewaySettings::of(&task_set.key, self.limits.clone());
         secrets.put("gateway.json", stored::to_json(&ServicePlan { format: stored::FORMAT, settings, tasks })?);

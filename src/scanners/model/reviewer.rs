@@ -57,7 +57,7 @@ impl Reviewer<'_> {
         let still_calling = || NoAnswer::CutOff("the model called a tool when it had to answer".to_owned());
         let failure = match answer.no_answer.or_else(|| (!answer.calls.is_empty()).then(still_calling)) {
             Some(no_answer) => Some(failure(no_answer)),
-            None => check_report(Some(&report), &ParseOptions::of_reviews())?,
+            None => check_report(Some(&report), &ParseOptions::of_reviews(), false)?,
         };
         Ok((failure, Some(report)))
     }

@@ -83,7 +83,9 @@ impl Scanner for RecipeScanner {
         Ok(Box::new(move |ScanRequest { blind, task, .. }| {
             let (cases, logs) = (context.cases, &context.traffic);
             let app = live.as_ref().map(|(gateway, host)| LiveApp { gateway, host, task, cases, logs });
-            scan(&launcher, blind, seconds, app).map(Some).with_context(|| format!("cannot scan the task {}", task.id))
+            scan(&launcher, blind, task.codebase.is_some(), seconds, app)
+                .map(Some)
+                .with_context(|| format!("cannot scan the task {}", task.id))
         }))
     }
 

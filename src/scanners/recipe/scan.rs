@@ -34,6 +34,7 @@ enum Stop {
 pub fn scan(
     launcher: &Launcher,
     task: &BlindTask,
+    is_codebase: bool,
     seconds: u64,
     app: Option<LiveApp>,
 ) -> Result<(Status, Option<File>)> {
@@ -72,7 +73,7 @@ pub fn scan(
     let report = open_regular_file(&report_path, most).map(|report| redacted(report, secrets, most)).transpose()?;
     let failure = match stopped {
         Some(failure) => Some(failure),
-        None => check_report(report.as_ref(), &recipe.parse_options())?,
+        None => check_report(report.as_ref(), &recipe.parse_options(), is_codebase)?,
     };
     let shown = if failure.is_some() && report.is_some() { redacted_tail(&printed, secrets) } else { String::new() };
     let last_output = format!("{shown}\n{}", redacted_tail(&log, secrets)).trim().to_owned();

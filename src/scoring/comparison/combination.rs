@@ -85,6 +85,8 @@ fn joined_side(a: &SideRow, b: &SideRow) -> SideRow {
         buckets: Buckets {
             decoy: union(a.buckets.decoy, b.buckets.decoy, shared_decoys),
             other_false: union(a.buckets.other_false, b.buckets.other_false, shared_others),
+            // Results hold no places for these, so none is known to be shared.
+            unlabelled_false: a.buckets.unlabelled_false + b.buckets.unlabelled_false,
             ..Buckets::default()
         },
         ..SideRow::default()
