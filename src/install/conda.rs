@@ -39,7 +39,18 @@ pub fn conda_prefix(pin: &str) -> Result<PathBuf> {
             .args(pin.split_whitespace());
         cache::run_installer(&format!("Installing {pin} into the cache (first use only)"), conda)
             .with_context(|| format!("cannot install {pin}"))
-            .or_advise("check that conda-forge can be reached, then run the command again")
+            .or_advise("check that conda-forge can be reached, then run the command again")?;
+        compile_python(&draft.join("prefix"))
     })?;
     Ok(home.join("prefix"))
+}
+
+/// Copying makes a Python's bytecode stale, and a sandbox cannot write new.
+fn compile_python(prefix: &Path) -> Result<()> {
+    let mut python = Command::new(prefix.join("bin/python3"));
+    if !Path::new(python.get_program()).exists() {
+        return Ok(());
+    }
+    python.args(["-m", "compileall", "-q", "-j0", "-x", "site-packages|/tests?/"]).arg(prefix.join("lib"));
+    cache::run_installer("Compiling Python's library (first use only)", python)
 }

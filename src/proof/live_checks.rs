@@ -86,7 +86,9 @@ impl LiveChecks<'_> {
                 }
             }
         }
-        match replay(self.runner, &plan)? {
+        // As for a scanner, the replay has other sandboxes than the requests had, and so other signing keys.
+        let alone = self.runner.tasks.map(|_| self.runner.alone()).transpose()?;
+        match replay(alone.as_ref().unwrap_or(self.runner), &plan)? {
             Some(how) => bail!("normal use or junk earns a live scanner evidence: {how}"),
             None => Ok(()),
         }

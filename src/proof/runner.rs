@@ -95,6 +95,11 @@ impl<'a> CaseRunner<'a> {
         self
     }
 
+    /// For the same case, with no other change to its codebase.
+    pub fn alone(&self) -> Result<Self> {
+        Self::new(self.host, self.case)
+    }
+
     /// The ground truth, at the lines that it has in the app that runs.
     pub fn truth(&self, side: Side) -> &App {
         self.tasks.map_or(self.case.app(side), |tasks| tasks.truth(&self.case.name, side))

@@ -16,6 +16,13 @@ HOST, PORT = "127.0.0.1", 8000
 LONGEST_START = 60
 
 
+def load(entry: str, is_traced: bool) -> Any:
+    app = pkgutil.resolve_name(entry)
+    if is_traced:
+        trace.note_calls_in_every_thread()
+    return app
+
+
 def run_wsgi(entry: str, is_traced: bool) -> None:
     from werkzeug.serving import WSGIRequestHandler, make_server
 
@@ -23,16 +30,13 @@ def run_wsgi(entry: str, is_traced: bool) -> None:
         def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
             """The gateway keeps the log."""
 
-    make_server(HOST, PORT, pkgutil.resolve_name(entry), threaded=True, request_handler=Handler).serve_forever()
+    make_server(HOST, PORT, load(entry, is_traced), threaded=True, request_handler=Handler).serve_forever()
 
 
 def run_asgi(entry: str, is_traced: bool) -> None:
     import uvicorn
 
-    app = pkgutil.resolve_name(entry)
-    if is_traced:
-        # Coroutines run on this thread.
-        sys.settrace(trace.note_call)
+    app = load(entry, is_traced)
     uvicorn.run(app, host=HOST, port=PORT, log_level="warning", proxy_headers=False, server_header=False)
 
 

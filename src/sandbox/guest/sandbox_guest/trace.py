@@ -5,10 +5,11 @@ import json
 import os
 import socket
 import struct
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 
 from .app_setup import APP
 
@@ -23,12 +24,32 @@ PREFIX = f"{APP}/"
 noted: set[tuple[str, int]] = set()
 
 
-def note_call(frame: FrameType, event: str, argument: object) -> None:
-    code = frame.f_code
+def note(code: CodeType) -> None:
     if code.co_filename.startswith(PREFIX) and (place := (code.co_filename, code.co_firstlineno)) not in noted:
         with NOTES.open("a") as notes:
             notes.write(f"{place[0]}:{place[1]}\n")
         noted.add(place)
+
+
+def note_call(frame: FrameType, event: str, argument: object) -> None:
+    note(frame.f_code)
+
+
+def note_calls_in_every_thread() -> None:
+    """Python 3.12 can report only the first call of each function, which costs a large app far less."""
+    if sys.version_info >= (3, 12):
+
+        def note_once(code: CodeType, offset: int) -> object:
+            note(code)
+            return sys.monitoring.DISABLE
+
+        threading.settrace(None)
+        tool, start = sys.monitoring.COVERAGE_ID, sys.monitoring.events.PY_START
+        sys.monitoring.use_tool_id(tool, "trace")
+        sys.monitoring.register_callback(tool, start, note_once)
+        sys.monitoring.set_events(tool, start)
+    else:
+        sys.settrace(note_call)
 
 
 def ask_tracer() -> dict[str, list[int]]:
