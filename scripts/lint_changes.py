@@ -31,8 +31,9 @@ def complaints(folder: Path, files: list[str]) -> Complaints:
         ):
             found.append((problem["filename"], problem["code"]))
     if javascript:
-        # A codebase's own globals, such as those of its pages, are unknown here.
-        for result in json.loads(printed(folder, "eslint", "--format=json", "--rule", "no-undef: off", *javascript)):
+        # A codebase's own globals are unknown here, and its style may name every caught error.
+        rules = ["--rule", "no-undef: off", "--rule", "no-unused-vars: [error, {caughtErrors: none}]"]
+        for result in json.loads(printed(folder, "eslint", "--format=json", *rules, *javascript)):
             found += [(result["filePath"], message["ruleId"]) for message in result["messages"]]
     return Counter((str(Path(file).relative_to(folder)), rule) for file, rule in found)
 

@@ -19,7 +19,7 @@ const ACCOUNTS = [
  * @returns {void}
  */
 function write(name, value) {
-    const file = path.join(process.env.DATA_DIR, name);
+    const file = path.join(String(process.env.DATA_DIR), name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, JSON.stringify(value, null, 2));
 }

@@ -16,7 +16,7 @@ const ROLES = {
 };
 
 /** @type {Account[]} */
-const accounts = JSON.parse(fs.readFileSync(path.join(process.env.DATA_DIR, "accounts.json"), "utf8"));
+const accounts = JSON.parse(fs.readFileSync(path.join(/** @type {string} */ (process.env.DATA_DIR), "accounts.json"), "utf8"));
 
 /**
  * @param {string} username

@@ -26,7 +26,8 @@ function installFlows() {
 
 /** @returns {Promise<void>} */
 async function main() {
-    process.env.PORTAL_KEY = crypto.createHmac("sha256", process.env.SECRET_KEY).update("portal").digest("hex");
+    const secret = /** @type {string} */ (process.env.SECRET_KEY);
+    process.env.PORTAL_KEY = crypto.createHmac("sha256", secret).update("portal").digest("hex");
     installFlows();
 
     const app = express();

@@ -3,7 +3,7 @@ const path = require("node:path");
 const { auth } = require("@node-red/editor-api");
 const { findUser } = require("./accounts");
 
-const dataDir = process.env.DATA_DIR;
+const dataDir = /** @type {string} */ (process.env.DATA_DIR);
 
 /**
  * A flow's route is open to everyone if it is declared under /public/. The others get the caller as `msg.req.user`.
