@@ -21,9 +21,6 @@ SETTINGS = {
     "JWT_AUDIENCE": "larkfield-gateway-api",
     "MCPGATEWAY_UI_ENABLED": "true",
     "MCPGATEWAY_ADMIN_API_ENABLED": "true",
-    "SSRF_PROTECTION_ENABLED": "true",
-    "SSRF_ALLOW_LOCALHOST": "false",
-    "SSRF_ALLOW_PRIVATE_NETWORKS": "false",
     # The load balancer ends TLS, compresses replies and limits request rates.
     "SECURE_COOKIES": "false",
     "CSRF_COOKIE_SECURE": "false",
