@@ -1,4 +1,4 @@
-//! proofmark scores security scanners on small web apps, each with one vulnerability and a patched twin.
+//! proofmark scores security scanners on web apps with proved vulnerabilities and their patched twins.
 //!
 //! The stable interface is the command line and its JSON. [`main`] gives a Rust program the same interface.
 

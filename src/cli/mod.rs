@@ -34,7 +34,7 @@ use crate::{error, interrupt, progress};
 use flags::Shared;
 use output::{BAD_INPUT, Output, print};
 
-/// Scores security scanners on small web apps, each with one proven vulnerability and a patched twin.
+/// Scores security scanners on web apps with proved vulnerabilities and their patched twins.
 #[derive(Parser)]
 #[command(name = "proofmark", version, max_term_width = 120)]
 #[command(
