@@ -112,11 +112,14 @@ fn every_twin_is_served_and_starts_again_on_its_own_data() {
     assert_eq!(statuses(), first);
 }
 
-/// Its language, server and codebase, and each key that its `[lab]` table and its exploits use.
+/// Its language and server, or its codebase's language, and each key that its `[lab]` table and its exploits use.
 fn kinds_of_proof(case: &str) -> BTreeSet<String> {
     let read = |file| std::fs::read_to_string(format!("{ROOT}/corpus/{case}/{file}")).unwrap();
     let [manifest, proof] = ["case.toml", "proof.toml"].map(|file| toml::from_str::<Value>(&read(file)).unwrap());
-    let codebase = manifest["codebase"].as_str().map(str::to_owned);
+    let codebase = manifest["codebase"].as_str().map(|name| {
+        let text = std::fs::read_to_string(format!("{ROOT}/corpus/large/codebases/{name}/codebase.toml")).unwrap();
+        format!("a codebase in {}", toml::from_str::<Value>(&text).unwrap()["language"])
+    });
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let (lab, steps) =
         (&manifest["lab"], list(&proof["flaw"]).iter().flat_map(|exploit| list(&exploit["steps"])).collect());
