@@ -151,3 +151,15 @@ fn a_file_that_a_scanner_cannot_parse_fails_only_the_targets_in_it() {
         assert_eq!((failed(&result), &result["tasks"]["failed"]), (targets, &json!(tasks)), "{name}");
     }
 }
+
+#[test]
+fn a_recipes_time_limit_grows_with_the_codebase_and_the_flags_does_not() {
+    let workspace = Workspace::with_codebase();
+    workspace.edit("corpus/own/codebases/desk/codebase.toml", "seed =", "lines = 50_000_000\nseed =");
+    workspace.recipe("slow", "sleep 1.5; echo cwe,file,line", "timeout = 1");
+    let run = |flags: &str| workspace.run(&format!("run slow.toml {SHOP} --json {flags}")).parsed();
+    assert_eq!(
+        [&run("--run-dir grown")["tasks"]["failed"], &run("--run-dir fixed --timeout 1")["tasks"]["failed"]],
+        [0, 2]
+    );
+}

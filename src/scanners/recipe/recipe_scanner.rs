@@ -18,6 +18,9 @@ use crate::scanners::prompt::Prompt;
 use crate::scanners::scanner::{Identity, ScanContext, ScanFn, ScanRequest, Scanner, ScannerOptions};
 use crate::tree::Tree;
 
+/// A recipe's time limit is meant for a small app, so a codebase gets it once for each so many lines.
+const LINES_FOR_EACH_TIMEOUT: usize = 50_000;
+
 pub struct RecipeScanner {
     recipe: Recipe,
     prompt: Prompt,
@@ -81,6 +84,9 @@ impl Scanner for RecipeScanner {
         let seconds = context.timeout.unwrap_or(self.recipe.timeout);
         prepare(&mut launcher, seconds)?;
         Ok(Box::new(move |ScanRequest { blind, task, .. }| {
+            let size =
+                task.codebase.as_ref().map_or(1, |codebase| codebase.lines.div_ceil(LINES_FOR_EACH_TIMEOUT).max(1));
+            let seconds = context.timeout.unwrap_or(self.recipe.timeout.saturating_mul(size as u64));
             let (cases, logs) = (context.cases, &context.traffic);
             let app = live.as_ref().map(|(gateway, host)| LiveApp { gateway, host, task, cases, logs });
             scan(&launcher, blind, task.codebase.is_some(), seconds, app)
