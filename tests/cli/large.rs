@@ -58,8 +58,8 @@ fn it_is_frozen_and_flagging_every_change_scores_0_where_the_oracle_scores_100()
     let workspace = Workspace::new();
     workspace.run("export tasks --key key.json --suite large").succeeds();
     let key = workspace.json("key.json");
-    let frozen = json!([{"name": "large", "version": "1.0", "digest": "DIGEST",
-        "apps_digest": "APPS"}]);
+    let frozen = json!([{"name": "large", "version": "1.0", "digest": "66f4f10f862aa222e8c0e73a176d6a8fe1f400e6cf2e52dece23b592779a30a7",
+        "apps_digest": "94e5264f2f7f6724fc6b59d57fe349ef5039d2320f13e69bd056ecf48ba8e30c"}]);
     assert_eq!(key["suites"], frozen, "a change needs a new version and a line in the errata");
 
     let (tasks, mut reports) = (key["tasks"].as_array().unwrap(), String::new());
