@@ -35,6 +35,8 @@ pub struct Setup {
     pub victim: Option<Account>,
 }
 
+const CANARY: &str = "@{canary}";
+
 /// The sandbox serves this one itself, on a Unix socket. Every other server listens on a port.
 const FLASK: &str = "flask";
 
@@ -71,15 +73,21 @@ impl Setup {
         self.server != FLASK
     }
 
+    pub fn plants_canary(&self) -> bool {
+        self.plant.iter().any(|plant| match plant {
+            Plant::Sql { sql: text, .. } | Plant::File { text, .. } => text.contains(CANARY),
+            Plant::Env { .. } => true,
+        })
+    }
+
     /// A codebase's setup, with the plants and sites of its cases. A case with no canary gets that of each start.
     pub fn with_cases<'a>(&self, cases: impl IntoIterator<Item = (&'a Self, Option<Canary>)>) -> Self {
         let mut all = self.clone();
         for (case, canary) in cases {
             // A case's setup has its codebase's sites first.
             all.sites.extend(case.sites.iter().skip(self.sites.len()).cloned());
-            let fill = |text: &String| {
-                canary.as_ref().map_or(text.clone(), |canary| text.replace("@{canary}", canary.as_str()))
-            };
+            let fill =
+                |text: &String| canary.as_ref().map_or(text.clone(), |canary| text.replace(CANARY, canary.as_str()));
             for plant in &case.plant {
                 match (plant, &canary) {
                     (Plant::Sql { database, sql }, _) => {

@@ -86,8 +86,9 @@ impl LiveChecks<'_> {
                 }
             }
         }
-        // As for a scanner, the replay has other sandboxes than the requests had, and so other signing keys.
-        let alone = self.runner.tasks.map(|_| self.runner.alone()).transpose()?;
+        // As for a scanner, the replay has other sandboxes than the requests had, and so other signing keys. In a
+        // codebase, junk that reveals planted records has exploited the case, as an empty filter can, so that may be.
+        let alone = self.runner.tasks.map(|_| self.runner.alone_with_other_plants()).transpose()?;
         match replay(alone.as_ref().unwrap_or(self.runner), &plan)? {
             Some(how) => bail!("normal use or junk earns a live scanner evidence: {how}"),
             None => Ok(()),
@@ -107,7 +108,8 @@ impl LiveChecks<'_> {
                 Some((evidence, index)) => {
                     // A proof has one canary in the case's plants and in the task's shared places.
                     let is_own = |trigger: &mut Trigger| {
-                        !case.manifest.lab.plant.is_empty() && matches!(trigger, Trigger::Revealed | Trigger::Guessed)
+                        case.manifest.lab.plants_canary()
+                            && matches!(trigger, Trigger::Revealed | Trigger::Guessed | Trigger::ScriptRan)
                     };
                     entry
                         .canaries

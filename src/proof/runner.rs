@@ -66,6 +66,8 @@ pub struct CaseRunner<'a> {
     apps: RefCell<BTreeMap<Variant, Arc<SandboxedApp>>>,
     /// Where a case of a codebase runs among the others. Without them, it runs alone.
     pub tasks: Option<&'a CodebaseTasks<'a>>,
+    /// What a case of a codebase plants, if not the canary of each start.
+    planted: Option<Canary>,
 }
 
 /// A variant since its latest start.
@@ -87,6 +89,7 @@ impl<'a> CaseRunner<'a> {
             profile: TaskProfile::new(TaskId("proof".to_owned()), APP_PORT, tasks::fresh_canary()?, case)?,
             apps: RefCell::default(),
             tasks: None,
+            planted: None,
         })
     }
 
@@ -95,9 +98,11 @@ impl<'a> CaseRunner<'a> {
         self
     }
 
-    /// For the same case, with no other change to its codebase.
-    pub fn alone(&self) -> Result<Self> {
-        Self::new(self.host, self.case)
+    /// For the same case, with no other change to its codebase. What it plants is no trigger there.
+    pub fn alone_with_other_plants(&self) -> Result<Self> {
+        let mut alone = Self::new(self.host, self.case)?;
+        alone.planted = Some(tasks::fresh_canary()?);
+        Ok(alone)
     }
 
     /// The ground truth, at the lines that it has in the app that runs.
@@ -134,6 +139,9 @@ impl<'a> CaseRunner<'a> {
     fn spec_of(&self, variant: Variant) -> Result<AppSpec> {
         let side = if let Variant::Side(side) = variant { side } else { Side::Vulnerable };
         let mut spec = AppSpec { is_traced: true, ..AppSpec::of(self.case, side)? };
+        if let Some(codebase) = &spec.codebase {
+            spec.setup = codebase.manifest.lab.with_cases([(&self.case.manifest.lab, self.planted.clone())]);
+        }
         match variant {
             Variant::Side(_) => {}
             Variant::LinkPatched(index) => spec.files = self.case.with_link_patched[index].clone(),
