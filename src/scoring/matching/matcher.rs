@@ -41,7 +41,15 @@ impl<'a> Matcher<'a> {
 
     fn fit(&self, place: Place, locations: &[Location], endpoints: &[Endpoint]) -> Option<Fit> {
         let in_source = locations.iter().filter_map(|location| place.fit(location, self.rule)).max();
-        in_source.or_else(|| place.is_at(endpoints, self.task).then_some(Fit::Endpoint))
+        let is_at_endpoint = || place.is_at(endpoints, self.task) && !self.is_in_other_code(place, locations);
+        in_source.or_else(|| is_at_endpoint().then_some(Fit::Endpoint))
+    }
+
+    /// A real app's route runs much code that is not ours. A finding there is about something else, maybe a real fault.
+    fn is_in_other_code(&self, place: Place, locations: &[Location]) -> bool {
+        place.file.filter(|_| self.task.codebase.is_some()).is_some_and(|file| {
+            locations.iter().all(|location| location.file != file) && self.task.files.iter().any(|known| known == file)
+        })
     }
 
     /// `file_in` gives the path within the task of one of the finding's other locations.

@@ -27,7 +27,7 @@ fn codebase() -> Key {
         json!({
             "id": format!("task{half}"), "half": half, "port": 9001 + parity, "canary": format!("shared-{half}"),
             "codebase": {"name": "shop", "lines": 50_000}, "targets": (0..CASES).map(target).collect::<Vec<_>>(),
-            "decoys": stored["tasks"][0]["decoys"],
+            "decoys": stored["tasks"][0]["decoys"], "files": ["shop/db.py", HIDDEN],
         })
     };
     stored["tasks"] = json!([task("a", 0), task("b", 1)]);
@@ -77,6 +77,14 @@ fn a_result_depends_on_no_place_or_text_of_a_finding_that_is_on_no_target() {
     assert_eq!(result([scored, unscored, at_line("nobody", 89, 2)]), far, "another class at a target's place");
     assert_eq!((far.findings.unlabelled, far.findings.unscored, far.findings.unattributed), (1, 1, 1));
     assert!(!serde_json::to_string(&far).unwrap().contains("secret"));
+}
+
+#[test]
+fn a_finding_at_a_targets_endpoint_and_in_a_file_without_its_code_is_unlabelled() {
+    let at = |task, file| with(at_line(task, 89, 1), json!({"file": file, "endpoint": "/0"}));
+    let result = in_source(&[at("taska", "shop/db.py"), at("taskb", HIDDEN)]);
+    assert_eq!(result.findings, Buckets { read: 2, matched: 1, unlabelled: 1, ..Buckets::default() });
+    assert!(!serde_json::to_string(&result).unwrap().contains(HIDDEN));
 }
 
 #[test]
