@@ -89,3 +89,14 @@ fn it_is_frozen_and_flagging_every_change_scores_0_where_the_oracle_scores_100()
     assert_eq!([&result["score"], &result["detection"], &result["recall"]], [0.0, 0.0, 1.0]);
     assert_eq!(workspace.run("run oracle --suite large --json").json()["score"], 100.0);
 }
+
+#[test]
+fn the_card_has_the_published_results_which_are_of_this_version() {
+    let workspace = Workspace::new();
+    workspace.run(&format!("report {ROOT}/benchmarks/large --out site")).succeeds();
+    let page = workspace.read("site/report.md");
+    let table = page.split("\n\n").find(|block| block.starts_with("| access")).unwrap();
+    assert_holds(&workspace.read(&format!("{ROOT}/docs/large.md")), table);
+    // The pages take their excerpts from the corpus only when its digest is that of the results.
+    assert_holds(&workspace.read("site/cases/001-large-contextforge-client-setup.html"), "<h2>The fix</h2>");
+}
