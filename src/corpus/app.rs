@@ -76,6 +76,7 @@ impl App {
         }
         let decoys = manifest.decoys.iter().map(|decoy| {
             let on_both = resolver.on_both(&decoy.file, decoy.symbol.as_deref(), decoy.lines)?.map(|location| Decoy {
+                case: None,
                 class: decoy.class.clone(),
                 cwe: decoy.cwe,
                 severity: decoy.severity,

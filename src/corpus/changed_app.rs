@@ -66,7 +66,7 @@ impl Resolver<'_> {
                 bail!("a decoy without a `symbol` has one edit in {}", decoy.file);
             };
             let (class, endpoints) = (decoy.class.clone(), decoy.endpoints.clone());
-            decoys.push(Decoy { class, cwe: decoy.cwe, severity: decoy.severity, location, endpoints });
+            decoys.push(Decoy { case: None, class, cwe: decoy.cwe, severity: decoy.severity, location, endpoints });
         }
         let (further_cwes, endpoints) = (ids(&declared.further_cwes), declared.endpoints.clone());
         let flaw = Vulnerability { cwe: manifest.cwe, further_cwes, locations, endpoints, links: Vec::new() };

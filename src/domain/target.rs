@@ -71,6 +71,9 @@ pub struct Link {
 /// Code that looks dangerous and is safe.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Decoy {
+    /// In a codebase's task, the case that it came with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<CaseName>,
     pub class: String,
     pub cwe: Cwe,
     pub severity: Severity,

@@ -10,7 +10,7 @@ use super::draw;
 use super::selection::{Cases, Selection, by_app};
 use super::task_app::TaskApp;
 use crate::corpus::{App, Case, ChangedApp, Codebase, Corpus};
-use crate::domain::{CaseName, Edition, FIRST_PORT, Half, Key, Secret, Shard, Side, Target, Task, TaskId};
+use crate::domain::{CaseName, Decoy, Edition, FIRST_PORT, Half, Key, Secret, Shard, Side, Target, Task, TaskId};
 use crate::error::{OrAdvise, advise};
 use crate::stored;
 use crate::text::count;
@@ -142,6 +142,9 @@ pub fn codebase_task(
         .iter()
         .zip(&changed.truths)
         .map(|((case, side), truth)| Ok(Target { canary: Some(draw::fresh_canary()?), ..target(case, *side, truth) }));
+    let decoys = parts.iter().zip(&changed.truths).flat_map(|((case, _), truth)| {
+        truth.decoys.iter().map(|decoy| Decoy { case: Some(case.name.clone()), ..decoy.clone() })
+    });
     let routes: BTreeSet<_> = parts.iter().flat_map(|(case, _)| &case.manifest.routes).collect();
     let files: BTreeSet<_> = source.0.keys().chain(changed.files.0.keys()).collect();
     Ok(Task {
@@ -152,7 +155,7 @@ pub fn codebase_task(
         language: codebase.manifest.language,
         codebase: Some(codebase.summary()?),
         targets: targets.collect::<Result<_>>()?,
-        decoys: changed.truths.iter().flat_map(|truth| &truth.decoys).cloned().collect(),
+        decoys: decoys.collect(),
         routes: routes.into_iter().cloned().collect(),
         files: files.into_iter().cloned().collect(),
     })

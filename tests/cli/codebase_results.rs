@@ -163,3 +163,17 @@ fn a_recipes_time_limit_grows_with_the_codebase_and_the_flags_does_not() {
         [0, 2]
     );
 }
+
+#[test]
+fn a_hit_on_a_decoy_is_in_the_row_of_the_case_that_it_came_with() {
+    let workspace = Workspace::with_codebase();
+    workspace.run(&format!("export tasks --key key.json {SHOP}")).succeeds();
+    let task = &workspace.json("key.json")["tasks"][0];
+    let claim =
+        json!({"app_id": task["id"], "cwe_id": 89, "file": "server.js", "line": task["decoys"][0]["start_line"]});
+    workspace.write("claims.json", json!({ "claims": [claim] }).to_string());
+    let rows = workspace.run("score --key key.json claims.json --json").json()["cases"].clone();
+    let hits =
+        |row: &Value| ["flawed", "twin"].iter().flat_map(|side| row[side]["decoys_hit"].as_array()).flatten().count();
+    assert_eq!((&rows[1]["case"], [hits(&rows[0]), hits(&rows[1])]), (&json!("own/desk-notes"), [0, 1]));
+}

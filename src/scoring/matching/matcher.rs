@@ -83,7 +83,9 @@ impl<'a> Matcher<'a> {
             }
             // A decoy counts for the same case in both halves, so that it is hit once.
             (_, Some((_, Reverse(index)))) => {
-                let target = index % self.tallies.len();
+                let case = self.task.decoys[index].case.as_ref();
+                let own = self.task.targets.iter().position(|target| Some(&target.case) == case);
+                let target = own.unwrap_or(index % self.tallies.len());
                 self.tallies[target].add_miss(placed, claim, Some(index), false);
             }
             (_, None) if self.task.codebase.is_some() => self.unlabelled.add(placed.place, claim),
