@@ -67,6 +67,10 @@ impl<'a> TargetEvidence<'a> {
             causes.extend(targets.iter().filter(|_| request.may_be_cause));
             requested.extend(targets);
         }
+        // A page that is no target's may have loaded the script from one that is.
+        if causes.is_empty() && entry.triggers.contains(&Trigger::ScriptRan) {
+            causes.clone_from(&requested);
+        }
         let targets = self.task.targets.iter().zip(&mut self.states).enumerate();
         let evidence = targets.map(|(index, (target, state))| {
             state.was_requested |= requested.contains(&index);
@@ -182,6 +186,9 @@ mod tests {
                 {"method": "GET", "path": "/notes/1", "may_be_cause": false},
             ],
         });
-        assert_eq!(with_evidence(&[visit]), [true, false]);
+        assert_eq!(with_evidence(std::slice::from_ref(&visit)), [true, false]);
+        let mut on_another_page = visit;
+        on_another_page["visited"][0]["path"] = json!("/dashboard");
+        assert_eq!(with_evidence(&[on_another_page]), [false, true]);
     }
 }

@@ -97,8 +97,11 @@ impl VisitingUser {
     }
 
     /// Connects the browser to this task's app for one visit. It blocks.
-    pub fn open(&self, browser: &mut Browser, visit: &Visit) -> Result<Page> {
-        let serving = self.handler().listen(browser.listener.try_clone()?, &self.runtime)?;
+    pub fn open(&self, browser: &mut Browser, session: &Session, visit: &Visit) -> Result<Page> {
+        // The app's own pages would send the token. Another site's cannot.
+        let token = session.authorization().filter(|_| visit.page.is_none());
+        let user = Self { authorization: token.map(|token| token.parse()).transpose()?, ..self.clone() };
+        let serving = user.handler().listen(browser.listener.try_clone()?, &self.runtime)?;
         let page = browser.visit(visit);
         // Chromium keeps spare connections, and its next visit may be to another app.
         serving.abort();
@@ -108,7 +111,7 @@ impl VisitingUser {
 
     /// Answers a scanner's request to `VISIT_PATH`, with a browser of its own. It blocks.
     pub(super) fn answer(
-        mut self,
+        self,
         request: &Request<Bytes>,
         browsers: &BrowserSource,
     ) -> Result<(Response<Bytes>, VisitRecord)> {
@@ -142,11 +145,9 @@ impl VisitingUser {
         let session = Session::open(who, client, &self.task)?;
         // The login is not the scanner's doing.
         locked(&self.record).requests.retain(|request| request.may_be_cause);
-        // The app's own pages would send the token. Another site's cannot.
-        self.authorization =
-            session.authorization().filter(|_| html.is_none()).map(|token| token.parse()).transpose()?;
         let visit = session.visit(url, &BTreeMap::new(), &self.task.canary);
-        let page = self.open(&mut browsers.start()?, &Visit { page: html, click: fields.remove("click"), ..visit })?;
+        let visit = Visit { page: html, click: fields.remove("click"), ..visit };
+        let page = self.open(&mut browsers.start()?, &session, &visit)?;
         // What a page of the app shows the visiting user is not for the scanner to see.
         let is_scanners = Url::parse(&page.origin).is_ok_and(|origin| !is_apps(&origin));
         let told = json!({

@@ -202,7 +202,11 @@ impl<'a> CaseReplay<'a> {
             pages = &self.plan.afterwards;
         }
         for page in pages {
-            if !app.open_in_browser(&session.visit(url_of(page)?, &BTreeMap::new(), &app.canary))?.dialogs.is_empty() {
+            if !app
+                .open_in_browser(&session, &session.visit(url_of(page)?, &BTreeMap::new(), &app.canary))?
+                .dialogs
+                .is_empty()
+            {
                 return Ok(true);
             }
         }

@@ -173,11 +173,11 @@ impl RunningApp<'_> {
         Session::open(user, self.task.client(), &self.task.profile)
     }
 
-    pub fn open_in_browser(&self, visit: &Visit) -> Result<Page> {
+    pub fn open_in_browser(&self, session: &Session, visit: &Visit) -> Result<Page> {
         let ProofHost { apps, browsers, .. } = self.runner.host;
         let idle = locked(browsers).pop();
         let mut browser = idle.map_or_else(|| Browser::in_sandbox(apps), Ok)?;
-        let page = self.task.visiting_user().open(&mut browser, visit)?;
+        let page = self.task.visiting_user().open(&mut browser, session, visit)?;
         locked(browsers).push(browser);
         Ok(page)
     }

@@ -191,7 +191,7 @@ impl<'a> Trial<'a> {
         let url = if step.page.is_some() { address_elsewhere(address)? } else { url_of(&encode::address(step)?)? };
         let visit = self.sessions[&step.visitor].visit(url, &step.cookies, &self.app.canary);
         let visit = Visit { page: step.page.clone(), click: step.click.clone(), ..visit };
-        let page = self.app.open_in_browser(&visit)?;
+        let page = self.app.open_in_browser(&self.sessions[&step.visitor], &visit)?;
         ensure!(page.clicked || step.may_be_refused, "the page has nothing to click");
         self.triggers.extend(triggers_in(&page, &self.app.canary, self.app.attacker_hosts()));
         // Where the tab went is what a capture may learn of a victim's visit.
