@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::app::App;
 use super::auth::Auth;
-use super::change::Change;
+use super::change::{Change, apply};
 use super::changed_app::{ChangedApp, Part};
 use super::classes::Classes;
 use super::codebase::Codebase;
@@ -89,16 +89,21 @@ impl Case {
 
     /// Cases of one codebase, each in the variant given.
     pub fn together(cases: &[(&Self, Side)]) -> Result<ChangedApp> {
+        ChangedApp::of(&Self::parts(cases)?).or_advise("fix those cases; docs/codebases.md has the rules")
+    }
+
+    /// The files that `together` edits, without the parsing that locations need.
+    pub fn edited_files(codebase: &Codebase, cases: &[(&Self, Side)]) -> Result<Tree> {
+        let changes = Self::parts(cases)?.into_iter().map(|part| (part.name, part.change, part.side));
+        Ok(apply(&*codebase.source()?, changes)?.0)
+    }
+
+    fn parts<'a>(cases: &[(&'a Self, Side)]) -> Result<Vec<Part<'a>>> {
         let parts = cases.iter().map(|&(Self { name, manifest, change, .. }, side)| {
-            Ok(Part {
-                name,
-                manifest,
-                side,
-                change: change.as_ref().with_context(|| format!("{name} is in no codebase"))?,
-            })
+            let change = change.as_ref().with_context(|| format!("{name} is in no codebase"))?;
+            Ok(Part { name, manifest, change, side })
         });
-        ChangedApp::of(&parts.collect::<Result<Vec<_>>>()?)
-            .or_advise("fix those cases; docs/codebases.md has the rules")
+        parts.collect()
     }
 
     pub fn codebase(&self) -> Option<&Arc<Codebase>> {

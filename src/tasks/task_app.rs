@@ -33,7 +33,7 @@ impl TaskApp {
                 let planted = parts.iter().zip(&task.targets);
                 let planted =
                     planted.map(|((case, _), target)| (&case.manifest.lab, Some(task.canary_of(target).clone())));
-                (codebase.with(&Case::together(&parts)?.files)?, codebase.manifest.lab.with_cases(planted))
+                (codebase.with(&Case::edited_files(codebase, &parts)?)?, codebase.manifest.lab.with_cases(planted))
             }
         };
         Ok(Self { files, setup, language: task.language, codebase: first.codebase().cloned() })
