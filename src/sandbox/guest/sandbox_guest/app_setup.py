@@ -33,7 +33,8 @@ def before_start(job: dict[str, Any], is_new: bool) -> None:
         if condition["clock"]:
             set_clock(condition["clock"])
     if is_new and is_seeded(job):
-        subprocess.run(["tar", "-C", DATA, "--no-overwrite-dir", "--no-same-owner", "-xf", job["seeded_data"]], check=True)
+        unpack = ["tar", "-C", str(DATA), "--no-overwrite-dir", "--no-same-owner", "-xf"]
+        subprocess.run([*unpack, job["seeded_data"]], check=True)
         plant_in_databases(job)
     for plant in setup["plant"]:
         if "env" in plant:
