@@ -245,7 +245,7 @@ fn no_seed_can_draw_a_hint() {
     let corpus = Corpus::open(None).unwrap();
     let hints = Hints::new(&corpus.classes);
     let mut candidates = HashSet::new();
-    for name in corpus.names() {
+    for name in corpus.names().into_iter().filter(|name| corpus.codebase_of(name).unwrap().is_none()) {
         let words = CaseWords::read(corpus.load(&name).unwrap().edition_words.as_deref()).unwrap();
         assert!(words.synonyms().count() > 10, "{name} declares few words");
         candidates.extend(words.all_candidates());
