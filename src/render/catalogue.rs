@@ -23,6 +23,9 @@ fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> St
 
 /// Returns the JSON and the text. It downloads no codebase whose size is pinned.
 pub fn case_list(corpus: &Corpus, names: &[CaseName]) -> Result<(Value, String)> {
+    // So that a broken case is refused here too.
+    let small = names.iter().filter(|name| matches!(corpus.codebase_of(name), Ok(None)));
+    corpus.load_all(&small.cloned().collect::<Vec<_>>())?;
     let rows = names.iter().map(|name| summary(name, &corpus.manifest(name)?, corpus)).collect::<Result<Vec<_>>>()?;
     let mut columns = vec!["case", "class", "cwe", "severity", "tier", "language", "origin"];
     if rows.iter().any(|row| !row["codebase"].is_null()) {

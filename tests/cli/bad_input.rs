@@ -67,7 +67,7 @@ fn an_unknown_scanner_suite_or_case() {
     workspace.run("run bandt").refuses(&["no scanner named `bandt`", "did you mean `bandit`?"]);
     workspace.run("run absent.toml").refuses(&["cannot read absent.toml"]);
     workspace.run("run silent silent").refuses(&["two scanners are named silent"]);
-    workspace.run("run silent --suite modern").refuses(&["no suite named `modern`", "classic, field, all"]);
+    workspace.run("run silent --suite modern").refuses(&["no suite named `modern`", "field, large, all"]);
     workspace.run("show seed-libary").refuses(&["did you mean `seed-library`?"]);
     workspace.run("list --corpus absent").refuses(&["absent"]);
     assert!(files(&workspace.path("")).is_empty());
