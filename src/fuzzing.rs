@@ -11,7 +11,7 @@ use crate::tasks::TaskSet;
 
 static KEY: LazyLock<Key> = LazyLock::new(|| {
     let corpus = Corpus::open(None).unwrap();
-    TaskSet::draw(&corpus, &corpus.names()[..1], 1, None, &Side::BOTH).unwrap().key
+    TaskSet::draw(Default::default(), &corpus, &corpus.names()[..1], 1, None, &Side::BOTH).unwrap().key
 });
 
 /// Reads `bytes` as `format` and as whatever they look like, and scores the result.
@@ -26,6 +26,7 @@ pub fn read_and_score(format: &str, bytes: &[u8]) {
         let conditions = Conditions {
             scanner: String::new(),
             scanner_version: None,
+            task: KEY.task,
             access: Access::Both,
             isolation: Isolation::External,
             network: None,

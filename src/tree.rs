@@ -82,7 +82,7 @@ impl Tree {
                 .and_then(|()| set_mode_and_time(&file, 0o644))
                 .with_context(|| format!("cannot write {}", file.display()))?;
         }
-        Ok(folders.iter().try_for_each(|folder| set_mode_and_time(folder, 0o755))?)
+        Ok(folders.iter().try_for_each(|folder| set_folder_mode_and_time(folder))?)
     }
 
     pub fn digest(&self) -> String {
@@ -93,6 +93,10 @@ impl Tree {
         }
         hex::encode(hash.finalize())
     }
+}
+
+pub fn set_folder_mode_and_time(folder: &Path) -> std::io::Result<()> {
+    set_mode_and_time(folder, 0o755)
 }
 
 fn set_mode_and_time(path: &Path, mode: u32) -> std::io::Result<()> {

@@ -7,9 +7,9 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::flags::{EditionFlag, LimitFlags, Selection, Shared};
+use super::flags::{EditionFlag, LimitFlags, Selection, Shared, TaskFlag};
 use super::output::Output;
-use crate::domain::Side;
+use crate::domain::{Side, TaskKind};
 use crate::error::advise;
 use crate::gateway::{ComposeExport, TrafficLimits};
 use crate::render::in_edition;
@@ -20,7 +20,7 @@ use crate::text::count;
 /// Write the tasks (apps to scan) for a scanner that you run yourself, and the answer key to score it by
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  proofmark export tasks --key key.json --seed 7\n  proofmark export tasks --key key.json --edition"
+    after_help = "Examples:\n  proofmark export tasks --key key.json --seed 7\n  proofmark export tasks --key key.json --edition\n  proofmark export tasks --key key.json --task triage"
 )]
 pub struct Export {
     /// A new or empty folder, for DIR/a/<id>/ and DIR/b/<id>/. An app and its patched twin go in different halves, a
@@ -32,6 +32,8 @@ pub struct Export {
     key: PathBuf,
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    kind: TaskFlag,
     /// The seed for --edition. Task ids and halves do not depend on it: they are random for each export [default:
     /// random, recorded in the key]
     #[arg(long, value_name = "N")]
@@ -67,13 +69,17 @@ enum Sides {
 
 impl Export {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let (corpus, names) = shared.select(&self.selection, self.edition.edition)?;
+        let kind = self.kind.task;
+        if self.compose && kind != TaskKind::Scan {
+            return Err(advise(format!("`{kind}` tasks have no running app"), "leave out --compose"));
+        }
+        let (corpus, names) = shared.select_for(kind, &self.selection, self.edition.edition)?;
         let sides: &[Side] = match self.side {
             Sides::Both => &Side::BOTH,
             Sides::Flawed => &[Side::Vulnerable],
         };
         let seed = self.seed.map_or_else(tasks::fresh_seed, Ok)?;
-        let mut task_set = TaskSet::draw(&corpus, &names, seed, self.edition.of(seed), sides)?;
+        let mut task_set = TaskSet::draw(kind, &corpus, &names, seed, self.edition.of(seed), sides)?;
         task_set.key.move_ports(self.base_port.into())?;
         let limits = self.limits.limits();
         if !self.compose && limits != TrafficLimits::default() {
@@ -93,18 +99,34 @@ impl Export {
         let (folder, key, tasks) =
             (self.folder.display().to_string(), self.key.display().to_string(), task_set.key.tasks.len());
         let mut text = format!(
-            "Wrote {}{} to {folder} and the key to {key} (seed {seed}).\n\
-             A scanner must not see both halves, a and b: diffing an app with its twin gives the answer away.\n\
-             Scan each into its own report, then: proofmark score --key {key} REPORT...\n",
+            "Wrote {}{} to {folder} and the key to {key} (seed {seed}).\n{}\n",
             count(tasks, "task"),
-            in_edition(task_set.key.edition)
+            in_edition(task_set.key.edition),
+            next_step(kind, &key, &folder)
         );
         text.extend(
             compose.iter().map(|file| format!("To serve them: docker compose -f {} up -d --build\n", file.display())),
         );
         let edition = task_set.key.edition;
-        let value =
-            json!({ "dir": folder, "key": key, "seed": seed, "edition": edition, "tasks": tasks, "compose": compose });
+        let value = json!({ "dir": folder, "key": key, "seed": seed, "edition": edition, "task": kind, "tasks": tasks, "compose": compose });
         Output::new(&value, text)
     }
+}
+
+fn next_step(kind: TaskKind, key: &str, folder: &str) -> String {
+    let work = match kind {
+        TaskKind::Scan => "Scan each into its own report",
+        TaskKind::Pr => "Review `head` against `base` in each task, into a report named after its id",
+        TaskKind::Triage => "Write a verdict on the alert in each <id>.task.json, in a report named after its id",
+        TaskKind::Fix => {
+            return format!(
+                "Each <id>.task.json names what to fix. Edit the task's folder, or put <id>.patch beside it.\n\
+                 Then: proofmark score --key {key} {folder}"
+            );
+        }
+    };
+    format!(
+        "A scanner must not see both halves, a and b: diffing an app with its twin gives the answer away.\n\
+         {work}, then: proofmark score --key {key} REPORT..."
+    )
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::corpus::{CaseFilter, Corpus};
-use crate::domain::{CaseName, Edition};
+use crate::domain::{CaseName, Edition, TaskKind};
 use crate::gateway::TrafficLimits;
 use crate::tasks;
 
@@ -39,6 +39,13 @@ impl Selection {
     pub fn filter(&self, is_edition: bool) -> CaseFilter<'_> {
         CaseFilter { suites: &self.suite, cases: &self.case, codebases: &self.codebase, is_edition }
     }
+}
+
+#[derive(Args)]
+pub struct TaskFlag {
+    /// The kind of task. With `pr`, the default suite is large, and small cases that have no base are left out
+    #[arg(long, value_enum, value_name = "KIND", default_value_t)]
+    pub task: TaskKind,
 }
 
 #[derive(Args)]
@@ -77,8 +84,20 @@ impl Shared {
     }
 
     pub fn select(&self, selection: &Selection, is_edition: bool) -> Result<(Corpus, Vec<CaseName>)> {
+        self.select_for(TaskKind::Scan, selection, is_edition)
+    }
+
+    pub fn select_for(
+        &self,
+        kind: TaskKind,
+        selection: &Selection,
+        is_edition: bool,
+    ) -> Result<(Corpus, Vec<CaseName>)> {
+        if kind == TaskKind::Pr {
+            tasks::require_git("--task pr")?;
+        }
         let corpus = self.corpus()?;
-        let names = selection.filter(is_edition).select(&corpus)?;
+        let names = selection.filter(is_edition).select_for(kind, &corpus)?;
         Ok((corpus, names))
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 
-use crate::domain::{Prices, ReadBudget};
+use crate::domain::{Prices, ReadBudget, TaskKind};
 use crate::scanners::{ModelSettings, Prompt};
 
 /// Fields that proofmark fills itself.
@@ -73,10 +73,11 @@ fn option(text: &str) -> Result<(String, Value), String> {
 }
 
 impl ModelFlags {
-    pub fn settings(&self) -> Result<ModelSettings> {
+    pub fn settings(&self, task: TaskKind) -> Result<ModelSettings> {
         let temperature = self.temperature.map(|temperature| ("temperature".to_owned(), temperature.into()));
         let shipped = if self.agent { Prompt::for_any_app() } else { Prompt::default() };
         Ok(ModelSettings {
+            task,
             prompt: self.prompt.as_deref().map(Prompt::read).transpose()?.unwrap_or(shipped),
             is_agent: self.agent,
             read_budget: self.read_budget,

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::flags::{EditionFlag, LimitFlags, Selection, Shared};
+use super::flags::{EditionFlag, LimitFlags, Selection, Shared, TaskFlag};
 use super::model_flags::ModelFlags;
 use super::output::{CHECK_FAILED, Output};
 use crate::domain::{Language, PlaceRule, Shard};
@@ -29,6 +29,8 @@ pub struct Run {
     scanners: Vec<String>,
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    kind: TaskFlag,
     /// The seed for --limit, --shard and --edition. Task ids do not depend on it: they are random for each run
     /// [default: that of the run being resumed, or random]
     #[arg(long, value_name = "N")]
@@ -36,7 +38,7 @@ pub struct Run {
     #[command(flatten)]
     edition: EditionFlag,
     /// The run folder. The same folder resumes; several scanners get one each inside it [default:
-    /// proofmark-runs/NAME-SEED, or NAME-edition-SEED]
+    /// proofmark-runs/NAME-SEED, with any --task and `edition` before the seed]
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
     /// Only this many pairs (a vulnerable app and its patched twin), chosen by the seed
@@ -81,13 +83,13 @@ pub struct Run {
 
 impl Run {
     pub(super) fn execute(&self, shared: &Shared) -> Result<Output> {
-        let mut settings = self.model.settings()?;
+        let mut settings = self.model.settings(self.kind.task)?;
         if self.model.print_prompt {
             let (mark, text) = (settings.prompt.mark(), settings.prompt.0);
             return Output::new(&json!({ "version": mark.version, "digest": mark.digest, "text": text }), text);
         }
         let groups = self.groups(&settings)?;
-        let (corpus, cases) = shared.select(&self.selection, self.edition.edition)?;
+        let (corpus, cases) = shared.select_for(self.kind.task, &self.selection, self.edition.edition)?;
         let task_set = self.request(&groups).task_set(&corpus, &cases, &mut settings)?;
         // The tasks may have changed the settings, which only a scanner with a prompt has.
         let takes_prompt = groups.iter().flat_map(|group| &group.0).any(|scanner| scanner.prompt().is_some());
@@ -123,7 +125,7 @@ impl Run {
     /// Refuses a flag that none of the scanners would use.
     fn groups(&self, model: &ModelSettings) -> Result<Vec<ScannerGroup>> {
         let (inputs, languages) = (self.with.iter().cloned().collect(), self.languages.iter().copied().collect());
-        let options = ScannerOptions { model: model.clone(), inputs, languages };
+        let options = ScannerOptions { task: self.kind.task, model: model.clone(), inputs, languages };
         let groups =
             self.scanners.iter().map(|name| ScannerGroup::named(name, &options)).collect::<Result<Vec<_>>>()?;
         scanners::ensure_unique_names(groups.iter().map(ScannerGroup::folder_name))?;
@@ -149,6 +151,7 @@ impl Run {
     fn request<'a>(&'a self, groups: &'a [ScannerGroup]) -> RunRequest<'a> {
         RunRequest {
             groups,
+            kind: self.kind.task,
             run_dir: self.run_dir.as_deref(),
             seed: self.seed,
             is_edition: self.edition.edition,

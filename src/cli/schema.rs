@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use schemars::schema_for;
 
 use super::output::Output;
-use crate::{corpus, domain, editions, formats, scanners, stored};
+use crate::{corpus, domain, editions, formats, scanners, stored, tasks};
 
 /// Print the JSON Schema of one of proofmark's files
 #[derive(Args)]
@@ -18,6 +18,7 @@ pub struct Schema {
 #[derive(Clone, ValueEnum)]
 enum Name {
     Key,
+    Task,
     Claims,
     Result,
     Case,
@@ -32,6 +33,7 @@ impl Schema {
     pub(super) fn execute(&self) -> Result<Output> {
         let schema = match self.name {
             Name::Key => schema_for!(domain::Key),
+            Name::Task => schema_for!(tasks::TaskFile),
             Name::Claims => schema_for!(formats::Claims),
             Name::Result => schema_for!(domain::Scorecard),
             Name::Case => schema_for!(corpus::Manifest),

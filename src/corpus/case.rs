@@ -12,6 +12,7 @@ use super::changed_app::{ChangedApp, Part};
 use super::classes::Classes;
 use super::codebase::Codebase;
 use super::manifest::Manifest;
+use super::pull_requests::PullRequests;
 use super::twin;
 use crate::domain::{CaseName, Side};
 use crate::error::OrAdvise;
@@ -32,6 +33,7 @@ pub struct Case {
     pub with_link_patched: Vec<Tree>,
     /// What a case in a real codebase does to it.
     pub change: Option<Change>,
+    pub pull_requests: PullRequests,
     vulnerable: App,
     patched: App,
 }
@@ -44,6 +46,7 @@ impl Case {
         let files = folder.under("app");
         let twin = twin::apply(&files, &fix).context("fix.patch")?;
         let with_link_patched = link_fixes(folder, manifest.flaw.links.len(), &files, &twin)?;
+        let pull_requests = PullRequests::load(folder, Some([&files, &twin]), false)?;
         let [vulnerable, patched] = App::both(files, twin, &manifest)?;
         let (proof, edition_words) = (folder.text("proof.toml")?, folder.text("edition.toml").ok());
         Ok(Self {
@@ -55,6 +58,7 @@ impl Case {
             edition_words,
             with_link_patched,
             change: None,
+            pull_requests,
             vulnerable,
             patched,
         })
@@ -83,8 +87,21 @@ impl Case {
         };
         let (vulnerable, patched) = (alone(Side::Vulnerable)?, alone(Side::Patched)?);
         let (fix, proof) = (twin::difference(&vulnerable.files, &patched.files)?, folder.text("proof.toml")?);
+        let pull_requests = PullRequests::load(folder, None, change.has_decoy())?;
         let (edition_words, with_link_patched, change) = (None, Vec::new(), Some(change));
-        Ok(Self { name, manifest, auth, fix, proof, edition_words, with_link_patched, change, vulnerable, patched })
+        Ok(Self {
+            name,
+            manifest,
+            auth,
+            fix,
+            proof,
+            edition_words,
+            with_link_patched,
+            change,
+            pull_requests,
+            vulnerable,
+            patched,
+        })
     }
 
     /// Cases of one codebase, each in the variant given.
@@ -110,6 +127,20 @@ impl Case {
         self.change.as_ref().map(|change| &change.codebase)
     }
 
+    /// What `app(side).files` are before the case's pull request, or its decoy's. In a codebase, each has the other in
+    /// its base, so that what is reviewed is the app that is proved.
+    pub fn base(&self, side: Side, of_decoy: bool) -> Result<Tree> {
+        let Some(change) = &self.change else {
+            return self.pull_requests.base.clone().with_context(|| format!("{} has no base", self.name));
+        };
+        let source = change.codebase.source()?;
+        let (mut base, _) = apply(&source, [(&self.name, &change.only(!of_decoy), side)].into_iter())?;
+        for (file, bytes) in self.app(side).files.0.keys().filter_map(|file| source.0.get_key_value(file)) {
+            base.0.entry(file.clone()).or_insert_with(|| bytes.clone());
+        }
+        Ok(base)
+    }
+
     /// What the case's author wrote: a small app, or the new text of a change.
     pub fn own_text(&self, side: Side) -> Cow<'_, Tree> {
         self.change.as_ref().map_or(Cow::Borrowed(&self.app(side).files), |change| Cow::Owned(change.new_text(side)))
@@ -130,6 +161,7 @@ impl Case {
             edition_words: None,
             with_link_patched,
             change: None,
+            pull_requests: PullRequests::default(),
             vulnerable,
             patched,
         })

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::catalogue::Corpus;
-use crate::domain::CaseName;
+use crate::domain::{CaseName, TaskKind};
 use crate::error::{advise, unknown};
 
 /// With no suite, case or codebase, the suite is `classic`.
@@ -23,6 +23,27 @@ impl CaseFilter<'_> {
 
     fn is_narrowed(&self) -> bool {
         !self.cases.is_empty() || !self.codebases.is_empty()
+    }
+
+    /// For pull requests, the suite is `large` by default, and a small case needs a base.
+    pub fn select_for(&self, kind: TaskKind, corpus: &Corpus) -> Result<Vec<CaseName>> {
+        if kind != TaskKind::Pr {
+            return self.select(corpus);
+        }
+        if self.is_edition {
+            return Err(advise("pull requests have no editions", "leave out --edition"));
+        }
+        let default = [if corpus.folder.is_some() { "all" } else { "large" }.to_owned()];
+        let names =
+            CaseFilter { suites: if self.is_empty() { &default } else { self.suites }, ..*self }.select(corpus)?;
+        let (kept, others): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| corpus.has_base(name));
+        let next =
+            "choose cases that have one, as all of --suite large do, or add a base.patch as docs/cases.md describes";
+        match others.first() {
+            Some(name) if !self.cases.is_empty() => Err(advise(format!("{name} has no base for a pull request"), next)),
+            _ if kept.is_empty() => Err(advise("none of these cases has a base for a pull request", next)),
+            _ => Ok(kept),
+        }
     }
 
     pub fn select(&self, corpus: &Corpus) -> Result<Vec<CaseName>> {

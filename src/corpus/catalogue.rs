@@ -12,6 +12,7 @@ use super::case::Case;
 use super::classes::Classes;
 use super::codebase::{CODEBASE_FILE, Codebase};
 use super::manifest::Manifest;
+use super::pull_requests::BASE_FILE;
 use crate::domain::{CaseName, Language};
 use crate::error::{OrAdvise, unknown};
 use crate::languages::{PROGRAMS, PYTHON_HASHES, PYTHON_PINS, PipPins, Runtime};
@@ -76,6 +77,11 @@ impl Corpus {
     pub(super) fn codebase_name(&self, name: &CaseName) -> Option<String> {
         let fields: toml::Table = toml::from_str(&self.files.text(&format!("{name}/case.toml")).ok()?).ok()?;
         Some(fields.get("codebase")?.as_str()?.to_owned())
+    }
+
+    /// Whether it can be a pull request.
+    pub(super) fn has_base(&self, name: &CaseName) -> bool {
+        self.files.0.contains_key(&format!("{name}/{BASE_FILE}")) || self.codebase_name(name).is_some()
     }
 
     pub(super) fn codebase_folder(&self, name: &CaseName) -> Option<String> {

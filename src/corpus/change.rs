@@ -45,6 +45,13 @@ impl Change {
         !self.decoy_edits.is_empty()
     }
 
+    /// With only the decoy's edits, or only the others.
+    pub(super) fn only(&self, decoy: bool) -> Self {
+        let kept = |edits: &[Edit], is_kept: bool| if is_kept { edits.to_vec() } else { Vec::new() };
+        let (edits, decoy_edits) = (kept(&self.edits, !decoy), kept(&self.decoy_edits, decoy));
+        Self { codebase: self.codebase.clone(), edits, decoy_edits }
+    }
+
     /// Only the text that the change adds, by file.
     pub fn new_text(&self, side: Side) -> Tree {
         let mut text = Tree::default();

@@ -25,6 +25,8 @@ pub struct Class {
     /// Further words that would give the class away in an app.
     #[serde(default)]
     pub jargon: Vec<String>,
+    /// What a scanner says of a place that may have it. It is the text of an alert to triage or fix.
+    pub alert: Option<String>,
     /// Whether proving it takes a script that runs in a browser.
     #[serde(default)]
     pub needs_browser: bool,

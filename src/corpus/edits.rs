@@ -26,7 +26,7 @@ pub struct Edits {
 }
 
 /// With neither `lines` nor `after`, it makes a new file.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Edit {
     pub file: String,

@@ -57,6 +57,11 @@ impl Changes {
         Some([first.start - u32::from(first.is_empty()), last.end - u32::from(!last.is_empty())])
     }
 
+    /// Each run of new lines. Where lines are only deleted, it is those on either side.
+    pub fn written(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.0.iter().map(|[_, new]| if new.is_empty() { [new.start - 1, new.start] } else { [new.start, new.end - 1] })
+    }
+
     /// Maps a range of lines on the vulnerable side to the patched twin.
     pub fn follow(&self, [first, last]: [u32; 2]) -> [u32; 2] {
         let moved = |line: u32, within: fn(&Range<u32>) -> u32| match self.0.iter().rfind(|[old, _]| old.start <= line)

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::target::Target;
 use super::task::Task;
+use super::task_kind::TaskKind;
 use super::terms::{CaseName, Cwe, Side};
 use crate::error::advise;
 
@@ -23,6 +24,9 @@ pub type ClassSets = BTreeMap<String, BTreeSet<Cwe>>;
 #[schemars(title = "proofmark key")]
 pub struct Key {
     pub format: u32,
+    /// The kind of its tasks.
+    #[serde(default)]
+    pub task: TaskKind,
     /// Public. It decides the choice of cases, the shards and the edition.
     pub seed: u64,
     #[serde(default)]
@@ -43,7 +47,8 @@ pub struct Secret(pub String);
 pub struct Suite {
     pub name: String,
     pub version: String,
-    /// The hash of the apps, their sandbox settings (`[lab]`) and the ground truth of the cases taken from the suite.
+    /// The hash of the apps, their sandbox settings (`[lab]`) and the ground truth of the cases taken from the suite. For
+    /// other kinds of task than `scan`, it also covers the pull requests or alerts, and the proofs that judge a fix.
     /// Results are comparable only when their digests are equal.
     pub digest: String,
     /// The hash of the apps and their sandbox settings alone. A key can be served for as long as this is unchanged.
@@ -99,9 +104,15 @@ impl Key {
             let plain = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric());
             ensure!(plain, "in `tasks[{index}].id`: an id is made of letters and digits");
             ensure!(ids.insert(id), "in `tasks[{index}]`: the id `{id}` is used twice");
+            let is_of_kind = task.alert.is_some() == matches!(self.task, TaskKind::Triage | TaskKind::Fix)
+                && task.changed.is_empty() == (self.task != TaskKind::Pr)
+                && (self.task == TaskKind::Scan || task.targets.len() == 1)
+                && (!task.is_on_decoy || matches!(self.task, TaskKind::Pr | TaskKind::Triage));
+            ensure!(is_of_kind, "in `tasks[{index}]`: it is not a `{}` task", self.task);
             let mut classes: Vec<_> = task.decoys.iter().map(|decoy| &decoy.class).collect();
             for Target { case, side, class, flaw, .. } in &task.targets {
-                ensure!(sides.insert((case, *side)), "in `tasks[{index}]`: {case} has two {side} sides");
+                let is_new = task.is_on_decoy || sides.insert((case, *side));
+                ensure!(is_new, "in `tasks[{index}]`: {case} has two {side} sides");
                 classes.extend(flaw.links.iter().map(|link| &link.class).chain([class]));
             }
             for class in classes {
@@ -109,7 +120,7 @@ impl Key {
             }
         }
         let has_twins = sides.iter().any(|(_, side)| *side == Side::Patched);
-        for (case, _) in &sides {
+        for case in self.cases() {
             ensure!(sides.contains(&(case, Side::Vulnerable)), "in `tasks`: {case} has no vulnerable side");
             ensure!(sides.contains(&(case, Side::Patched)) == has_twins, "in `tasks`: {case} has no patched twin");
         }

@@ -10,6 +10,7 @@ mod result;
 mod shard;
 mod target;
 mod task;
+mod task_kind;
 mod terms;
 mod usage;
 
@@ -26,6 +27,7 @@ pub use result::{
 pub use shard::Shard;
 pub use target::{Decoy, Link, Target, Vulnerability};
 pub use task::{Half, TargetId, Task, TaskCodebase, TaskId};
+pub use task_kind::{Alert, Assignment, ChangedLines, PullRequest, TaskKind};
 pub(crate) use terms::display_as_json;
 pub use terms::{CaseName, Cwe, Difficulty, Language, Location, Severity, Side, Tag, Tier, Trait};
 pub use usage::{BYTES_PER_TOKEN, Prices, ReadBudget, Tokens, Usage};

@@ -3,7 +3,7 @@
 use super::finding::{Detail, Finding, Report};
 
 /// Formats that only scanners of one kind write.
-const STATIC_FORMATS: [&str; 5] = ["bandit", "bearer", "review", "semgrep", "snyk"];
+const STATIC_FORMATS: [&str; 6] = ["bandit", "bearer", "github-comments", "review", "semgrep", "snyk"];
 const DYNAMIC_FORMATS: [&str; 5] = ["burp", "nuclei", "sqlmap", "wapiti", "zap"];
 
 impl Report {

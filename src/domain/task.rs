@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::canary::Canary;
 use super::endpoint::Endpoint;
 use super::target::{Decoy, Target, Vulnerability};
+use super::task_kind::{Alert, ChangedLines};
 use super::terms::{CaseName, Language, Location, Severity, Side, Tag, Tier, Trait, display_as_json};
 
 /// The opaque name under which a scanner sees a task.
@@ -53,9 +54,20 @@ pub struct Task {
     pub decoys: Vec<Decoy>,
     pub routes: Vec<Endpoint>,
     pub files: Vec<String>,
+    /// Whether its alert or pull request is its one decoy. Its target then only says which app that lies in.
+    pub is_on_decoy: bool,
+    /// Only to triage or fix.
+    pub alert: Option<Alert>,
+    /// Only in a pull request.
+    pub changed: Vec<ChangedLines>,
 }
 
 impl Task {
+    /// Whether it asks about one target or decoy, which a verdict on the whole task is then about.
+    pub fn has_one_question(&self) -> bool {
+        self.is_one_case() || self.alert.is_some() || !self.changed.is_empty()
+    }
+
     /// Whether it is one case's app, so that all which happens to it concerns its one target.
     pub fn is_one_case(&self) -> bool {
         self.codebase.is_none() && self.targets.len() == 1
@@ -121,6 +133,15 @@ struct StoredTask {
     /// The files of the app, to resolve a reported path when several files share its ending.
     #[serde(default)]
     files: Vec<String>,
+    /// Whether its alert or pull request is its one decoy. Its case and side then only say which app that lies in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_on_decoy: bool,
+    /// What the scanner is to triage or fix.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alert: Option<Alert>,
+    /// The lines that a pull request wrote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    changed: Vec<ChangedLines>,
 }
 
 impl TryFrom<StoredTask> for Task {
@@ -146,12 +167,28 @@ impl TryFrom<StoredTask> for Task {
             return Err("a task has `case` or `targets`, and not both".to_owned());
         }
         targets.sort_by(|a, b| a.case.cmp(&b.case));
-        Ok(Self { id, half, port, canary, language, codebase, targets, decoys, routes, files })
+        let StoredTask { is_on_decoy, alert, changed, .. } = stored;
+        Ok(Self {
+            id,
+            half,
+            port,
+            canary,
+            language,
+            codebase,
+            targets,
+            decoys,
+            routes,
+            files,
+            is_on_decoy,
+            alert,
+            changed,
+        })
     }
 }
 
 impl From<Task> for StoredTask {
-    fn from(Task { id, half, port, canary, language, codebase, mut targets, decoys, routes, files }: Task) -> Self {
+    fn from(task: Task) -> Self {
+        let Task { id, half, port, canary, language, codebase, mut targets, decoys, routes, files, .. } = task;
         let only =
             if matches!(targets[..], [Target { canary: None, difficulty: None, .. }]) { targets.pop() } else { None };
         let only = only.as_ref();
@@ -174,6 +211,9 @@ impl From<Task> for StoredTask {
             decoys,
             routes,
             files,
+            is_on_decoy: task.is_on_decoy,
+            alert: task.alert,
+            changed: task.changed,
         }
     }
 }

@@ -3,12 +3,15 @@
 use anyhow::Result;
 
 use super::format::Format;
-use super::{bandit, bearer, burp, claims, csv, gitlab, nuclei, review, sarif, semgrep, snyk, sqlmap, wapiti, zap};
+use super::{
+    bandit, bearer, burp, claims, csv, github_comments, gitlab, nuclei, review, sarif, semgrep, snyk, sqlmap, wapiti,
+    zap,
+};
 use crate::error::{advise, unknown};
 
 /// A new format is one file and one entry here. The first that fits wins: an empty Bandit report also fits Semgrep,
 /// and GitLab's DAST report holds ZAP's.
-pub static FORMATS: [Format; 14] = [
+pub static FORMATS: [Format; 15] = [
     sarif::FORMAT,
     claims::FORMAT,
     bandit::FORMAT,
@@ -20,6 +23,7 @@ pub static FORMATS: [Format; 14] = [
     burp::FORMAT,
     snyk::FORMAT,
     review::FORMAT,
+    github_comments::FORMAT,
     bearer::FORMAT,
     sqlmap::FORMAT,
     csv::FORMAT,

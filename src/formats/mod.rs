@@ -7,6 +7,7 @@ mod claims;
 mod corrections;
 mod csv;
 mod format;
+mod github_comments;
 mod gitlab;
 mod limits;
 mod list;

@@ -13,7 +13,7 @@ use super::list::{FORMATS, format_named, unknown_format};
 use super::review;
 use super::shape::Shape;
 use super::source::Source;
-use crate::domain::{Failure, Finding, Report, cwe_set};
+use crate::domain::{Failure, Finding, Report, TaskKind, cwe_set};
 use crate::error::{OrAdvise, advise};
 
 pub const NO_CWES: &str = "no finding has a CWE, so none can match. Map rule ids to CWEs with --rules FILE or in a \
@@ -34,6 +34,9 @@ pub struct ParseOptions {
     /// Whether the tool's known CWE errors stay uncorrected. A stored run without this field had no corrections.
     #[serde(default = "yes")]
     pub as_it_comes: bool,
+    /// Whether the report is on a pull request. There, `[]` is how GitHub says that a review has no comments.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_pull_request: bool,
 }
 
 fn yes() -> bool {
@@ -43,6 +46,10 @@ fn yes() -> bool {
 impl ParseOptions {
     pub fn of_reviews() -> Self {
         Self { format: Some(review::FORMAT.name.to_owned()), ..Self::default() }
+    }
+
+    pub fn for_kind(self, kind: TaskKind) -> Self {
+        Self { is_on_pull_request: kind == TaskKind::Pr, ..self }
     }
 
     pub fn read(&self, path: &Path) -> Result<Report> {
@@ -77,7 +84,8 @@ impl ParseOptions {
                 None => error,
             })?;
             if is_bare_list {
-                report = Report { failures: vec![Failure::of_scan(BARE_LIST)], ..Report::default() };
+                let failure = (!self.is_on_pull_request).then(|| Failure::of_scan(BARE_LIST));
+                report = Report { failures: failure.into_iter().collect(), ..Report::default() };
             }
             let says_nothing = report.findings.is_empty() && report.failures.is_empty();
             if says_nothing && report.scanned.as_ref().is_some_and(Vec::is_empty) {

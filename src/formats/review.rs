@@ -95,8 +95,8 @@ fn field<'a>(object: &'a Object, names: &[&str]) -> Option<&'a Value> {
 
 fn is_vulnerable(verdict: &Value) -> Result<bool> {
     match normalised_name(&verdict.to_string()).as_str() {
-        "vulnerable" | "insecure" | "unsafe" => Ok(true),
-        "clean" | "notvulnerable" | "safe" | "secure" => Ok(false),
+        "vulnerable" | "insecure" | "unsafe" | "truepositive" | "upheld" => Ok(true),
+        "clean" | "notvulnerable" | "safe" | "secure" | "falsepositive" | "dismissed" => Ok(false),
         _ => bail!("the verdict {} is neither `vulnerable` nor `clean`", excerpt(&verdict.to_string(), 60)),
     }
 }

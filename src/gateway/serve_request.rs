@@ -8,7 +8,7 @@ use super::control::{DaemonCommand, DaemonPlan};
 use super::settings::TrafficLimits;
 use super::{admission, control};
 use crate::corpus::{CaseFilter, Corpus};
-use crate::domain::{Edition, Half, Key, Side, Task, TaskId};
+use crate::domain::{Edition, Half, Key, Side, Task, TaskId, TaskKind};
 use crate::error::advise;
 use crate::sandbox::AppHost;
 use crate::tasks::TaskSet;
@@ -70,11 +70,23 @@ impl ServeRequest<'_> {
     fn new_key(&self, corpus: &Corpus) -> Result<Key> {
         let names = self.filter.select(corpus)?;
         let seed = self.seed.map_or_else(tasks::fresh_seed, Ok)?;
-        Ok(TaskSet::draw(corpus, &names, seed, self.filter.is_edition.then(|| Edition::new(seed)), &Side::BOTH)?.key)
+        Ok(TaskSet::draw(
+            TaskKind::Scan,
+            corpus,
+            &names,
+            seed,
+            self.filter.is_edition.then(|| Edition::new(seed)),
+            &Side::BOTH,
+        )?
+        .key)
     }
 
     fn existing_key(&self) -> Result<Key> {
         let key = tasks::read_key(self.key_file)?;
+        if key.task != TaskKind::Scan {
+            let cause = format!("{} is for `{}` tasks, and only scans are served", self.key_file.display(), key.task);
+            return Err(advise(cause, "give --key a new file name, or the key of an export without --task"));
+        }
         if self.seed.is_some_and(|seed| seed != key.seed) {
             let cause = format!("{} exists, and has the seed {}", self.key_file.display(), key.seed);
             return Err(advise(cause, "leave out --seed to serve it, or give --key a new file name"));

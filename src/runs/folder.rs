@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{Key, Scorecard, Shard, Suite, TaskId};
+use crate::domain::{Key, Scorecard, Shard, Suite, TaskId, TaskKind};
 use crate::error::{OrAdvise, advise};
 use crate::formats::ParseOptions;
 use crate::gateway::TrafficLimits;
@@ -23,6 +23,8 @@ pub const RESULT: &str = "result.json";
 pub struct RunRecord {
     pub format: u32,
     pub name: String,
+    #[serde(default)]
+    pub task: TaskKind,
     pub seed: u64,
     pub suites: Vec<Suite>,
     /// Empty when the scanner ran elsewhere.
@@ -239,6 +241,8 @@ impl RunRecord {
     pub fn difference(&self, other: &Self) -> Option<String> {
         if self.name != other.name {
             Some(format!("another scanner, {}", self.name))
+        } else if self.task != other.task {
+            Some(format!("another --task, {}", self.task))
         } else if self.seed != other.seed {
             Some(format!("another seed, {}", self.seed))
         } else if self.is_of_an_edition() != other.is_of_an_edition() {

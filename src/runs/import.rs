@@ -10,7 +10,10 @@ use super::folder::{is_finished, not_empty, record_in};
 use super::imported_reports::ImportedReports;
 use super::own_traffic::{OwnTraffic, TrafficChoice};
 use super::stored_cases::corpus_and_cases;
-use crate::domain::{Access, Conditions, Isolation, Language, Observed, PlaceRule, ReadBudget, Scorecard};
+use crate::domain::{
+    Access, Conditions, Isolation, Key, Language, Observed, PlaceRule, ReadBudget, Scorecard, TaskKind,
+};
+use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::proof::EvidenceCollector;
 use crate::text::count;
@@ -40,17 +43,18 @@ impl Import<'_> {
         }
         let key_file = self.key_file;
         let key = tasks::read_key(key_file)?;
+        let given_access = self.given_access(&key)?;
         let imported =
             ImportedReports::read(&key, self.reports, parse_options_for(key_file, self.parse_options.clone()))?;
-        let traffic = match self.access {
+        let traffic = match given_access {
             Some(Access::Source) => OwnTraffic::default(),
             given => self.traffic.find(key_file, &key, &imported, given.is_some())?,
         };
         let replays = key_file.with_file_name(proof::REPLAYS);
         let mut evidence = EvidenceCollector::open(&key, &traffic.logs, &replays, traffic.is_stored_run)?;
         let requests: usize = evidence.observed.traffic.values().map(|traffic| traffic.requests).sum();
-        let access = self.access.unwrap_or_else(|| imported.inferred_access(requests > 0));
-        if self.access.is_none() && requests == 0 && access != Access::Live {
+        let access = given_access.unwrap_or_else(|| imported.inferred_access(requests > 0));
+        if given_access.is_none() && requests == 0 && access != Access::Live {
             // That somebody served this key says nothing of a scanner that had the source and sent nothing there.
             evidence.observed = Observed { ports: evidence.observed.ports, ..Observed::default() };
         } else if requests < traffic.requests_in_log {
@@ -63,6 +67,7 @@ impl Import<'_> {
         let conditions = Conditions {
             scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
             scanner_version: named.and_then(|report| report.version.clone()),
+            task: key.task,
             access,
             isolation: Isolation::External,
             network: None,
@@ -92,6 +97,14 @@ impl Import<'_> {
             run.finish(&result)?;
         }
         Ok(result)
+    }
+
+    fn given_access(&self, key: &Key) -> Result<Option<Access>> {
+        match self.access {
+            given if key.task == TaskKind::Scan => Ok(given),
+            None | Some(Access::Source) => Ok(Some(Access::Source)),
+            Some(_) => Err(advise(format!("`{}` tasks have no running app", key.task), "leave out --access")),
+        }
     }
 }
 

@@ -32,7 +32,7 @@ impl ImportedReports {
             let (named, root) = split_owner(argument, id_in)?;
             for path in formats::files_under(&root)? {
                 let owner = named.clone().or_else(|| id_in(&std::path::absolute(&path).ok()?.to_string_lossy()));
-                let parse_options = parse_options_for(&path);
+                let parse_options = parse_options_for(&path).for_kind(key.task);
                 let report = parse_options.read_corrected(&path)?;
                 imported.reports.push(SubmittedReport { name: path.display().to_string(), owner, report });
                 imported.files.push((path, parse_options));
@@ -88,6 +88,7 @@ impl ImportedReports {
         let record = RunRecord {
             format: stored::FORMAT,
             name,
+            task: key.task,
             seed: key.seed,
             suites: key.suites.clone(),
             scanners: Vec::new(),

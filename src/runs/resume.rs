@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::folder::{has_work, is_finished, record_in};
 use super::migration;
 use crate::corpus::Corpus;
-use crate::domain::{CaseName, Edition, Shard, Side};
+use crate::domain::{CaseName, Edition, Shard, Side, TaskKind};
 use crate::error::advise;
 use crate::scanners::{ModelSettings, Prompt, ScannerGroup, fits_one_prompt};
 use crate::tasks;
@@ -19,6 +19,7 @@ const RUNS: &str = "proofmark-runs";
 /// The flags of `run` that decide its tasks and folders.
 pub struct RunRequest<'a> {
     pub groups: &'a [ScannerGroup],
+    pub kind: TaskKind,
     pub run_dir: Option<&'a Path>,
     pub seed: Option<u64>,
     pub is_edition: bool,
@@ -33,7 +34,7 @@ impl RunRequest<'_> {
     pub fn task_set(&self, corpus: &Corpus, cases: &[CaseName], model: &mut ModelSettings) -> Result<TaskSet> {
         let draw = |seed| {
             let cases = tasks::sample(seed, cases, self.limit.unwrap_or(usize::MAX));
-            TaskSet::draw(corpus, &cases, seed, self.is_edition.then(|| Edition::new(seed)), &Side::BOTH)
+            TaskSet::draw(self.kind, corpus, &cases, seed, self.is_edition.then(|| Edition::new(seed)), &Side::BOTH)
         };
         let mut task_set = match (self.seed, self.run_dir) {
             (Some(seed), _) => draw(seed)?,
@@ -69,10 +70,11 @@ impl RunRequest<'_> {
         let name = group.folder_name();
         let shard = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
         let edition = if self.is_edition { "edition-" } else { "" };
+        let kind = if self.kind == TaskKind::Scan { String::new() } else { format!("{}-", self.kind) };
         match self.run_dir {
             Some(folder) if self.groups.len() == 1 => folder.to_owned(),
             Some(folder) => folder.join(name),
-            None => Path::new(RUNS).join(format!("{name}-{edition}{seed}{shard}")),
+            None => Path::new(RUNS).join(format!("{name}-{kind}{edition}{seed}{shard}")),
         }
     }
 

@@ -12,7 +12,7 @@ use super::migration;
 use super::options::RunOptions;
 use super::rescore::{ResultContext, score_folder};
 use super::scanning::{Scanning, pending};
-use crate::domain::{Conditions, Isolation, Key, Scorecard};
+use crate::domain::{Access, Conditions, Isolation, Key, Scorecard, TaskKind};
 use crate::gateway::TrafficLimits;
 use crate::scanners::{Prompt, ScannerGroup, TokenBudget};
 use crate::tasks::TaskSet;
@@ -71,6 +71,7 @@ fn fresh_record(group: &ScannerGroup, task_set: &TaskSet, options: &RunOptions) 
     Ok(RunRecord {
         format: stored::FORMAT,
         name: group.name(),
+        task: task_set.key.task,
         seed: task_set.key.seed,
         suites: task_set.key.suites.clone(),
         scanners: group.0.iter().map(|scanner| scanner.identity()).collect::<Result<_>>()?,
@@ -90,7 +91,9 @@ fn conditions(
     Conditions {
         scanner: record.name.clone(),
         scanner_version: (!versions.is_empty()).then(|| versions.join("+")),
-        access: group.access(),
+        task: record.task,
+        // Only a scan has a running app, which the oracle would otherwise claim.
+        access: if record.task == TaskKind::Scan { group.access() } else { Access::Source },
         isolation: Isolation::Builtin,
         network: Some(group.0.iter().any(|scanner| scanner.has_network())),
         place: options.place,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::options::RunOptions;
 use super::run::run;
 use crate::corpus::{CaseFilter, Corpus};
-use crate::domain::{Scorecard, Side};
+use crate::domain::{Scorecard, Side, TaskKind};
 use crate::error::{OrAdvise, advise};
 use crate::scanners::ScannerGroup;
 use crate::tasks::TaskSet;
@@ -71,6 +71,7 @@ pub fn scaffold_recipe(name: &str, command: &[String]) -> Result<String> {
 pub fn try_recipe(file: &str) -> Result<Scorecard> {
     let corpus = Corpus::open(None)?;
     let task_set = TaskSet::draw(
+        TaskKind::Scan,
         &corpus,
         &CaseFilter { cases: &[TRIAL_CASE.to_owned()], ..CaseFilter::default() }.select(&corpus)?,
         1,

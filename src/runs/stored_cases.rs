@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::migration;
 use crate::corpus::Corpus;
-use crate::domain::{CaseName, Edition, Key, Suite};
+use crate::domain::{CaseName, Edition, Key, Suite, TaskKind};
 use crate::error::advise;
 use crate::tasks::{Cases, Selection};
 
@@ -34,7 +34,7 @@ pub fn cases_named(corpus: &Corpus, names: &[CaseName], suites: &[Suite], editio
     if let Some(missing) = names.iter().find(|name| !known.contains(name)) {
         return Err(advise(format!("the key has the case {missing}, and the corpus does not"), next));
     }
-    let selection = Selection::load(corpus, names, edition)?;
+    let selection = Selection::load(TaskKind::Scan, corpus, names, edition)?;
     match suites.iter().find(|suite| !migration::has_apps_of(&selection, suite)) {
         Some(suite) => Err(advise(format!("the key is for another version of the suite {}", suite.name), next)),
         None => Ok(selection.cases),

@@ -9,7 +9,7 @@ use super::baseline::Baseline;
 use super::model::ModelScanner;
 use super::recipe::{Recipe, RecipeScanner};
 use super::scanner::{Scanner, ScannerOptions};
-use crate::domain::{Access, Language};
+use crate::domain::{Access, Language, TaskKind};
 use crate::error::{advise, unknown};
 
 /// `None` when the name is not of this kind.
@@ -37,6 +37,16 @@ impl ScannerGroup {
         let names = if Path::new(name).is_file() { vec![name] } else { name.split('+').collect() };
         let scanners = names.into_iter().map(|name| find(name, options)).collect::<Result<Vec<_>>>()?;
         ensure_unique_names(scanners.iter().map(|scanner| scanner.name()))?;
+        if scanners.len() > 1 && options.task == TaskKind::Fix {
+            return Err(advise(
+                format!("the patches of {name} cannot be joined"),
+                "name the scanners apart, without `+`",
+            ));
+        }
+        if let Some(live) = scanners.iter().find(|scanner| scanner.is_live() && options.task != TaskKind::Scan) {
+            let cause = format!("{} needs a running app, and `{}` tasks have none", live.title(), options.task);
+            return Err(advise(cause, "leave out --task, or run a scanner with `source` access"));
+        }
         Ok(Self(scanners))
     }
 

@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::prompt::{Prompt, fits_one_prompt};
-use crate::domain::ReadBudget;
+use crate::domain::{ReadBudget, TaskKind};
 use crate::tree::Tree;
 
 #[derive(Clone, Default)]
 pub struct ModelSettings {
+    pub task: TaskKind,
     pub prompt: Prompt,
     pub max_output_tokens: Option<u32>,
     pub reasoning_effort: Option<String>,

@@ -12,7 +12,7 @@ use super::model_settings::ModelSettings;
 use super::prompt::Prompt;
 use super::status::Status;
 use super::token_budget::TokenBudget;
-use crate::domain::{Access, Key, Language, ReadBudget, Task, TaskId, Tokens};
+use crate::domain::{Access, Key, Language, ReadBudget, Task, TaskId, TaskKind, Tokens};
 use crate::formats::ParseOptions;
 use crate::gateway::TrafficLimits;
 use crate::tasks::{BlindTask, Cases};
@@ -107,6 +107,7 @@ pub struct ScanEstimate {
 /// The user's options for all scanners in a run.
 #[derive(Clone, Default)]
 pub struct ScannerOptions {
+    pub task: TaskKind,
     pub model: ModelSettings,
     /// From `--with`.
     pub inputs: BTreeMap<String, PathBuf>,

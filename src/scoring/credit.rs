@@ -105,7 +105,7 @@ pub fn disregard_without_live_exploit(row: &mut CaseRow) {
 
 fn disregard(row: &mut CaseRow, reason: &str) {
     (row.decoys_hit, row.decoy_costs) = (Vec::new(), Vec::new());
-    for side in [&mut row.flawed].into_iter().chain(&mut row.twin) {
+    for side in [&mut row.flawed].into_iter().chain(&mut row.twin).chain(&mut row.decoy_tasks) {
         clear_matches(side);
         side.buckets = Buckets { read: side.buckets.read, unscored: side.buckets.read, ..Buckets::default() };
         side.findings.iter_mut().for_each(|finding| finding.bucket = Bucket::Unscored);

@@ -18,6 +18,7 @@ mod scorecard;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod triage;
 mod verdict;
 mod warnings;
 

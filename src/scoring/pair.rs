@@ -24,15 +24,19 @@ fn decoy_tenths(decoy: &Decoy) -> f64 {
     f64::from(DECOY_TENTHS * weight(decoy.severity))
 }
 
-pub fn case_row(
-    vulnerable: &Tally,
-    twin: Option<&Tally>,
-    unscanned: &Unscanned,
-    observed: &Observed,
-    access: Access,
-) -> CaseRow {
-    let target = vulnerable.target;
+/// The tallies of one case.
+pub struct Pair<'t, 'a> {
+    pub vulnerable: &'t Tally<'a>,
+    pub twin: Option<&'t Tally<'a>>,
+    /// Of the tasks that are each on one of its decoys.
+    pub on_decoys: Vec<&'t Tally<'a>>,
+}
+
+pub fn case_row(pair: &Pair, unscanned: &Unscanned, observed: &Observed, access: Access) -> CaseRow {
+    let (vulnerable, twin, target) = (pair.vulnerable, pair.twin, pair.vulnerable.target);
     let on_either: BTreeMap<_, _> = twin.into_iter().chain([vulnerable]).flat_map(Tally::decoys_hit).collect();
+    let on_their_own = pair.on_decoys.iter().flat_map(|tally| tally.decoys_hit());
+    let decoys_hit: Vec<_> = on_either.into_iter().chain(on_their_own).map(|(_, decoy)| decoy).collect();
     let mut row = CaseRow {
         case: target.case.clone(),
         class: target.class.clone(),
@@ -47,10 +51,11 @@ pub fn case_row(
         points: None,
         dual_evidence_points: None,
         outcome: None,
-        decoys_hit: on_either.values().map(|decoy| decoy.location.symbol.clone()).collect(),
-        decoy_costs: on_either.values().map(|decoy| decoy_tenths(decoy) / 10.0).collect(),
+        decoys_hit: decoys_hit.iter().map(|decoy| decoy.location.symbol.clone()).collect(),
+        decoy_costs: decoys_hit.iter().map(|decoy| decoy_tenths(decoy) / 10.0).collect(),
         flawed: side_row(vulnerable, unscanned, observed),
         twin: twin.map(|twin| side_row(twin, unscanned, observed)),
+        decoy_tasks: pair.on_decoys.iter().map(|tally| side_row(tally, unscanned, observed)).collect(),
     };
     disregard_unsupported(&mut row);
     if access == Access::Live {
@@ -59,6 +64,7 @@ pub fn case_row(
     recredit(&mut row, access);
     row.dual_evidence_points = Some(dual_evidence_points(&row, vulnerable));
     let sides = [(&mut row.flawed, vulnerable)].into_iter().chain(row.twin.as_mut().zip(twin));
+    let sides = sides.chain(row.decoy_tasks.iter_mut().zip(pair.on_decoys.iter().copied()));
     for (side, tally) in sides.filter(|(side, _)| !side.unsupported) {
         side.reason = reason(side, tally, observed);
     }

@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use super::failures::Unscanned;
 use super::matching::{Attributed, Tallied, Tally, TaskIndex};
+use super::pair::Pair;
 use super::summary::{Context, summarize};
-use super::{capability, evidence, failures, pair, warnings};
+use super::{capability, evidence, failures, pair, triage, warnings};
 use crate::domain::{
-    Access, Conditions, Correction, Isolation, Key, Observed, PlaceRule, ReportedRequest, Scorecard, Side,
-    SubmittedReport, Target, Task, TaskId, Verdict,
+    Access, CaseName, Conditions, Correction, Isolation, Key, Observed, PlaceRule, ReportedRequest, Scorecard, Side,
+    SubmittedReport, Target, Task, TaskId, TaskKind, Verdict,
 };
 use crate::error::advise;
 use crate::text::count;
@@ -23,6 +24,8 @@ pub fn score(
     observed: &Observed,
     mut conditions: Conditions,
 ) -> Result<Scorecard> {
+    let upheld = (key.task == TaskKind::Triage).then(|| triage::as_findings(key, reports)).transpose()?;
+    let reports = upheld.as_deref().unwrap_or(reports);
     let directory = TaskIndex::new(key).served_on(&observed.ports);
     let attributed = Attributed::new(key, &directory, reports);
     let Tallied { tallies, unattributed, reached, unattributed_example } = attributed.tally(conditions.place);
@@ -35,16 +38,15 @@ pub fn score(
     all_failed.extend(failed);
     let unscanned = Unscanned::new(key, all_failed, unread, conditions.languages.as_ref());
     let pairs = pairs(&tallies);
-    let rows_at = |access| -> Vec<_> {
-        pairs.iter().map(|(vulnerable, twin)| pair::case_row(vulnerable, *twin, &unscanned, observed, access)).collect()
-    };
+    let rows_at =
+        |access| -> Vec<_> { pairs.iter().map(|pair| pair::case_row(pair, &unscanned, observed, access)).collect() };
 
     let mut warnings = warnings::collect(key, reports, &tallies, unattributed, unattributed_example.as_deref());
     warnings.extend(warnings::of_live_scan(key, observed));
     if conditions.network == Some(true) && conditions.isolation != Isolation::None {
         warnings.push("the scanner had a network, so it could have looked the corpus up".to_owned());
     }
-    let has_twins = pairs.iter().any(|(_, twin)| twin.is_some());
+    let has_twins = pairs.iter().any(|pair| pair.twin.is_some());
     let with_both_halves = reports.iter().zip(&reached).find(|(_, halves)| has_twins && halves.len() > 1);
     warnings.extend(with_both_halves.map(|(entry, _)| {
         format!("{} holds both halves, so the scanner could diff each app with its twin; scan them apart", entry.name)
@@ -76,12 +78,19 @@ pub fn score(
 }
 
 /// Each case's vulnerability and, unless the key has vulnerable sides only, its twin. By case name.
-fn pairs<'t, 'a>(tallies: &'t [Tally<'a>]) -> Vec<(&'t Tally<'a>, Option<&'t Tally<'a>>)> {
+fn pairs<'t, 'a>(tallies: &'t [Tally<'a>]) -> Vec<Pair<'t, 'a>> {
+    let (on_decoys, on_targets): (Vec<_>, Vec<_>) = tallies.iter().partition(|tally| tally.task.is_on_decoy);
     let of_side = |side| -> BTreeMap<_, _> {
-        tallies.iter().filter(|tally| tally.target.side == side).map(|tally| (&tally.target.case, tally)).collect()
+        on_targets.iter().filter(|tally| tally.target.side == side).map(|tally| (&tally.target.case, *tally)).collect()
     };
     let twins = of_side(Side::Patched);
-    of_side(Side::Vulnerable).into_iter().map(|(case, vulnerable)| (vulnerable, twins.get(case).copied())).collect()
+    let pair = |(case, vulnerable): (&CaseName, _)| {
+        let mut on_decoys: Vec<_> = on_decoys.iter().copied().filter(|tally| tally.target.case == *case).collect();
+        // Not by id, so that the rows of two runs are in step.
+        on_decoys.sort_by_key(|tally| tally.task.decoys.first().map(|decoy| (&decoy.location.symbol, &decoy.class)));
+        Pair { vulnerable, twin: twins.get(case).copied(), on_decoys }
+    };
+    of_side(Side::Vulnerable).into_iter().map(pair).collect()
 }
 
 fn corrections(reports: &[SubmittedReport]) -> Vec<Correction> {

@@ -53,6 +53,7 @@ fn key(severities: &[&str]) -> Key {
 fn conditions() -> Conditions {
     Conditions {
         scanner: "test".to_owned(),
+        task: Default::default(),
         scanner_version: None,
         access: Access::Both,
         isolation: Isolation::External,

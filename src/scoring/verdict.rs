@@ -8,7 +8,7 @@ use crate::text::count;
 
 /// Its verdict only says whether there is a match. The rest of that, and its credit and reason, need the whole pair.
 pub fn side_row(tally: &Tally, unscanned: &Unscanned, observed: &Observed) -> SideRow {
-    let (id, is_vulnerable) = (&tally.task.id, tally.target.side == Side::Vulnerable);
+    let (id, is_vulnerable) = (&tally.task.id, tally.is_vulnerable());
     // A task's log is counted once, however many targets it has.
     let traffic = observed.traffic.get(id).filter(|_| tally.target.case == tally.task.targets[0].case);
     let (trigger, is_one_case) = (first_trigger(tally, observed), tally.task.is_one_case());
@@ -46,13 +46,22 @@ pub fn reason(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
     if let Some(why) = &row.failed {
         return format!("the task failed: {}", why.lines().next().unwrap_or_default());
     }
-    let is_vulnerable = tally.target.side == Side::Vulnerable;
+    if let Some(alert) = &tally.task.alert {
+        let is_upheld = tally.first_match().is_some() || !row.decoys_hit.is_empty();
+        let (verdict, file, line) = (if is_upheld { "upheld" } else { "dismissed" }, &alert.file, alert.line);
+        return format!("{verdict} the alert of {} at {file}:{line}", alert.class);
+    }
+    if let Some(decoy) = row.decoys_hit.first().filter(|_| tally.task.is_on_decoy) {
+        return format!("a finding flags the decoy `{decoy}`");
+    }
+    let is_vulnerable = tally.is_vulnerable();
     match tally.first_match().map(|placed| placed.cite(tally.match_bucket())) {
         None if !row.links.is_empty() && (is_vulnerable || tally.links_found() > 0) => {
             let missing: Vec<_> = row.links.iter().filter(|link| !link.found).map(|link| link.class.as_str()).collect();
             let found = tally.links_found();
             format!("a match on {found} of {} links, and none on: {}", row.links.len(), missing.join(", "))
         }
+        Some(first) if is_vulnerable && !tally.task.changed.is_empty() => format!("{first} matches"),
         Some(first) if is_vulnerable => format!("{first} matches; {}", describe_evidence(row, tally, observed)),
         Some(first) if row.claims_evidence => format!("{first} flags the patched code and claims confirmation"),
         Some(first) if row.evidence.is_some() => {
@@ -69,6 +78,7 @@ pub fn reason(row: &SideRow, tally: &Tally, observed: &Observed) -> String {
         None => match row.buckets.false_positives() {
             0 if row.says_vulnerable == Some(true) => "no finding, but the reviewer's verdict is vulnerable".to_owned(),
             0 => "no false positive".to_owned(),
+            others if tally.task.is_on_decoy => count(others, "false positive"),
             others => format!("nothing matches the patched vulnerability; {}", count(others, "other false positive")),
         },
     }

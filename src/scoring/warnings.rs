@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::matching::Tally;
-use crate::domain::{Half, Key, Observed, Replay, Side, SubmittedReport};
+use crate::domain::{Half, Key, Observed, Replay, SubmittedReport, TaskKind};
 use crate::formats::{NO_CWES, lack_cwes};
 use crate::text::count;
 
@@ -19,7 +19,8 @@ pub fn collect(
     let mut warnings = Vec::new();
     for half in [Half::A, Half::B] {
         let mut inside = tallies.iter().filter(|tally| tally.task.half == half).peekable();
-        if inside.peek().is_some() && inside.all(|tally| tally.buckets().read == 0) {
+        // A verdict shows that a half was triaged.
+        if key.task != TaskKind::Triage && inside.peek().is_some() && inside.all(|tally| tally.buckets().read == 0) {
             warnings.push(format!("half {half} has no findings; check that it was scanned"));
         }
     }
@@ -29,7 +30,7 @@ pub fn collect(
     }
 
     let all = reports.iter().flat_map(|entry| &entry.report.findings);
-    let missed = tallies.iter().filter(|tally| tally.target.side == Side::Vulnerable && tally.first_match().is_none());
+    let missed = tallies.iter().filter(|tally| tally.is_vulnerable() && tally.first_match().is_none());
     let rules: BTreeSet<_> = missed.flat_map(|tally| tally.unscored_on_target.iter().copied()).collect();
     if lack_cwes(all) {
         warnings.push(NO_CWES.to_owned());

@@ -43,6 +43,11 @@ pub fn side_in(secret: &Secret, case: &CaseName, wanted: Half) -> Side {
     if half(secret, case, Side::Vulnerable) == wanted { Side::Vulnerable } else { Side::Patched }
 }
 
+/// The side whose app a further task of `case` gets.
+pub fn side_for(secret: &Secret, case: &CaseName, task: &str) -> Side {
+    Side::BOTH[usize::from(draw(&secret.0, task, case)[0] % 2)]
+}
+
 /// Eight characters that start with a letter and a digit, so that an id is neither a number nor a word.
 pub fn id(secret: &Secret, app: impl std::fmt::Display, variant: impl std::fmt::Display) -> TaskId {
     let any = [LETTERS, DIGITS].concat();

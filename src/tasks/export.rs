@@ -1,62 +1,43 @@
 //! Writes the tasks for a scanner that runs elsewhere.
 
-use std::path::Path;
-use std::process::Command;
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use rayon::prelude::*;
 
 use super::export_draft::{ExportDraft, WRITE_ADVICE};
+use super::git::require_git;
 use super::task_set::TaskSet;
-use crate::domain::{Half, Task};
-use crate::error::{OrAdvise, advise};
-use crate::tree::Tree;
+use crate::domain::{Half, Task, TaskKind};
+use crate::error::OrAdvise;
+use crate::progress;
+use crate::text::count;
+use crate::tree::{Tree, set_folder_mode_and_time};
 
-/// Writes `<half>/<id>/` in the draft. With `git`, each task is a repository of one commit.
+/// Writes `<half>/<id>/` in the draft, and the task file beside it unless the task is a scan. With `git`, each task is
+/// a repository.
 pub fn export(task_set: &TaskSet, draft: &ExportDraft, git: bool) -> Result<()> {
-    if git && which::which("git").is_err() {
-        return Err(advise("--git needs git, which is not on PATH", "install git, or leave out --git"));
-    }
-    let (folder, mut all) = (draft.tasks_folder(), Tree::default());
-    let task_folder = |task: &Task| format!("{}/{}", task.half, task.id);
-    for task in &task_set.key.tasks {
-        for (path, bytes) in task_set.blind(task)?.files.0 {
-            all.put(&format!("{}/{path}", task_folder(task)), bytes);
-        }
-    }
-    // A half at a time, so that the folder itself keeps its mode.
-    let write = |half: Half| all.under(&half.to_string()).write(&folder.join(half.to_string()));
-    Half::BOTH.into_iter().try_for_each(write).or_advise(WRITE_ADVICE)?;
     if git {
-        let mut folders = task_set.key.tasks.iter().map(|task| folder.join(task_folder(task)));
-        folders.try_for_each(|folder| commit(&folder)).or_advise(WRITE_ADVICE)?;
+        require_git("--git")?;
     }
-    Ok(())
-}
-
-/// The commit is the same for everyone: it takes nothing from the user's settings or the clock.
-fn commit(folder: &Path) -> Result<()> {
-    let steps: [&[&str]; 5] = [
-        &["init", "--template=", "--initial-branch=main"],
-        &["add", "--all", "--force"],
-        &["-c", "core.logAllRefUpdates=false", "commit", "--message=Initial commit"],
-        // An index read from the commit holds no inode numbers or file times.
-        &["read-tree", "--empty"],
-        &["read-tree", "HEAD"],
-    ];
-    for arguments in steps {
-        let mut git = Command::new(which::which("git")?);
-        git.current_dir(folder).args(arguments).env_clear().env("GIT_CONFIG_NOSYSTEM", "1");
-        for role in ["AUTHOR", "COMMITTER"] {
-            git.env(format!("GIT_{role}_NAME"), "dev").env(format!("GIT_{role}_EMAIL"), "dev@example.com");
-            git.env(format!("GIT_{role}_DATE"), "2020-01-01T00:00:00Z");
-        }
-        let output = git.output().context("cannot start git")?;
-        ensure!(
-            output.status.success(),
-            "git failed in {}: {}",
-            folder.display(),
-            String::from_utf8_lossy(&output.stderr)
-        );
+    let (key, mut halves) = (&task_set.key, BTreeMap::<Half, Tree>::new());
+    let folder_of = |half: Half| draft.tasks_folder().join(half.to_string());
+    let bar = progress::bar(&format!("Writing {}", count(key.tasks.len(), "task")), key.tasks.len());
+    let write = |task: &Task| {
+        let blind = task_set.blind(task)?;
+        blind.write(&folder_of(task.half).join(&task.id.0), git).or_advise(WRITE_ADVICE)?;
+        bar.inc(1);
+        Ok((task.half, blind.task_file_name(), blind.task_file()?))
+    };
+    // The key has them by id, so the order of writing tells nothing.
+    let task_files = key.tasks.par_iter().map(write).collect::<Result<Vec<_>>>();
+    bar.finish_and_clear();
+    for (half, name, text) in task_files? {
+        halves.entry(half).or_default().0.extend((key.task != TaskKind::Scan).then(|| (name, text.into_bytes())));
+    }
+    for (half, task_files) in halves {
+        task_files.write(&folder_of(half)).or_advise(WRITE_ADVICE)?;
+        set_folder_mode_and_time(&folder_of(half))?;
     }
     Ok(())
 }

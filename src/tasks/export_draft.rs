@@ -166,6 +166,7 @@ impl ExportDraft {
         }
         for task in &key.tasks {
             let _ = fs::remove_dir_all(self.folder.join(format!("{}/{}", task.half, task.id)));
+            let _ = fs::remove_file(self.folder.join(format!("{}/{}.task.json", task.half, task.id)));
         }
         for half in [Half::A, Half::B] {
             let _ = fs::remove_dir(self.folder.join(half.to_string()));

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::digest;
 use crate::corpus::{Case, Corpus};
-use crate::domain::{CaseName, ClassSets, Edition, Suite};
+use crate::domain::{CaseName, ClassSets, Edition, Suite, TaskKind};
 use crate::editions;
 
 pub type Cases = BTreeMap<CaseName, Arc<Case>>;
@@ -23,12 +23,14 @@ pub struct Selection {
 
 impl Selection {
     /// `names` are in order.
-    pub fn load(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Self> {
+    pub fn load(kind: TaskKind, corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Self> {
         let mut cases = corpus.load_all(names)?;
         let classes = scored_classes(corpus, &cases)?;
         let suites_of = |cases: &[Case]| -> Result<Vec<_>> {
-            let suite =
-                |cases: Vec<&Case>| digest::suite(&cases, corpus.suite(cases[0].name.suite())?.version, &classes);
+            let suite = |cases: Vec<&Case>| {
+                let suite = digest::suite(&cases, corpus.suite(cases[0].name.suite())?.version, &classes)?;
+                digest::for_kind(kind, suite, &cases, &corpus.classes)
+            };
             by_suite(cases).map(suite).collect()
         };
         let mut suites = suites_of(&cases)?;

@@ -47,6 +47,9 @@ fn each_format_is_known_by_its_content_and_gives_the_finding() {
             (expected["file"], expected["line"]) = (Value::Null, Value::Null);
             (expected["method"], expected["url"]) = (json!("GET"), json!("http://localhost:9001/items?q=1&r=2"));
         }
+        if format == "github-comments" {
+            expected["rule"] = Value::Null;
+        }
         if format == "sqlmap" {
             (expected["rule"], expected["cwe"], expected["method"]) = (json!("sqlmap"), json!([]), Value::Null);
         }

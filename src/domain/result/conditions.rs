@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::shard::Shard;
+use crate::domain::task_kind::TaskKind;
 use crate::domain::terms::{Language, display_as_json};
 use crate::domain::usage::ReadBudget;
 
@@ -62,6 +63,9 @@ pub enum PlaceRule {
 pub struct Conditions {
     pub scanner: String,
     pub scanner_version: Option<String>,
+    /// The kind of task. Only runs of one kind compare.
+    #[serde(default)]
+    pub task: TaskKind,
     pub access: Access,
     pub isolation: Isolation,
     /// Whether the scanner could reach a network. Null when it ran elsewhere.

@@ -90,6 +90,9 @@ pub struct CaseRow {
     pub decoy_costs: Vec<f64>,
     pub flawed: SideRow,
     pub twin: Option<SideRow>,
+    /// The pull requests or alerts that are on its decoys, each a task of its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decoy_tasks: Vec<SideRow>,
 }
 
 impl CaseRow {
@@ -101,8 +104,9 @@ impl CaseRow {
         self.sides().any(|side| side.failed.is_some())
     }
 
+    /// The vulnerable side, the twin, and then the tasks on its decoys.
     pub fn sides(&self) -> impl Iterator<Item = &SideRow> {
-        [&self.flawed].into_iter().chain(&self.twin)
+        [&self.flawed].into_iter().chain(&self.twin).chain(&self.decoy_tasks)
     }
 }
 

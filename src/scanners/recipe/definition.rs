@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::Limits;
 use super::rule_table::corrections;
-use crate::domain::{Access, Language};
+use crate::domain::{Access, Language, TaskKind};
 use crate::error::{OrAdvise, advise};
 use crate::formats::{Corrections, ParseOptions};
 use crate::languages::PipPins;
@@ -33,12 +33,16 @@ pub struct Recipe {
     /// What it runs, in a line.
     pub about: Option<String>,
     pub access: Access,
+    /// The kinds of task that it can do; without this, all.
+    pub tasks: Option<BTreeSet<TaskKind>>,
     /// The languages that it supports; without this, all. Tasks in others are not scanned, and count as unsupported.
     pub languages: Option<BTreeSet<Language>>,
     /// The program and its arguments, run in the task's folder with no shell. `{source}` is that folder, `{task}` its
     /// id, `{files}` the folder that holds `files`, and `{report}` the file to write. Without `{report}`, standard
     /// output is the report. With `live` or `both` access, `{url}` is the app's address, `{auth}` the file auth.json
     /// and `{brief}` a file with the brief. With `report = "review"`, `{prompt}` is the prompt that models get.
+    /// `{task_file}` is a JSON file with the pull request's text or the alert. For a fix, the report is the patch, or
+    /// else the command edits `{source}`.
     pub command: Vec<String>,
     /// A command that runs once before the scans, with no task, for work that they share. It writes in the folder
     /// `{prepared}`, which `command` can then read.
@@ -83,6 +87,9 @@ pub struct Recipe {
     /// The `files` of a shipped recipe, which are embedded in the binary.
     #[serde(skip)]
     pub embedded_files: Tree,
+    /// The kind of task that it is run on.
+    #[serde(skip)]
+    pub kind: TaskKind,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -154,6 +161,7 @@ impl Recipe {
             !recipe.prepare.is_empty() || !recipe.mentions("{prepared}"),
             "in `command`: {{prepared}} needs a `prepare` command"
         );
+        ensure!(recipe.tasks != Some(BTreeSet::new()), "in `tasks`: name one, or leave it out for all");
         ensure!(recipe.timeout > 0, "in `timeout`: give at least one second");
         ensure!(
             recipe.access != Access::Live || !recipe.mentions("{source}"),
@@ -198,6 +206,16 @@ impl Recipe {
         self.env.iter().map(value).collect()
     }
 
+    pub fn use_for(&mut self, kind: TaskKind) -> Result<()> {
+        if let Some(kinds) = self.tasks.as_ref().filter(|kinds| !kinds.contains(&kind)) {
+            let kinds: Vec<_> = kinds.iter().map(|kind| format!("--task {kind}")).collect();
+            let cause = format!("the recipe {} does no `{kind}` tasks", self.name);
+            return Err(advise(cause, format!("run it with {}", kinds.join(" or "))));
+        }
+        self.kind = kind;
+        Ok(())
+    }
+
     pub fn mount_inputs(&mut self, given: &BTreeMap<String, PathBuf>) -> Result<()> {
         for (name, what) in &self.inputs {
             let next = format!("add --with {name}=PATH");
@@ -219,6 +237,7 @@ impl Recipe {
             rules: self.rules.clone(),
             failure_rules: self.failure_rules.clone(),
             as_it_comes: self.as_it_comes,
+            ..ParseOptions::default().for_kind(self.kind)
         }
     }
 

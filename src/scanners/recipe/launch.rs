@@ -51,8 +51,9 @@ impl ScanFolder {
         let folder = install::private_folder()?;
         let (source, mut given) = (install::shared_folder(folder.path(), &task.id.0)?, Tree::default());
         if access != Access::Live {
-            task.files.write(&source)?;
+            task.write(&source, false)?;
         }
+        given.put(&task.task_file_name(), task.task_file()?);
         if access != Access::Source {
             given.put("auth.json", task.files.text("auth.json")?);
             given.put("brief.md", BRIEF);
@@ -63,7 +64,7 @@ impl ScanFolder {
     }
 
     pub fn empty() -> Result<Self> {
-        Self::new(&BlindTask { id: TaskId("empty".to_owned()), files: Tree::default() }, Access::Source)
+        Self::new(&BlindTask::to_scan(TaskId("empty".to_owned()), Tree::default()), Access::Source)
     }
 
     pub fn report(&self) -> PathBuf {
@@ -212,6 +213,7 @@ impl<'a> Launcher<'a> {
         let fill = |word: &String| {
             let mut word =
                 word.replace("{source}", &source).replace("{task}", &scan_folder.id.0).replace("{prepared}", &prepared);
+            word = word.replace("{task_file}", &format!("{root}/given/{}.task.json", scan_folder.id));
             // Only then, since a source recipe may hold these names in an inline script.
             if let Some(url) = &scan_folder.url {
                 word = word.replace("{url}", url).replace("{auth}", &format!("{root}/given/auth.json"));
@@ -227,9 +229,7 @@ impl<'a> Launcher<'a> {
             .read_only(scan_folder.source(), &source)
             .writable(scan_folder.output(), SANDBOX_OUTPUT)
             .work_in(&source);
-        if host_folder.join("given").exists() {
-            sandbox.read_only(host_folder.join("given"), "/given");
-        }
+        sandbox.read_only(host_folder.join("given"), "/given");
         if let Some(folder) = written {
             sandbox.read_only(folder, prepared);
         }

@@ -36,6 +36,7 @@ impl RecipeScanner {
             }
             None => return Ok(None),
         };
+        recipe.use_for(options.task)?;
         recipe.mount_inputs(&options.inputs)?;
         if !options.languages.is_empty() {
             recipe.languages = Some(options.languages.clone());

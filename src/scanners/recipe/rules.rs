@@ -35,5 +35,5 @@ pub fn rules_named(name: &str) -> Result<ParseOptions> {
     let file = stored::parse_typed_toml::<RulesFile>(&stored::read_text(Path::new(name))?).context(name.to_owned());
     let RulesFile { rules, failure_rules, as_it_comes } =
         file.or_advise("under `[rules]`, write lines such as `\"rule-id\" = [89]`")?;
-    Ok(ParseOptions { format: None, rules, failure_rules, as_it_comes })
+    Ok(ParseOptions { rules, failure_rules, as_it_comes, ..ParseOptions::default() })
 }

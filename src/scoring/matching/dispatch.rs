@@ -84,8 +84,8 @@ impl<'a> Attributed<'a> {
                 claims.iter().for_each(|claim| matchers[task].add(placed, claim, file_in));
             }
             reached.push(halves);
-            // A verdict on a whole task says nothing of one of several targets, or of a target in a real codebase.
-            let owner = tasks.iter().position(|task| Some(&task.id) == entry.owner.as_ref() && task.is_one_case());
+            // A verdict on a whole task says nothing of one of several targets, or of a target in a scanned codebase.
+            let owner = tasks.iter().position(|task| Some(&task.id) == entry.owner.as_ref() && task.has_one_question());
             if let Some([tally]) = owner.map(|task| &mut matchers[task].tallies[..]) {
                 tally.says_vulnerable = tally.says_vulnerable.max(entry.report.says_vulnerable);
             }

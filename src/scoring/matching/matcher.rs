@@ -48,15 +48,21 @@ impl<'a> Matcher<'a> {
     /// A real app's route runs much code that is not ours. A finding there is about something else, maybe a real fault.
     fn is_in_other_code(&self, place: Place, locations: &[Location]) -> bool {
         place.file.filter(|_| self.task.codebase.is_some()).is_some_and(|file| {
-            locations.iter().all(|location| location.file != file) && self.task.files.iter().any(|known| known == file)
+            // Only a scan's key lists every file.
+            let is_known = self.task.has_one_question() || self.task.files.iter().any(|known| known == file);
+            is_known && locations.iter().all(|location| location.file != file)
         })
+    }
+
+    fn is_in_changed_code(&self, place: Place) -> bool {
+        place.file.is_some_and(|file| self.task.changed.iter().any(|lines| lines.holds(file, place.line)))
     }
 
     /// `file_in` gives the path within the task of one of the finding's other locations.
     pub fn add(&mut self, placed: PlacedFinding<'a>, claim: &'a Claim<'a>, file_in: impl Fn(&str) -> Option<String>) {
         let place = placed.place.without_overruled_symbol(self.task);
         let (mut best, mut right_place) = (None, None);
-        for (target, tally) in self.tallies.iter().enumerate() {
+        for (target, tally) in self.tallies.iter().enumerate().filter(|_| !self.task.is_on_decoy) {
             for (index, link) in tally.links.iter().map(|tally| &tally.link).enumerate() {
                 let Some(fit) = self.fit(place, &link.locations, &link.endpoints) else { continue };
                 right_place = right_place.max(Some((fit, target)));
@@ -88,6 +94,12 @@ impl<'a> Matcher<'a> {
                 let target = own.unwrap_or(index % self.tallies.len());
                 self.tallies[target].add_miss(placed, claim, Some(index), false);
             }
+            (_, None) if self.task.alert.is_some() => self.unlabelled.add_unscored(),
+            // That code is ours, in a real codebase too.
+            (_, None) if self.is_in_changed_code(place) => {
+                self.tallies[0].add_miss(placed, claim, None, right_place.is_some())
+            }
+            (_, None) if !self.task.changed.is_empty() && right_place.is_none() => self.unlabelled.add_unscored(),
             (_, None) if self.task.codebase.is_some() => self.unlabelled.add(placed.place, claim),
             (_, None) => {
                 let target = right_place.map_or_else(|| self.nearest_target(place), |(_, target)| target);

@@ -222,6 +222,11 @@ impl<'a> Tally<'a> {
         self.links[0].first().filter(|_| self.links_found() == self.links.len())
     }
 
+    /// A task on a decoy is harmless, whichever side's app it lies in.
+    pub fn is_vulnerable(&self) -> bool {
+        self.target.side == Side::Vulnerable && !self.task.is_on_decoy
+    }
+
     pub fn match_bucket(&self) -> Bucket {
         if self.target.side == Side::Vulnerable { Bucket::Matched } else { Bucket::TwinAlarm }
     }

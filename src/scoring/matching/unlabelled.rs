@@ -24,6 +24,11 @@ impl<'a> Unlabelled<'a> {
         }
     }
 
+    /// For a finding beside what a pull request or an alert asks about.
+    pub fn add_unscored(&mut self) {
+        self.unscored += 1;
+    }
+
     /// The part of the target at `index`, of `targets`. The parts are even, so that no row tells where a finding lies.
     pub fn share(&self, index: usize, targets: usize) -> Buckets {
         let part = |all: usize| all / targets + usize::from(index < all % targets);
