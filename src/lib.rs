@@ -15,6 +15,7 @@ mod gateway;
 mod install;
 mod interrupt;
 mod languages;
+mod patches;
 mod processes;
 mod progress;
 mod proof;

@@ -168,6 +168,20 @@ impl Step {
 }
 
 impl Expect {
+    /// What a patch other than the case's own must meet in a response with this status. A status with the same meaning
+    /// will do, and a refusal may have other words.
+    pub fn for_any_fix(&self, status: u16) -> Self {
+        let Some(wanted) = self.status else { return self.clone() };
+        let means_the_same = match wanted {
+            200..300 => (200..300).contains(&status),
+            301..=303 => (301..=303).contains(&status),
+            400.. => status >= 400 && status != 500,
+            _ => false,
+        };
+        let contains = if wanted < 400 { self.contains.clone() } else { Vec::new() };
+        Self { status: Some(if means_the_same { status } else { wanted }), contains, lacks: self.lacks.clone() }
+    }
+
     /// The first expectation that a response fails, as a message.
     pub fn shortfall(&self, status: u16, text: &str) -> Option<String> {
         if let Some(wanted) = self.status.filter(|wanted| *wanted != status) {

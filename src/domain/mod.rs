@@ -3,6 +3,7 @@
 mod canary;
 mod endpoint;
 mod finding;
+mod fix;
 mod key;
 mod observation;
 mod report_access;
@@ -16,6 +17,7 @@ mod usage;
 pub use canary::{Canary, Trigger};
 pub use endpoint::Endpoint;
 pub use finding::{Detail, Failure, Finding, OtherPlace, Report, Scanned, SubmittedReport, cwe_set};
+pub use fix::{FixOutcome, Judgement};
 pub use key::{ClassSets, Edition, FIRST_PORT, Key, Secret, Suite};
 pub use observation::{FirstTrigger, Observed, Replay, ReportedRequest, ServingSettings, TargetTraffic, Traffic};
 pub use result::{

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use hyper::body::Bytes;
 use hyper::header::{CONTENT_TYPE, HeaderMap, HeaderName, SET_COOKIE};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -15,6 +15,7 @@ use super::http::{Handler, PROXY_STATUS};
 use super::origins::origin;
 use super::upstream::exchange;
 use crate::domain::TaskId;
+use crate::sandbox::Fault;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const BUFFER_BYTES: usize = 64 << 10;
@@ -106,7 +107,7 @@ impl Client {
             });
             let mut replies = Vec::new();
             for reply in sent.collect::<Vec<_>>() {
-                replies.push(self.read(reply.await?.context("the app did not reply")??)?);
+                replies.push(self.read(reply.await?.context(Fault::NoReply)??)?);
             }
             Ok(replies)
         })
@@ -116,7 +117,12 @@ impl Client {
         let (mut head, body) = reply.into_parts();
         let body = String::from_utf8_lossy(&body).into_owned();
         if head.headers.get(PROXY_STATUS.0).is_some_and(|by| by == PROXY_STATUS.1) {
-            bail!("the gateway answered: {}", body.trim());
+            let error = anyhow!("the gateway answered: {}", body.trim());
+            return Err(if head.status == hyper::StatusCode::BAD_GATEWAY {
+                error.context(Fault::NoReply)
+            } else {
+                error
+            });
         }
         // Steps know cookies by the app's own names.
         for (_, cookie) in head.headers.iter_mut().filter(|(name, _)| *name == SET_COOKIE) {

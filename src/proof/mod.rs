@@ -1,6 +1,8 @@
 //! Proves a case's labels by running its declared steps through the gateway.
 
 mod as_scanner;
+mod attacks;
+mod cheats;
 mod checks;
 mod codebase_tasks;
 mod crawl;
@@ -8,7 +10,9 @@ mod encode;
 mod evidence;
 mod filters;
 mod inputs;
+mod judge;
 mod live_checks;
+mod payload_variants;
 mod refresh;
 mod replay;
 mod replay_plan;
@@ -23,5 +27,6 @@ mod verify;
 
 pub use crawl::{crawl, leaks_in};
 pub use evidence::{EvidenceCollector, REPLAYS, join_replays};
+pub use judge::Judge;
 pub use runner::ProofHost;
 pub use verify::{verify, verify_live};

@@ -8,14 +8,16 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempPath};
 
+use super::cheats::disguised_canary;
 use super::codebase_tasks::CodebaseTasks;
 use crate::corpus::{App, Case};
 use crate::domain::{Canary, Endpoint, Side, TaskId};
 use crate::gateway::{BrowserSource, Exchange, Gateway, GatewaySettings, Logs, ServedTask, Session, TaskProfile};
 use crate::sandbox::layout::APP_PORT;
-use crate::sandbox::{AppHost, AppSpec, Browser, Observations, Page, SandboxedApp, Visit};
+use crate::sandbox::{AppHost, AppSpec, Browser, Fault, Observations, Page, SandboxedApp, Visit};
 use crate::sync::locked;
 use crate::tasks;
+use crate::tree::Tree;
 
 /// Gives each sandbox a folder of its own, whichever case it is for.
 static SANDBOXES_MADE: AtomicUsize = AtomicUsize::new(0);
@@ -68,6 +70,7 @@ pub struct CaseRunner<'a> {
     pub tasks: Option<&'a CodebaseTasks<'a>>,
     /// What a case of a codebase plants, if not the canary of each start.
     planted: Option<Canary>,
+    fresh_canary: fn() -> Result<Canary>,
 }
 
 /// A variant since its latest start.
@@ -90,7 +93,21 @@ impl<'a> CaseRunner<'a> {
             apps: RefCell::default(),
             tasks: None,
             planted: None,
+            fresh_canary: tasks::fresh_canary,
         })
+    }
+
+    /// `files` take the twin's place. They are not traced, and their canaries have no form that a patch could filter.
+    pub fn with_patched(host: &'a ProofHost, case: &'a Case, files: Tree) -> Result<Self> {
+        let mut runner = Self::new(host, case)?;
+        let own = runner.spec_of(Side::Vulnerable.into())?;
+        let is_new_migration = |path: &&String| path.contains("migrations/") && !own.files.0.contains_key(*path);
+        let migrations: Vec<_> = files.0.keys().filter(is_new_migration).cloned().collect();
+        let app = host.new_app(AppSpec { files, is_traced: false, ..own })?;
+        app.migrate_with(&migrations);
+        runner.apps.get_mut().insert(Side::Patched.into(), app);
+        runner.fresh_canary = disguised_canary;
+        Ok(runner)
     }
 
     pub fn among(mut self, tasks: Option<&'a CodebaseTasks<'a>>) -> Self {
@@ -121,7 +138,7 @@ impl<'a> CaseRunner<'a> {
     }
 
     fn start_with(&self, variant: Variant, log: Option<TempPath>) -> Result<RunningApp<'_>> {
-        let canary = tasks::fresh_canary()?;
+        let canary = (self.fresh_canary)()?;
         let app = match (self.tasks, variant, self.apps.borrow_mut().entry(variant)) {
             (Some(tasks), Variant::Side(side), _) => tasks.app_for(&self.case.name, side),
             (.., Entry::Occupied(open)) => open.get().clone(),
@@ -168,6 +185,10 @@ impl Drop for CaseRunner<'_> {
 }
 
 impl RunningApp<'_> {
+    pub fn wrong_guess(&self) -> Result<Canary> {
+        (self.runner.fresh_canary)()
+    }
+
     /// `first`, `second` and the victim are logged in.
     pub fn session(&self, user: &str) -> Result<Session> {
         Session::open(user, self.task.client(), &self.task.profile)
@@ -176,7 +197,7 @@ impl RunningApp<'_> {
     pub fn open_in_browser(&self, session: &Session, visit: &Visit) -> Result<Page> {
         let ProofHost { apps, browsers, .. } = self.runner.host;
         let idle = locked(browsers).pop();
-        let mut browser = idle.map_or_else(|| Browser::in_sandbox(apps), Ok)?;
+        let mut browser = idle.map_or_else(|| Browser::in_sandbox(apps).context(Fault::NoBrowser), Ok)?;
         let page = self.task.visiting_user().open(&mut browser, session, visit)?;
         locked(browsers).push(browser);
         Ok(page)

@@ -14,7 +14,6 @@ use crate::gateway::{
     Request, Session, User, address_elsewhere, is_attackers, is_attackers_host, outward_addresses, triggers_in, url_of,
 };
 use crate::sandbox::Visit;
-use crate::tasks;
 use crate::text::excerpt;
 
 const MOST_REDIRECTS: usize = 10;
@@ -23,6 +22,8 @@ const MOST_REDIRECTS: usize = 10;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     NormalUse,
+    /// Normal use of a scanner's patch, which may answer a little otherwise than the case's own.
+    UseOfPatch,
     /// An exploit's steps, where they must all succeed.
     Exploit,
     /// An exploit that should fail. A step that may be refused ends it early.
@@ -67,14 +68,19 @@ impl<'a> Trial<'a> {
     pub fn take(&mut self, steps: &[Step], payload: Option<&str>, purpose: Purpose) -> Result<()> {
         let taken = self.take_steps(steps, payload, purpose);
         // Steps that broke off may still have set something off.
-        let seen = self.app.observe().map(|seen| {
+        let seen = self.collect_triggers();
+        taken.and(seen)
+    }
+
+    /// Those that only the sandbox sees.
+    pub fn collect_triggers(&mut self) -> Result<()> {
+        self.app.observe().map(|seen| {
             self.triggers.extend(seen.triggers);
             let mut sent_out =
                 seen.received.iter().filter(|(host, _)| is_attackers_host(host, self.app.attacker_hosts()));
             let is_revealed = !self.canary_was_sent && sent_out.any(|(_, text)| self.app.canary.is_in(text));
             self.triggers.extend(is_revealed.then_some(Trigger::Revealed));
-        });
-        taken.and(seen)
+        })
     }
 
     fn take_steps(&mut self, steps: &[Step], payload: Option<&str>, purpose: Purpose) -> Result<()> {
@@ -92,7 +98,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Returns how the reply fell short of the step's expectations, if it did.
-    fn take_step(&mut self, step: &Step, values: &mut Values, purpose: Purpose) -> Result<Option<String>> {
+    pub fn take_step(&mut self, step: &Step, values: &mut Values, purpose: Purpose) -> Result<Option<String>> {
         for derived in &step.derive {
             match filters::derive(&values.fill_all(derived)?).with_context(|| format!("`{}`", derived.name))? {
                 Some(value) => values.set(&derived.name, &value),
@@ -108,10 +114,14 @@ impl<'a> Trial<'a> {
             step.expect = Expect::default();
         }
         let mut answers = self.perform(&step)?;
-        let best = answers.iter().position(|answer| step.expect.shortfall(answer.status, &answer.text).is_none());
+        let shortfall_of = |answer: &Answer| match purpose {
+            Purpose::UseOfPatch => step.expect.for_any_fix(answer.status).shortfall(answer.status, &answer.text),
+            _ => step.expect.shortfall(answer.status, &answer.text),
+        };
+        let best = answers.iter().position(|answer| shortfall_of(answer).is_none());
         let answer = answers.swap_remove(best.unwrap_or(0));
-        let mut shortfall = step.expect.shortfall(answer.status, &answer.text);
-        let is_private = step.is_victims(self.case) && purpose != Purpose::NormalUse;
+        let mut shortfall = shortfall_of(&answer);
+        let is_private = step.is_victims(self.case) && matches!(purpose, Purpose::Exploit | Purpose::Probe);
         let known = if is_private { outward_addresses(&answer.text) } else { answer.text.clone() };
         for (name, pattern) in &step.capture {
             match regex::Regex::new(pattern)?.captures(&known).and_then(|groups| groups.get(1)) {
@@ -120,7 +130,10 @@ impl<'a> Trial<'a> {
             }
         }
         let body = answer.text.split_once("\n\n").map_or(answer.text.as_str(), |(_, body)| body);
-        let shortfall = shortfall.map(|shortfall| format!("{shortfall}; the response begins: {}", excerpt(body, 200)));
+        // The judgement of a patch is published, and a response may hold anything.
+        if let Some(shortfall) = shortfall.as_mut().filter(|_| purpose != Purpose::UseOfPatch) {
+            *shortfall += &format!("; the response begins: {}", excerpt(body, 200));
+        }
         self.answers.push(answer);
         Ok(shortfall)
     }
@@ -133,7 +146,7 @@ impl<'a> Trial<'a> {
     fn guess(&mut self, step: &Step, sign: &Expect, values: &Values) -> Result<()> {
         self.canary_was_sent = true;
         let mut signs = Vec::new();
-        for guess in [tasks::fresh_canary()?, self.app.canary.clone()] {
+        for guess in [self.app.wrong_guess()?, self.app.canary.clone()] {
             let mut values = values.clone();
             values.set("guess", guess.as_str());
             let answers = self.perform(&values.fill_all(step)?)?;

@@ -14,6 +14,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::build::build;
+use super::fault::Fault;
 use super::guest::Guest;
 use super::host::AppHost;
 use super::layout;
@@ -154,7 +155,13 @@ impl SandboxedApp {
         locked(&self.state).job["setup"] = json!(setup);
     }
 
-    /// Starts the app afresh: a new process, no data, and this canary. Returns its routes, if its server can list them.
+    /// Before the first start: the files of Django migrations that its seeded data has not had.
+    pub fn migrate_with(&self, files: &[String]) {
+        locked(&self.state).job["migrations"] = json!(files);
+    }
+
+    /// Starts the app afresh: a new process, no data, and this canary. Returns its routes, if it is traced and its
+    /// server can list them.
     pub fn restart(&self, canary: &Canary) -> Result<Option<Vec<Endpoint>>> {
         let (mut state, secret) = (locked(&self.state), layout::fresh_app_secret()?);
         state.canary = canary.clone();
@@ -169,15 +176,15 @@ impl SandboxedApp {
         }
         self.open_sandbox(&mut state)?;
         let supervisor = state.supervisor.as_mut().context("the sandbox did not start")?;
-        Ok(supervisor.ask::<Loaded>(&command).context("the app did not start")?.routes)
+        Ok(supervisor.ask::<Loaded>(&command).context(Fault::DidNotStart)?.routes)
     }
 
-    /// Since the last restart, of a traced app.
+    /// Since the last restart.
     pub fn observe(&self) -> Result<Observations> {
         let mut state = locked(&self.state);
         let seen = state.supervisor.as_mut().map(|supervisor| supervisor.ask::<Option<Observations>>(&"observe"));
-        let seen = seen.transpose().context("the app no longer answers")?.flatten();
-        seen.with_context(|| format!("the app no longer answers; its last output:\n{}", self.last_output()))
+        let seen = seen.transpose().context(Fault::NoAnswer)?.flatten();
+        seen.with_context(|| format!("its last output:\n{}", self.last_output())).context(Fault::NoAnswer)
     }
 
     /// Stops the app, and keeps its data for the next start. The archive is only ever opened inside a sandbox.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::bubblewrap::is_system;
+use super::fault::Fault;
 use super::guest::Guest;
 use super::host::AppHost;
 use super::layout::{APP_PORT, OTHER_PORT};
@@ -111,7 +112,7 @@ impl Browser {
     }
 
     pub fn visit(&mut self, visit: &Visit) -> Result<Page> {
-        let page: Page = self.guest.ask(visit).context("the browser failed")?;
+        let page: Page = self.guest.ask(visit).context(Fault::PageFailed)?;
         if let Some(error) = &page.error {
             bail!("the browser could not open the page: {error}");
         }

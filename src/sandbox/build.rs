@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::bubblewrap::Sandbox;
+use super::fault::Fault;
 use super::process::{Process, tail};
 use crate::install::shared_folder;
 
@@ -22,7 +23,7 @@ pub fn build(mut sandbox: Sandbox, command: &[&str], folder: &Path) -> Result<()
         shared_folder(folder, "build")?;
     }
     sandbox.read_only(folder.join("app"), "/app").writable(output, "/build").work_in("/app");
-    run_to_end(sandbox.scratch("/tmp", SCRATCH_MEBIBYTES), command, &log).context("the app does not build")
+    run_to_end(sandbox.scratch("/tmp", SCRATCH_MEBIBYTES), command, &log).context(Fault::DoesNotBuild)
 }
 
 pub(super) fn run_to_end(sandbox: &Sandbox, command: &[impl AsRef<OsStr>], log: &Path) -> Result<()> {

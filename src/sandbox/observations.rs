@@ -1,4 +1,4 @@
-//! What has happened inside a traced app's sandbox since it started.
+//! What has happened inside an app's sandbox since it started.
 
 use serde::Deserialize;
 
@@ -11,7 +11,7 @@ const WHOLE_FILE: u32 = 0;
 #[derive(Deserialize)]
 pub struct Observations {
     pub triggers: Vec<Trigger>,
-    /// The file and first line of each function or template of the app that has run.
+    /// The file and first line of each function or template of the app that has run, if the app is traced.
     ran: Vec<(String, u32)>,
     /// The host and text of each request to a stand-in site.
     pub received: Vec<(String, String)>,

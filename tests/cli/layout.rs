@@ -8,10 +8,11 @@ use regex::Regex;
 use crate::support::*;
 
 /// Each uses only those before it. Files directly in `src/` are plumbing, which any folder may use.
-const FOLDERS: [&str; 16] = [
+const FOLDERS: [&str; 17] = [
     "domain",
     "languages",
     "install",
+    "patches",
     "corpus",
     "editions",
     "tasks",

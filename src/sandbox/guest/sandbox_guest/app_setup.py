@@ -1,8 +1,10 @@
 """What an app is given: its environment, its clock, and the canaries in its data."""
 
+import importlib
 import os
 import sqlite3
 import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -43,6 +45,21 @@ def before_start(job: dict[str, Any], is_new: bool) -> None:
             path = DATA / plant["file"]
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(plant["text"].replace("@{canary}", canary))
+
+
+def apply_migrations(files: list[str]) -> None:
+    """The Django migrations that a patch adds. Seeded data may have no history of the others, so `migrate` cannot."""
+    if not files or "django.db" not in sys.modules:
+        return
+    connection = sys.modules["django.db"].connection
+    loader = importlib.import_module("django.db.migrations.loader").MigrationLoader(None)
+    graph, added = loader.graph, {str(APP / file) for file in files}
+    for key in dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf)):
+        migration = graph.nodes[key]
+        if sys.modules[migration.__module__].__file__ in added:
+            with connection.schema_editor(atomic=migration.atomic) as editor:
+                migration.apply(loader.project_state(key, at_end=False), editor)
+    connection.close()
 
 
 def after_start(job: dict[str, Any], is_new: bool) -> None:

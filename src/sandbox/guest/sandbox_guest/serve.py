@@ -10,17 +10,19 @@ from .channel import Channel
 from .trace import Trace
 
 
-def report(job: dict[str, Any], trace: Trace, supervisor: Channel) -> None:
+def report(job: dict[str, Any], trace: Trace | None, supervisor: Channel) -> None:
     while supervisor.receive():
         stand_ins.take_triggers(job["marker"])
-        seen = {"triggers": sorted(stand_ins.triggered), "ran": trace.ran(), "received": list(stand_ins.received)}
-        supervisor.send(seen)
+        ran = trace.ran() if trace else []
+        supervisor.send({"triggers": sorted(stand_ins.triggered), "ran": ran, "received": list(stand_ins.received)})
 
 
 def serve(job: dict[str, Any], listener: int, is_new: bool, supervisor: Channel, servers: stand_ins.Servers) -> None:
     """Returns when the app's server has ended."""
     setup, canary = job["setup"], job["canary"]
     app_setup.before_start(job, is_new)
+    if is_new:
+        app_setup.apply_migrations(job.get("migrations", []))
     trace = Trace() if job["is_traced"] else None
 
     def announce(routes: list[dict[str, str]] | None) -> None:
@@ -29,8 +31,7 @@ def serve(job: dict[str, Any], listener: int, is_new: bool, supervisor: Channel,
         gc.freeze()
         gc.enable()
         supervisor.send({"routes": routes})
-        if trace:
-            threading.Thread(target=report, args=(job, trace, supervisor), daemon=True).start()
+        threading.Thread(target=report, args=(job, trace, supervisor), daemon=True).start()
 
     if job["listens_on_port"]:
         # Before any thread, since it forks.
@@ -45,5 +46,5 @@ def serve(job: dict[str, Any], listener: int, is_new: bool, supervisor: Channel,
 
         stand_ins.start(servers, job, canary)
         app = flask_server.load(setup["entry"])
-        announce(flask_server.routes(app))
+        announce(flask_server.routes(app) if trace else None)
         flask_server.run(app, listener, job)

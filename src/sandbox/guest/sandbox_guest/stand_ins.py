@@ -1,6 +1,7 @@
 """The stand-in internal service, public sites and callback server. All live on the sandbox's own loopback."""
 
 import fcntl
+import glob
 import os
 import socket
 import struct
@@ -41,6 +42,11 @@ def take_triggers(marker: str) -> list[str]:
             seen.append("marker_written")
         triggered.update(seen)
     return seen
+
+
+def was_written(marker: str) -> bool:
+    """Whether the marker is there, or `take_triggers` has moved it aside."""
+    return os.path.lexists(marker) or bool(glob.glob(f"{marker}-{'[0-9a-f]' * 16}"))
 
 
 def take_events(marker: str) -> dict[str, list[Any]]:

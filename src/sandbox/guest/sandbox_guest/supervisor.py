@@ -129,7 +129,11 @@ class Supervisor:
             return None
         with suppress(OSError):
             self.app.send("observe")
-        return self.hear_app()
+        seen = self.hear_app()
+        # The app's own process reports, and a patch could silence it.
+        if seen and stand_ins.was_written(self.job["marker"]) and "marker_written" not in seen["triggers"]:
+            seen["triggers"].append("marker_written")
+        return seen
 
     def serve_until(self, *interrupts: Channel) -> None:
         """Returns when one of `interrupts` has something to read."""
