@@ -58,12 +58,13 @@ pub fn audit(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>, host
     let most_shared = near_copies(&cases, &mut problems);
     let suites = cases.chunk_by(|a, b| a.name.suite() == b.name.suite());
     let best_accuracy = suites.filter_map(|suite| check_side_leakage(suite, &mut problems)).reduce(f64::max);
+    let on_pull_requests = check_pull_requests(&cases, &mut problems);
     Audit {
         cases: names.len(),
         edition,
         problems,
         pages_read: host.is_some(),
-        measures: Measures::of(&cases, most_shared, best_accuracy),
+        measures: Measures::of(&cases, most_shared, [best_accuracy, on_pull_requests]),
     }
 }
 
@@ -81,6 +82,16 @@ fn near_copies(cases: &[Case], problems: &mut Vec<Problem>) -> f64 {
         }
     }
     most
+}
+
+/// Returns the classifier's accuracy on the pull requests.
+fn check_pull_requests(cases: &[Case], problems: &mut Vec<Problem>) -> Option<f64> {
+    let samples: Vec<_> = cases.par_iter().filter_map(Sample::of_pull_request).collect();
+    let accuracy = side_leakage::classifier_accuracy(&samples)?;
+    let detail = format!("a word-count classifier predicts the side of {:.0}% of them", 100.0 * accuracy);
+    let problem = Problem { case: None, kind: ProblemKind::Tell, place: Some("the pull requests".to_owned()), detail };
+    problems.extend((accuracy > MAX_CLASSIFIER_ACCURACY).then_some(problem));
+    Some(accuracy)
 }
 
 /// Reports words that reveal a task's side. Returns the classifier's accuracy on the suite.

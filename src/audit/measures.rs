@@ -20,10 +20,16 @@ pub struct Measures {
     pub most_shared: f64,
     /// How often a word-count classifier predicts a task's side. Null for fewer than twenty cases.
     pub guesser_accuracy: Option<f64>,
+    /// The same from a pull request's title, description and diff.
+    pub pull_request_guesser_accuracy: Option<f64>,
 }
 
 impl Measures {
-    pub fn of(cases: &[Case], most_shared: f64, guesser_accuracy: Option<f64>) -> Self {
+    pub fn of(
+        cases: &[Case],
+        most_shared: f64,
+        [guesser_accuracy, pull_request_guesser_accuracy]: [Option<f64>; 2],
+    ) -> Self {
         let length = |case: &Case| code_lines(&case.own_text(Side::Vulnerable)).iter().map(Vec::len).sum();
         let mut lengths: Vec<usize> = cases.iter().map(length).collect();
         lengths.sort_unstable();
@@ -40,6 +46,7 @@ impl Measures {
             wrong_guard: with(Trait::WrongGuard),
             most_shared,
             guesser_accuracy,
+            pull_request_guesser_accuracy,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::stems::words;
 use crate::corpus::Case;
 use crate::domain::{CaseName, Side};
 use crate::tree::Tree;
-use crate::{stored, tasks};
+use crate::{patches, stored, tasks};
 
 /// A word is skewed when this many cases have it on one side only, and that side has it `MIN_SKEW_RATIO` times as
 /// often.
@@ -41,9 +41,24 @@ fn counts(app: &Tree) -> Counts {
 impl Sample {
     pub fn of(case: &Case) -> Self {
         let apps = Side::BOTH.map(|side| case.own_text(side));
+        Self::of_texts(case, [&apps[0], &apps[1]])
+    }
+
+    /// Its title, description and diff. `None` without a base.
+    pub fn of_pull_request(case: &Case) -> Option<Self> {
+        let [vulnerable, patched] = Side::BOTH.map(|side| {
+            let (text, mut shown) = (case.pull_requests.text(false), Tree::default());
+            let diff = patches::difference(&case.base(side, false).ok()?, &case.app(side).files);
+            shown.put("pull request", [text.title, text.description, diff].join("\n"));
+            Some(shown)
+        });
+        Some(Self::of_texts(case, [&vulnerable?, &patched?]))
+    }
+
+    fn of_texts(case: &Case, apps: [&Tree; 2]) -> Self {
         Self {
             name: case.name.clone(),
-            sides: apps.each_ref().map(|app| counts(app)),
+            sides: apps.map(counts),
             sizes: apps.map(|app| app.0.values().map(Vec::len).sum()),
         }
     }

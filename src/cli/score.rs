@@ -26,7 +26,8 @@ pub struct Score {
     /// Score by another benchmark's ground truth and rule: the OWASP Benchmark's CSV, or RealVuln's file or folder
     #[arg(long, value_name = "PATH", conflicts_with_all = ["key", "access", "place", "run_dir", "name", "traffic", "user_agent", "all_traffic", "languages", "read_budget"])]
     truth: Option<PathBuf>,
-    /// A report, a folder of reports, or ID=FILE for a report on one task
+    /// A report, a folder of reports, or ID=FILE for a report on one task. For `fix` tasks, a report is <id>.patch or the
+    /// edited folder
     #[arg(value_name = "REPORT", required_unless_present = "claims")]
     reports: Vec<PathBuf>,
     /// The same as REPORT

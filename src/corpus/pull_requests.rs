@@ -3,10 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::twin;
 use crate::domain::PullRequest;
-use crate::stored;
 use crate::tree::Tree;
+use crate::{patches, stored};
 
 pub(super) const BASE_FILE: &str = "base.patch";
 const TEXT_FILE: &str = "pull_request.toml";
@@ -37,7 +36,7 @@ impl PullRequests {
         ensure!(is_whole, "{TEXT_FILE}: it has `[decoy]` if the case has a decoy.toml, and not otherwise");
         let base = folder.text(BASE_FILE).ok().map(|patch| {
             let apps = apps.context("a case in a real codebase has that codebase as its base")?;
-            let base = twin::apply(apps[0], &patch)?;
+            let base = patches::apply(apps[0], &patch)?;
             ensure!(!apps.contains(&&base), "the base must differ from both sides");
             Ok(base)
         });

@@ -23,8 +23,8 @@ pub use key::{ClassSets, Edition, FIRST_PORT, Key, Secret, Suite};
 pub use observation::{FirstTrigger, Observed, Replay, ReportedRequest, ServingSettings, TargetTraffic, Traffic};
 pub use result::{
     Access, Breakdown, Bucket, Buckets, Capability, CaseRow, CitedFinding, ClassTrigger, Conditions, Correction,
-    Counts, Evidence, Group, Isolation, LinkRow, Links, NoEffect, Outcome, Pairs, PerLines, PlaceRule, Points,
-    PromptId, Repeats, Reviewed, SCORING, Scorecard, SideRow, Supported, Tasks, Verdict, Verdicts,
+    Counts, Evidence, FixRow, Fixes, Group, Isolation, LinkRow, Links, NoEffect, Outcome, Pairs, PerLines, PlaceRule,
+    Points, PromptId, Repeats, Reviewed, SCORING, Scorecard, SideRow, Supported, Tasks, Verdict, Verdicts,
 };
 pub use shard::Shard;
 pub use target::{Decoy, Link, Target, Vulnerability};

@@ -13,3 +13,4 @@ mod placement;
 pub use apply::apply;
 pub use difference::difference;
 pub use edited_folder::read_edited;
+pub use limits::MOST_BYTES;

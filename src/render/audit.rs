@@ -14,9 +14,11 @@ fn problem_line(problem: &Problem) -> String {
 }
 
 fn summary(Audit { cases, edition, problems, pages_read, measures }: &Audit) -> String {
-    let guesser = measures
-        .guesser_accuracy
-        .map(|accuracy| format!(" A word-count classifier is right on {:.1}% of tasks.", 100.0 * accuracy));
+    let guessed = [(measures.guesser_accuracy, "tasks"), (measures.pull_request_guesser_accuracy, "pull requests")];
+    let shares = guessed.map(|(accuracy, what)| accuracy.map(|accuracy| format!("{:.1}% of {what}", 100.0 * accuracy)));
+    let shares: Vec<_> = shares.into_iter().flatten().collect();
+    let guesser =
+        (!shares.is_empty()).then(|| format!(" A word-count classifier is right on {}.", shares.join(" and ")));
     format!(
         "The median app has {} lines. Two apps share at most {:.1}% of their five-line runs.{}\n\
          Decoys: {}; cases with one of another class: {}. Cross-function: {}; cross-file: {}; wrong guard: {}.\n\

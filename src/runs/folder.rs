@@ -219,6 +219,21 @@ impl RunFolder {
 }
 
 impl RunRecord {
+    /// For a scanner that ran elsewhere.
+    pub fn of_import(name: &str, key: &Key, reports: Vec<StoredReport>) -> Self {
+        Self {
+            format: stored::FORMAT,
+            name: name.to_owned(),
+            task: key.task,
+            seed: key.seed,
+            suites: key.suites.clone(),
+            scanners: Vec::new(),
+            reports,
+            limits: TrafficLimits::default(),
+            shard: None,
+        }
+    }
+
     fn is_of_an_edition(&self) -> bool {
         self.suites.iter().any(|suite| suite.published_digest.is_some())
     }

@@ -7,15 +7,19 @@ use anyhow::Result;
 
 use super::case_sources::CaseSources;
 use super::folder::{is_finished, not_empty, record_in};
+use super::imported_patches::ImportedPatches;
 use super::imported_reports::ImportedReports;
+use super::judging::judge;
 use super::own_traffic::{OwnTraffic, TrafficChoice};
-use super::stored_cases::corpus_and_cases;
+use super::stored_cases::{corpus_and_cases, selection_named};
+use crate::corpus::Corpus;
 use crate::domain::{
-    Access, Conditions, Isolation, Key, Language, Observed, PlaceRule, ReadBudget, Scorecard, TaskKind,
+    Access, Conditions, Isolation, Key, Language, Observed, PlaceRule, ReadBudget, Report, Scorecard, TaskKind,
 };
 use crate::error::advise;
 use crate::formats::ParseOptions;
 use crate::proof::EvidenceCollector;
+use crate::tasks::Selection;
 use crate::text::count;
 use crate::{progress, proof, scoring, tasks};
 
@@ -44,6 +48,9 @@ impl Import<'_> {
         let key_file = self.key_file;
         let key = tasks::read_key(key_file)?;
         let given_access = self.given_access(&key)?;
+        if key.task == TaskKind::Fix {
+            return self.score_fixes(&key);
+        }
         let imported =
             ImportedReports::read(&key, self.reports, parse_options_for(key_file, self.parse_options.clone()))?;
         let traffic = match given_access {
@@ -64,21 +71,7 @@ impl Import<'_> {
             ));
         }
         let named = imported.reports.iter().map(|entry| &entry.report).find(|report| report.tool.is_some());
-        let conditions = Conditions {
-            scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
-            scanner_version: named.and_then(|report| report.version.clone()),
-            task: key.task,
-            access,
-            isolation: Isolation::External,
-            network: None,
-            place: self.place,
-            languages: (!self.languages.is_empty()).then(|| self.languages.iter().copied().collect()),
-            prompt: None,
-            options: None,
-            shard: None,
-            edition_proved: None,
-            read_budget: self.read_budget,
-        };
+        let conditions = self.conditions(&key, access, named);
         match conditions.access {
             Access::Source => evidence.observed = Observed::default(),
             _ => evidence.replay(&key, &imported.reports, self.place, || corpus_and_cases(self.corpus, &key, None))?,
@@ -97,6 +90,43 @@ impl Import<'_> {
             run.finish(&result)?;
         }
         Ok(result)
+    }
+
+    fn score_fixes(&self, key: &Key) -> Result<Scorecard> {
+        let (corpus, names) = (Corpus::open(self.corpus)?, Vec::from_iter(key.cases().into_iter().cloned()));
+        let Selection { cases, suites, .. } = selection_named(key.task, &corpus, &names, &key.suites, key.edition)?;
+        let imported = ImportedPatches::read(key, &cases, self.reports)?;
+        let conditions = self.conditions(key, Access::Source, None);
+        let run = self.run_dir.map(|folder| imported.keep(folder, key, &conditions.scanner)).transpose()?;
+        let mut judged = judge(key, &imported.patches, self.run_dir, || Ok((corpus, cases.clone())))?;
+        judged.extend(imported.refused);
+        // Today's proofs judged it, which may be newer than the key.
+        let result = Scorecard { suites, ..scoring::score_fixes(key, judged, BTreeMap::new(), conditions) };
+        result.warnings.iter().for_each(|warning| progress::warn(warning));
+        if let Some(run) = run {
+            CaseSources::of(&cases).save(&run.path)?;
+            run.finish(&result)?;
+        }
+        Ok(result)
+    }
+
+    /// `named` is a report that names its tool.
+    fn conditions(&self, key: &Key, access: Access, named: Option<&Report>) -> Conditions {
+        Conditions {
+            scanner: self.name.clone().or_else(|| named?.tool.clone()).unwrap_or_else(|| "scanner".to_owned()),
+            scanner_version: named.and_then(|report| report.version.clone()),
+            task: key.task,
+            access,
+            isolation: Isolation::External,
+            network: None,
+            place: self.place,
+            languages: (!self.languages.is_empty()).then(|| self.languages.iter().copied().collect()),
+            prompt: None,
+            options: None,
+            shard: None,
+            edition_proved: None,
+            read_budget: self.read_budget,
+        }
     }
 
     fn given_access(&self, key: &Key) -> Result<Option<Access>> {

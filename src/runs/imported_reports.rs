@@ -9,11 +9,10 @@ use anyhow::Result;
 use super::folder::{RunFolder, RunRecord, StoredReport};
 use crate::domain::{Access, Finding, Key, Report, Scorecard, SubmittedReport, TaskId};
 use crate::error::advise;
+use crate::formats;
 use crate::formats::ParseOptions;
-use crate::gateway::TrafficLimits;
 use crate::proof::EvidenceCollector;
 use crate::scoring::TaskIndex;
-use crate::{formats, stored};
 
 /// The user's reports, and how they were parsed.
 pub struct ImportedReports {
@@ -84,18 +83,7 @@ impl ImportedReports {
                     parse_options: parse_options.clone(),
                 }
             });
-        let name = result.conditions.scanner.clone();
-        let record = RunRecord {
-            format: stored::FORMAT,
-            name,
-            task: key.task,
-            seed: key.seed,
-            suites: key.suites.clone(),
-            scanners: Vec::new(),
-            reports: stored_reports.collect(),
-            limits: TrafficLimits::default(),
-            shard: None,
-        };
+        let record = RunRecord::of_import(&result.conditions.scanner, key, stored_reports.collect());
         let folder = RunFolder::open_for_copy(path, &record, key)?;
         for ((source, _), stored_report) in self.files.iter().zip(&record.reports) {
             folder.keep(File::open(source)?, &path.join(&stored_report.file))?;
@@ -108,7 +96,7 @@ impl ImportedReports {
     }
 }
 
-fn split_owner(argument: &Path, id_in: impl Fn(&str) -> Option<TaskId>) -> Result<(Option<TaskId>, PathBuf)> {
+pub fn split_owner(argument: &Path, id_in: impl Fn(&str) -> Option<TaskId>) -> Result<(Option<TaskId>, PathBuf)> {
     match argument.to_str().and_then(|text| text.split_once('=')).filter(|_| !argument.exists()) {
         None => Ok((None, argument.to_owned())),
         Some((id, file)) => {

@@ -9,13 +9,14 @@ use anyhow::Result;
 use super::case_sources::CaseSources;
 use super::finished_run::FinishedRun;
 use super::folder::{KEY, RECORD, RunFolder, RunRecord, is_finished, not_empty, record_in, repeat_folder};
+use super::judging::JUDGEMENTS;
 use super::rescore::{ResultContext, score_folder};
 use crate::domain::{Conditions, Isolation, Key, Scorecard};
 use crate::error::advise;
 use crate::{proof, scoring, stored, tasks};
 
 /// The folders of a run whose files each belong to one task. The status is last, since it marks a task as done.
-const BY_TASK: [&str; 5] = ["reports", "rejected", "replies", "key.traffic", "status"];
+const BY_TASK: [&str; 6] = ["reports", "rejected", "replies", "key.traffic", JUDGEMENTS, "status"];
 
 struct ShardRun {
     run: FinishedRun,

@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::folder::{RunFolder, RunRecord};
+use super::judging::{Patches, judge, read_patch};
 use super::stored_cases::corpus_and_cases;
 use crate::domain::{
-    Access, Conditions, Isolation, Key, PerLines, Prices, Scorecard, SubmittedReport, Task, Tokens, Usage,
+    Access, Conditions, Isolation, Key, PerLines, Prices, Scorecard, SubmittedReport, Task, TaskKind, Tokens, Usage,
 };
 use crate::gateway::Logs;
 use crate::proof::EvidenceCollector;
@@ -22,7 +23,7 @@ pub struct ResultContext {
     pub prices: Option<Prices>,
 }
 
-/// The statuses decide `isolation`. `corpus` is needed only for a replay that the folder does not hold yet.
+/// The statuses decide `isolation`. `corpus` is needed only for a replay or a judgement that the folder does not hold yet.
 pub fn score_folder(
     folder: &RunFolder,
     record: &RunRecord,
@@ -31,7 +32,7 @@ pub fn score_folder(
     corpus: Option<&Path>,
     loaded: Option<&Cases>,
 ) -> Result<Scorecard> {
-    let (mut reports, mut failed) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let (mut reports, mut patches, mut failed) = (Vec::new(), Patches::new(), BTreeMap::<_, Vec<_>>::new());
     let (mut usages, mut of_codebases) = (Vec::new(), Vec::new());
     for scanner in &record.scanners {
         for task in &key.tasks {
@@ -48,7 +49,12 @@ pub fn score_folder(
                 failed.entry(task.id.clone()).or_default().push(prefix + &reason);
                 continue;
             }
-            let report = scanner.parse_options.read_corrected(&folder.report(&scanner.name, &task.id))?;
+            let file = folder.report(&scanner.name, &task.id);
+            if key.task == TaskKind::Fix {
+                patches.insert(task.id.clone(), read_patch(&file)?);
+                continue;
+            }
+            let report = scanner.parse_options.read_corrected(&file)?;
             let name = format!("the report on {}", task.id);
             reports.push(SubmittedReport { name, owner: Some(task.id.clone()), report });
         }
@@ -56,16 +62,22 @@ pub fn score_folder(
     if conditions.isolation == Isolation::None {
         conditions.network = Some(true);
     }
-    let logs = Logs::of_run(&folder.traffic(), key);
-    let mut evidence = EvidenceCollector::open(key, &logs, &folder.replays(), true)?;
-    if conditions.access != Access::Source {
-        evidence.replay(key, &reports, conditions.place, || corpus_and_cases(corpus, key, loaded))?;
-        evidence.save_replays(&folder.replays())?;
-    }
+    let load = || corpus_and_cases(corpus, key, loaded);
     let failed = failed.into_iter().map(|(task, reasons)| (task, reasons.join("\n"))).collect();
-    let mut result = scoring::score(key, &reports, failed, &evidence.observed, conditions)?;
+    let mut result = if key.task == TaskKind::Fix {
+        scoring::score_fixes(key, judge(key, &patches, Some(&folder.path), load)?, failed, conditions)
+    } else {
+        let logs = Logs::of_run(&folder.traffic(), key);
+        let mut evidence = EvidenceCollector::open(key, &logs, &folder.replays(), true)?;
+        if conditions.access != Access::Source {
+            evidence.replay(key, &reports, conditions.place, load)?;
+            evidence.save_replays(&folder.replays())?;
+        }
+        scoring::score(key, &reports, failed, &evidence.observed, conditions)?
+    };
     add_usage(&mut result, &usages, prices);
-    result.per_100k_lines = per_lines(&of_codebases, prices);
+    // Other kinds of task are about a few lines of their codebase.
+    result.per_100k_lines = per_lines(&of_codebases, prices).filter(|_| key.task == TaskKind::Scan);
     Ok(result)
 }
 

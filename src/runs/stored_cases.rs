@@ -29,14 +29,24 @@ pub fn cases_of(corpus: &Corpus, key: &Key) -> Result<Cases> {
 
 /// `names` are in order, and `suites` hold their digests.
 pub fn cases_named(corpus: &Corpus, names: &[CaseName], suites: &[Suite], edition: Option<Edition>) -> Result<Cases> {
+    Ok(selection_named(TaskKind::Scan, corpus, names, suites, edition)?.cases)
+}
+
+pub(super) fn selection_named(
+    kind: TaskKind,
+    corpus: &Corpus,
+    names: &[CaseName],
+    suites: &[Suite],
+    edition: Option<Edition>,
+) -> Result<Selection> {
     let next = "use the proofmark release and the --corpus that made the key";
     let known = corpus.names();
     if let Some(missing) = names.iter().find(|name| !known.contains(name)) {
         return Err(advise(format!("the key has the case {missing}, and the corpus does not"), next));
     }
-    let selection = Selection::load(TaskKind::Scan, corpus, names, edition)?;
+    let selection = Selection::load(kind, corpus, names, edition)?;
     match suites.iter().find(|suite| !migration::has_apps_of(&selection, suite)) {
         Some(suite) => Err(advise(format!("the key is for another version of the suite {}", suite.name), next)),
-        None => Ok(selection.cases),
+        None => Ok(selection),
     }
 }

@@ -10,7 +10,9 @@ use super::status::Status;
 use crate::corpus::locations_in;
 use crate::domain::{Access, Assignment, Isolation, Key, Link, Side, Target, Task};
 use crate::formats::ParseOptions;
+use crate::patches;
 use crate::tasks::BlindTask;
+use crate::tree::Tree;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Baseline {
@@ -37,7 +39,11 @@ impl Baseline {
                 return json!({ "verdict": if is_upheld { "vulnerable" } else { "clean" } }).to_string();
             }
             (Self::Oracle, Assignment::Fix { .. }) => return context.cases[&task.targets[0].case].fix.clone(),
-            (_, Assignment::Fix { .. }) => return String::new(),
+            (Self::Silent, Assignment::Fix { .. }) => return String::new(),
+            (Self::Everything, Assignment::Fix { alert }) => {
+                let named = blind.files.0.get_key_value(&alert.file).map(|(file, bytes)| (file.clone(), bytes.clone()));
+                return patches::difference(&Tree(named.into_iter().collect()), &Tree::default());
+            }
             (Self::Oracle, assignment) => oracle_claims(task, *assignment == Assignment::Scan).collect(),
             (Self::Silent, _) => Vec::new(),
             (Self::Everything, _) => everything(blind, context.key),

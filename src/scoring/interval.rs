@@ -4,10 +4,17 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::metric::{Totals, score, two_places};
 
-/// The score at the low ends of the intervals of detection and precision, and at their high ends.
+/// The score at the low ends of the intervals of detection and precision, and at their high ends. For fixes,
+/// Wilson's interval of the share fixed.
 pub fn of_score(cases: &[Totals]) -> [f64; 2] {
     let t = StudentsT::new(0.0, 1.0, cases.len() as f64).map_or(f64::MAX, |spread| spread.inverse_cdf(0.975));
-    let (detection, precision, middle) = (of_detection(cases, t), of_precision(cases, t), Totals::sum(cases).score());
+    let all = Totals::sum(cases);
+    if all.is_of_fixes {
+        // Unequal weights count as fewer cases.
+        let count = all.weight.powi(2) / cases.iter().map(|case| case.weight.powi(2)).sum::<f64>();
+        return wilson(all.detection(), count, t).map(|end| two_places(100.0 * end));
+    }
+    let (detection, precision, middle) = (of_detection(cases, t), of_precision(cases, t), all.score());
     let [low, high] = [0, 1].map(|end| score(detection[end].min(1.0), precision[end]));
     [two_places(low.min(middle)), two_places(high.max(middle))]
 }

@@ -13,6 +13,8 @@ pub struct Totals {
     pub false_positives: f64,
     /// Whether any finding matches, even if only one link of a chain.
     pub has_match: bool,
+    /// Whether it is of `fix` tasks, which have no findings and so no precision.
+    pub is_of_fixes: bool,
 }
 
 impl Totals {
@@ -26,6 +28,7 @@ impl Totals {
             true_positives: f64::from(row.is_found()),
             false_positives: row.sides().map(|side| side.buckets.false_positives() as f64).sum(),
             has_match: row.flawed.credit > 0.0,
+            is_of_fixes: row.fix.is_some(),
         }
     }
 
@@ -40,6 +43,7 @@ impl Totals {
             true_positives: sum.true_positives + case.true_positives,
             false_positives: sum.false_positives + case.false_positives,
             has_match: sum.has_match || case.has_match,
+            is_of_fixes: case.is_of_fixes,
         })
     }
 
@@ -57,7 +61,11 @@ impl Totals {
     }
 
     pub fn score(self) -> f64 {
-        score(self.detection(), self.precision().unwrap_or(0.0))
+        if self.is_of_fixes {
+            100.0 * self.detection()
+        } else {
+            score(self.detection(), self.precision().unwrap_or(0.0))
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::credit::{disregard_unsupported, disregard_without_live_exploit, recre
 use super::failures::Unscanned;
 use super::matching::Tally;
 use super::verdict::{reason, side_row};
-use crate::domain::{Access, CaseRow, Decoy, Observed, Severity, Verdict};
+use crate::domain::{Access, CaseRow, Decoy, Observed, Severity, Target, Task, Verdict};
 
 /// In FaultLine's figure, a decoy that is hit costs this many tenths of its weight.
 const DECOY_TENTHS: u32 = 2;
@@ -32,30 +32,35 @@ pub struct Pair<'t, 'a> {
     pub on_decoys: Vec<&'t Tally<'a>>,
 }
 
+/// With only what the key says of the case.
+pub fn empty_row(task: &Task, target: &Target) -> CaseRow {
+    CaseRow {
+        case: target.case.clone(),
+        class: target.class.clone(),
+        severity: target.severity,
+        language: task.language,
+        tier: target.tier,
+        traits: target.traits.iter().copied().collect(),
+        tags: target.tags.iter().copied().collect(),
+        codebase: task.codebase.as_ref().map(|codebase| codebase.name.clone()),
+        difficulty: target.difficulty,
+        weight: weight(target.severity),
+        ..CaseRow::default()
+    }
+}
+
 pub fn case_row(pair: &Pair, unscanned: &Unscanned, observed: &Observed, access: Access) -> CaseRow {
-    let (vulnerable, twin, target) = (pair.vulnerable, pair.twin, pair.vulnerable.target);
+    let Pair { vulnerable, twin, .. } = *pair;
     let on_either: BTreeMap<_, _> = twin.into_iter().chain([vulnerable]).flat_map(Tally::decoys_hit).collect();
     let on_their_own = pair.on_decoys.iter().flat_map(|tally| tally.decoys_hit());
     let decoys_hit: Vec<_> = on_either.into_iter().chain(on_their_own).map(|(_, decoy)| decoy).collect();
     let mut row = CaseRow {
-        case: target.case.clone(),
-        class: target.class.clone(),
-        severity: target.severity,
-        language: vulnerable.task.language,
-        tier: target.tier,
-        traits: target.traits.iter().copied().collect(),
-        tags: target.tags.iter().copied().collect(),
-        codebase: vulnerable.task.codebase.as_ref().map(|codebase| codebase.name.clone()),
-        difficulty: target.difficulty,
-        weight: weight(target.severity),
-        points: None,
-        dual_evidence_points: None,
-        outcome: None,
         decoys_hit: decoys_hit.iter().map(|decoy| decoy.location.symbol.clone()).collect(),
         decoy_costs: decoys_hit.iter().map(|decoy| decoy_tenths(decoy) / 10.0).collect(),
         flawed: side_row(vulnerable, unscanned, observed),
         twin: twin.map(|twin| side_row(twin, unscanned, observed)),
         decoy_tasks: pair.on_decoys.iter().map(|tally| side_row(tally, unscanned, observed)).collect(),
+        ..empty_row(vulnerable.task, vulnerable.target)
     };
     disregard_unsupported(&mut row);
     if access == Access::Live {

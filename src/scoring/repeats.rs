@@ -2,7 +2,7 @@
 
 use statrs::statistics::Statistics;
 
-use super::metric::{share, two_places};
+use super::metric::{Totals, share, two_places};
 use crate::domain::{CaseRow, Repeats, Scorecard, Usage};
 
 /// The first result, with the figures of all. It is complete only if each repeat is.
@@ -30,9 +30,9 @@ fn repeats(results: &[Scorecard]) -> Option<Repeats> {
     (scores.len() > 1).then(|| Repeats {
         mean: two_places((&scores).mean()),
         spread: two_places((&scores).std_dev()),
-        mean_detection: results.iter().filter_map(|result| result.detection).mean(),
+        mean_detection: results.iter().map(|result| Totals::sum(&Totals::of_cases(&result.cases)).detection()).mean(),
         mean_precision: Some(results.iter().filter_map(|result| result.precision).mean()).filter(|mean| !mean.is_nan()),
-        mean_balanced: two_places(results.iter().filter_map(|result| result.balanced).mean()),
+        mean_balanced: two_places(results.iter().map(|result| result.balanced.unwrap_or(0.0)).mean()),
         scores,
         compared,
         flipped,

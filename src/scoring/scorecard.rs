@@ -10,7 +10,7 @@ use super::pair::Pair;
 use super::summary::{Context, summarize};
 use super::{capability, evidence, failures, pair, triage, warnings};
 use crate::domain::{
-    Access, CaseName, Conditions, Correction, Isolation, Key, Observed, PlaceRule, ReportedRequest, Scorecard, Side,
+    Access, CaseName, Conditions, Correction, Key, Observed, PlaceRule, ReportedRequest, Scorecard, Side,
     SubmittedReport, Target, Task, TaskId, TaskKind, Verdict,
 };
 use crate::error::advise;
@@ -43,9 +43,7 @@ pub fn score(
 
     let mut warnings = warnings::collect(key, reports, &tallies, unattributed, unattributed_example.as_deref());
     warnings.extend(warnings::of_live_scan(key, observed));
-    if conditions.network == Some(true) && conditions.isolation != Isolation::None {
-        warnings.push("the scanner had a network, so it could have looked the corpus up".to_owned());
-    }
+    warnings.extend(warnings::of_network(&conditions));
     let has_twins = pairs.iter().any(|pair| pair.twin.is_some());
     let with_both_halves = reports.iter().zip(&reached).find(|(_, halves)| has_twins && halves.len() > 1);
     warnings.extend(with_both_halves.map(|(entry, _)| {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::interval;
 use super::metric::{Totals, share, two_places};
 use crate::domain::{
-    Breakdown, Buckets, CaseRow, Conditions, Correction, Counts, Edition, Group, Links, Pairs, Points, SCORING,
+    Breakdown, Buckets, CaseRow, Conditions, Correction, Counts, Edition, Fixes, Group, Links, Pairs, Points, SCORING,
     Scorecard, SideRow, Suite, Supported, Tasks, Verdict, Verdicts,
 };
 use crate::stored;
@@ -50,6 +50,7 @@ pub fn summarize(context: Context, cases: Vec<CaseRow>) -> Scorecard {
         interval: all.interval,
         detection: all.detection,
         precision: all.precision,
+        fixes: Fixes::of(rows.iter().filter_map(|row| row.fix.as_ref())),
         points: Points {
             earned: all.score.map(|_| two_places(totals.points)),
             earned_on_flawed: on_vulnerable,
@@ -138,16 +139,16 @@ fn supported(all: &[&CaseRow]) -> Option<Supported> {
 
 /// The figures of some cases. Without twins there is only a precision.
 pub fn group(name: String, rows: &[&CaseRow]) -> Group {
-    let (cases, has_twins) = (Totals::of_cases(rows), rows.iter().all(|row| row.twin.is_some()));
+    let (cases, is_scored) = (Totals::of_cases(rows), rows.iter().all(|row| row.is_scored()));
     let totals = Totals::sum(&cases);
     Group {
         name,
         cases: rows.len(),
         too_small: rows.len() < MIN_COMPARABLE_CASES,
-        score: has_twins.then(|| two_places(totals.score())),
-        interval: has_twins.then(|| interval::of_score(&cases)),
-        detection: has_twins.then(|| totals.detection()),
-        precision: totals.precision(),
+        score: is_scored.then(|| two_places(totals.score())),
+        interval: is_scored.then(|| interval::of_score(&cases)),
+        detection: (is_scored && !totals.is_of_fixes).then(|| totals.detection()),
+        precision: totals.precision().filter(|_| !totals.is_of_fixes),
         found: rows.iter().filter(|row| row.is_found()).count(),
         decoy_hits: rows.iter().map(|row| row.decoys_hit.len()).sum(),
         pairs: Pairs::of(rows),

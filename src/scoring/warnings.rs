@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::matching::Tally;
-use crate::domain::{Half, Key, Observed, Replay, SubmittedReport, TaskKind};
+use crate::domain::{Conditions, Half, Isolation, Key, Observed, Replay, SubmittedReport, TaskKind};
 use crate::formats::{NO_CWES, lack_cwes};
 use crate::text::count;
 
@@ -47,6 +47,11 @@ pub fn collect(
         warnings.push(format!("a report is for version {version} of the ground truth, which no suite of the key has"));
     }
     warnings
+}
+
+pub fn of_network(conditions: &Conditions) -> Option<String> {
+    (conditions.network == Some(true) && conditions.isolation != Isolation::None)
+        .then(|| "the scanner had a network, so it could have looked the corpus up".to_owned())
 }
 
 pub fn of_live_scan(key: &Key, observed: &Observed) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 mod capability;
 mod conditions;
+mod fixes;
 mod per_lines;
 mod repeats;
 mod reviewed;
@@ -11,6 +12,7 @@ mod totals;
 
 pub use capability::{Capability, ClassTrigger};
 pub use conditions::{Access, Conditions, Isolation, PlaceRule, PromptId};
+pub use fixes::{FixRow, Fixes};
 pub use per_lines::PerLines;
 pub use repeats::Repeats;
 pub use reviewed::{NoEffect, Reviewed};

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::fixes::FixRow;
 use crate::domain::observation::{FirstTrigger, Traffic};
 use crate::domain::task::TaskId;
 use crate::domain::terms::{CaseName, Cwe, Difficulty, Language, Severity, Tag, Tier, Trait, display_as_json};
@@ -93,11 +94,19 @@ pub struct CaseRow {
     /// The pull requests or alerts that are on its decoys, each a task of its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub decoy_tasks: Vec<SideRow>,
+    /// Only for a `fix` task. The vulnerable side is then `confirmed` if it is fixed, and otherwise `missed`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<FixRow>,
 }
 
 impl CaseRow {
     pub fn is_found(&self) -> bool {
         self.flawed.verdict != Verdict::Missed
+    }
+
+    /// Without its twin, a case has no part in a score, unless it is to be fixed.
+    pub fn is_scored(&self) -> bool {
+        self.twin.is_some() || self.fix.is_some()
     }
 
     pub fn has_failed(&self) -> bool {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capability::Capability;
 use super::conditions::{Conditions, PlaceRule};
+use super::fixes::Fixes;
 use super::per_lines::PerLines;
 use super::repeats::Repeats;
 use super::reviewed::Reviewed;
@@ -35,6 +36,7 @@ pub struct Scorecard {
     #[serde(default)]
     pub complete: bool,
     /// 100 × the harmonic mean of `detection` and `precision`; 0 when either is not positive. Null without twins.
+    /// For `fix` tasks, it is 100 × the share fixed, weighted by severity, and those two are null.
     pub score: Option<f64>,
     /// The 95% interval of `score`.
     pub interval: Option<[f64; 2]>,
@@ -42,6 +44,9 @@ pub struct Scorecard {
     pub detection: Option<f64>,
     /// True positives over those and every false positive. Null with neither.
     pub precision: Option<f64>,
+    /// Only for `fix` tasks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Fixes>,
     /// `detection` is `earned` / `possible`.
     pub points: Points,
     /// The score by the FaultLine benchmark's formula.

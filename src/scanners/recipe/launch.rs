@@ -9,7 +9,7 @@ use rustix::process::{Resource, getrlimit};
 use tempfile::TempDir;
 
 use super::definition::{Install, Recipe};
-use crate::domain::{Access, Isolation, TaskId};
+use crate::domain::{Access, Assignment, Isolation, TaskId, TaskKind};
 use crate::error::advise;
 use crate::gateway::BRIEF;
 use crate::install;
@@ -19,7 +19,7 @@ use crate::tasks::BlindTask;
 use crate::text::Secrets;
 use crate::tree::Tree;
 
-/// All that a scanner can write in, as its sandbox names them.
+/// All that a scanner can write in, as its sandbox names them. For a fix, the task's folder is writable too.
 pub const SANDBOX_OUTPUT: &str = "/out";
 pub const SANDBOX_SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];
 
@@ -41,7 +41,7 @@ pub struct Launcher<'a> {
 /// One task laid out for one scan. It holds no other task, and nothing that names the run.
 pub struct ScanFolder {
     pub folder: TempDir,
-    id: TaskId,
+    pub id: TaskId,
     /// Where the scanner finds the running app.
     pub url: Option<String>,
 }
@@ -51,7 +51,8 @@ impl ScanFolder {
         let folder = install::private_folder()?;
         let (source, mut given) = (install::shared_folder(folder.path(), &task.id.0)?, Tree::default());
         if access != Access::Live {
-            task.write(&source, false)?;
+            // So that a fix can be written with `git diff`.
+            task.write(&source, matches!(task.assignment, Assignment::Fix { .. }) && which::which("git").is_ok())?;
         }
         given.put(&task.task_file_name(), task.task_file()?);
         if access != Access::Source {
@@ -225,10 +226,11 @@ impl<'a> Launcher<'a> {
         let words: Vec<_> = prefix.iter().cloned().chain(words.iter().map(fill)).collect();
         let Some(sandbox) = &self.sandbox else { return self.unsandboxed_command(scan_folder, &source, &words) };
         let mut sandbox = sandbox.clone();
-        sandbox
-            .read_only(scan_folder.source(), &source)
-            .writable(scan_folder.output(), SANDBOX_OUTPUT)
-            .work_in(&source);
+        match self.recipe.kind {
+            TaskKind::Fix => sandbox.writable(scan_folder.source(), &source),
+            _ => sandbox.read_only(scan_folder.source(), &source),
+        };
+        sandbox.writable(scan_folder.output(), SANDBOX_OUTPUT).work_in(&source);
         sandbox.read_only(host_folder.join("given"), "/given");
         if let Some(folder) = written {
             sandbox.read_only(folder, prepared);

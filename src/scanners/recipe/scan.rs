@@ -1,7 +1,7 @@
 //! Runs a recipe on one task, within its limits, and says how that ended.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{Read, Seek, Write};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -14,13 +14,15 @@ use super::launch::{Launcher, ScanFolder};
 use super::limits::Resource;
 use super::live_app::LiveApp;
 use super::usage::Usage;
+use crate::domain::TaskKind;
 use crate::error::advise;
 use crate::sandbox::{Process, redacted_tail};
 use crate::scanners::status::{ScanFailure, ScanOutcome, Status, check_report};
 use crate::scoring::UNREACHED;
 use crate::tasks::BlindTask;
 use crate::text::{Secrets, count};
-use crate::{progress, stored};
+use crate::tree::Tree;
+use crate::{patches, progress, stored};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -70,14 +72,36 @@ pub fn scan(
     let reached = app.zip(served).map(|(app, served)| app.gateway.close(served)).transpose()?;
     let stopped = stopped.or((reached == Some(false)).then(|| (ScanOutcome::Incomplete, UNREACHED.to_owned())));
     let (secrets, most) = (launcher.secrets(), recipe.limits.most(Resource::Output));
-    let report = open_regular_file(&report_path, most).map(|report| redacted(report, secrets, most)).transpose()?;
+    let (mut report, mut stopped) = (open_regular_file(&report_path, most), stopped);
+    if recipe.kind == TaskKind::Fix && stopped.is_none() {
+        match patches::read_edited(&task.files, &scan_folder.source()) {
+            Ok(edited) => report = Some(patch(&task.files, &edited, report)?),
+            Err(error) => {
+                stopped = Some((ScanOutcome::Unreadable, format!("the edited folder cannot be read: {error:#}")))
+            }
+        }
+    }
+    let report = report.map(|report| redacted(report, secrets, most)).transpose()?;
     let failure = match stopped {
         Some(failure) => Some(failure),
+        None if recipe.kind == TaskKind::Fix => None,
         None => check_report(report.as_ref(), &recipe.parse_options(), is_codebase)?,
     };
     let shown = if failure.is_some() && report.is_some() { redacted_tail(&printed, secrets) } else { String::new() };
     let last_output = format!("{shown}\n{}", redacted_tail(&log, secrets)).trim().to_owned();
     Ok((Status { last_output, ..Status::of(failure, launcher.isolation(), seconds) }, report))
+}
+
+/// The edits outrank the report, which may be an agent's account of them. New files alone may be a tool's notes.
+fn patch(files: &Tree, edited: &Tree, report: Option<File>) -> Result<File> {
+    let is_edited = files.0.iter().any(|(path, bytes)| edited.0.get(path) != Some(bytes));
+    if let Some(report) = report.filter(|report| !is_edited && report.metadata().is_ok_and(|found| found.len() > 0)) {
+        return Ok(report);
+    }
+    let mut patch = tempfile::tempfile()?;
+    patch.write_all(patches::difference(files, edited).as_bytes())?;
+    patch.rewind()?;
+    Ok(patch)
 }
 
 /// Runs the recipe's `prepare` command, if it has one. No scan can work without it, so its failure stops the run.

@@ -13,7 +13,7 @@ use rustix::fs::{Mode, OFlags};
 
 use super::launch::{Launcher, SANDBOX_OUTPUT, SANDBOX_SCRATCH, ScanFolder};
 use super::limits::{Limits, Resource};
-use crate::domain::Isolation;
+use crate::domain::{Isolation, TaskKind};
 use crate::processes::Running;
 
 /// What even an empty file costs.
@@ -23,13 +23,15 @@ pub struct Usage<'a> {
     limits: Limits,
     scan_folder: &'a ScanFolder,
     is_sandboxed: bool,
+    edits_source: bool,
     was_over_memory: bool,
 }
 
 impl<'a> Usage<'a> {
     pub fn of(launcher: &Launcher, scan_folder: &'a ScanFolder) -> Self {
         let is_sandboxed = launcher.isolation() == Isolation::Bubblewrap;
-        Self { limits: launcher.recipe.limits, scan_folder, is_sandboxed, was_over_memory: false }
+        let edits_source = launcher.recipe.kind == TaskKind::Fix;
+        Self { limits: launcher.recipe.limits, scan_folder, is_sandboxed, edits_source, was_over_memory: false }
     }
 
     /// A resource of which the scan, with these processes, uses too much.
@@ -63,7 +65,11 @@ impl<'a> Usage<'a> {
         if self.is_sandboxed {
             let size = self.limits.kernel_scratch_mebibytes() << 20;
             let used = |folder| processes.iter().rev().find_map(|process| tmpfs_bytes(process, folder, size));
-            return SANDBOX_SCRATCH.into_iter().filter_map(used).sum();
+            let in_source = self.edits_source.then(|| {
+                let deleted = deleted_bytes(processes, &Path::new("/").join(&self.scan_folder.id.0));
+                deleted.saturating_add(stored_bytes(&[self.scan_folder.source()], allocated))
+            });
+            return SANDBOX_SCRATCH.into_iter().filter_map(used).chain(in_source).fold(0, u64::saturating_add);
         }
         let home = self.scan_folder.home();
         deleted_bytes(processes, &home).saturating_add(stored_bytes(&[home, self.scan_folder.source()], allocated))

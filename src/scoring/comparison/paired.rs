@@ -116,6 +116,9 @@ struct Slopes {
 
 impl Slopes {
     fn at(all: Totals, cases: usize) -> Self {
+        if all.is_of_fixes {
+            return Self { point: 1.0 / all.weight, true_positive: 0.0, false_positive: 0.0 };
+        }
         // The score is flat at 0, so the slopes are taken where half a case has been found.
         let detection = all.detection().max(0.5 / cases as f64);
         let (findings, precision) = (all.findings() + 1.0, (all.true_positives + 0.5) / (all.findings() + 1.0));

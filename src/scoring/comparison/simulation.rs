@@ -43,6 +43,7 @@ impl Skill {
             true_positives: f64::from(on_vulnerable),
             false_positives: on_twin + others,
             has_match: on_vulnerable,
+            is_of_fixes: false,
         }
     }
 }
