@@ -45,3 +45,14 @@ pub fn read_and_score(format: &str, bytes: &[u8]) {
         );
     }
 }
+
+/// Applies `patch` to a small app. The difference that it makes must apply too.
+pub fn apply_patch(patch: &str) {
+    let mut files = crate::tree::Tree::default();
+    files.put("app.py", "one\ntwo\n\none\r\nthree");
+    if let Ok(patched) = crate::patches::apply(&files, patch)
+        && patched != files
+    {
+        assert_eq!(crate::patches::apply(&files, &crate::patches::difference(&files, &patched)).unwrap(), patched);
+    }
+}

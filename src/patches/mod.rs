@@ -9,6 +9,8 @@ mod limits;
 mod parse;
 mod paths;
 mod placement;
+#[cfg(test)]
+mod tests;
 
 pub use apply::apply;
 pub use difference::difference;

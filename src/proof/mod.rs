@@ -21,6 +21,8 @@ mod routes;
 mod rules;
 mod runner;
 mod signs;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod values;
 mod verify;
