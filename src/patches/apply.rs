@@ -24,8 +24,8 @@ pub fn apply(files: &Tree, text: &str) -> Result<Tree> {
 fn root_of(files: &Tree, change: &FileChange) -> Option<String> {
     let name = match change.operation {
         Operation::Create => None,
-        Operation::Edit => change.new.as_ref(),
-        Operation::Delete | Operation::Rename | Operation::Copy => change.old.as_ref(),
+        Operation::Edit | Operation::Delete => change.new.as_ref().or(change.old.as_ref()),
+        Operation::Rename | Operation::Copy => change.old.as_ref(),
     };
     Some(locate(files, &checked(name?).ok()?)?.0.to_owned())
 }
@@ -54,7 +54,7 @@ impl Patching {
                 Err(error) => return Err(error),
             },
             Operation::Create => (None, Some(self.vacant(change)?)),
-            Operation::Delete => (Some(self.existing(old)?), None),
+            Operation::Delete => (Some(edited()?), None),
             Operation::Rename | Operation::Copy => (Some(self.existing(old)?), Some(self.vacant(change)?)),
         };
         let before = source.as_ref().map_or(&[][..], |path| &self.files.0[path]);
