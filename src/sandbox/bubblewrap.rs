@@ -30,6 +30,15 @@ const NETWORK_FILES: [&str; 3] = ["/etc/resolv.conf", "/etc/hosts", "/etc/nsswit
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const NOBODY: &str = "65534";
 
+/// Makes `folder` that of the user whom sandboxes run as. Git refuses another user's repository.
+pub fn give_to_sandbox(folder: &Path) -> Result<()> {
+    let user = Some(NOBODY.parse()?);
+    for entry in walkdir::WalkDir::new(folder).into_iter().filter(|_| rustix::process::geteuid().is_root()) {
+        std::os::unix::fs::lchown(entry?.path(), user, user)?;
+    }
+    Ok(())
+}
+
 /// A bubblewrap that was seen to work.
 #[derive(Clone)]
 pub struct Bubblewrap(PathBuf);

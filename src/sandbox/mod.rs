@@ -18,7 +18,7 @@ mod socket_folder;
 
 pub use app::{AppSpec, SandboxedApp};
 pub use browser::{Browser, Cookie, Page, Visit, find_chromium};
-pub use bubblewrap::{Bubblewrap, SYSTEM_PATH, Sandbox};
+pub use bubblewrap::{Bubblewrap, SYSTEM_PATH, Sandbox, give_to_sandbox};
 pub use fault::Fault;
 pub use guest::guest_programs;
 pub use host::{APP_RUNTIME, AppHost};

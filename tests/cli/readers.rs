@@ -71,7 +71,7 @@ fn however_a_report_is_saved_it_reads_the_same() {
             assert_eq!(read(variant), clean, "{format}");
         }
         // A bare number names a CWE only in a field that is meant for one.
-        if !["sarif", "wapiti", "burp"].contains(&format.as_str()) {
+        if !["sarif", "wapiti", "burp", "github-comments"].contains(&format.as_str()) {
             assert_eq!(read(text.replace("CWE-89", "89")), clean, "{format}");
         }
     }

@@ -14,9 +14,9 @@ use super::launch::{Launcher, ScanFolder};
 use super::limits::Resource;
 use super::live_app::LiveApp;
 use super::usage::Usage;
-use crate::domain::TaskKind;
+use crate::domain::{Isolation, TaskKind};
 use crate::error::advise;
-use crate::sandbox::{Process, redacted_tail};
+use crate::sandbox::{Process, give_to_sandbox, redacted_tail};
 use crate::scanners::status::{ScanFailure, ScanOutcome, Status, check_report};
 use crate::scoring::UNREACHED;
 use crate::tasks::BlindTask;
@@ -42,6 +42,9 @@ pub fn scan(
 ) -> Result<(Status, Option<File>)> {
     let recipe = launcher.recipe;
     let mut scan_folder = ScanFolder::new(task, recipe.access)?;
+    if recipe.kind != TaskKind::Scan && launcher.isolation() == Isolation::Bubblewrap {
+        give_to_sandbox(&scan_folder.source())?;
+    }
     let (log, printed) = (scan_folder.log(), scan_folder.printed());
     let writes_file = recipe.mentions("{report}");
     let errors = File::create(&log)?;
