@@ -86,12 +86,12 @@ fn what_does_not_go_with_a_kind_is_refused() {
 }
 
 #[test]
-fn each_example_recipe_earns_a_score() {
+fn each_example_recipe_gets_a_plain_case_right() {
     let examples =
         [("pull-request", "pr", "seed-library"), ("triage", "triage", "seed-library"), ("fix", "fix", "pipeline-lint")];
     for (name, kind, case) in examples {
         let run = format!("run {ROOT}/examples/{name}.toml --case {case} --json");
-        assert_eq!(Workspace::new().run(&format!("{run} --task {kind}")).json()["score"], 100.0, "{name}");
+        assert_eq!(Workspace::new().run(&format!("{run} --task {kind}")).json()["counts"]["tp"], 1, "{name}");
         Workspace::new().run(&run).refuses(&[&format!("run it with --task {kind}")]);
     }
 }
