@@ -173,7 +173,7 @@ impl Expect {
     pub fn for_any_fix(&self, status: u16) -> Self {
         let Some(wanted) = self.status else { return self.clone() };
         let means_the_same = match wanted {
-            200..300 => (200..300).contains(&status),
+            200..=299 => (200..=299).contains(&status),
             301..=303 => (301..=303).contains(&status),
             400.. => status >= 400 && status != 500,
             _ => false,
