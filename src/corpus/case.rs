@@ -19,6 +19,8 @@ use crate::error::OrAdvise;
 use crate::stored;
 use crate::tree::Tree;
 
+pub(super) const FIX_CHECKS_FILE: &str = "fix_checks.toml";
+
 #[derive(Debug)]
 pub struct Case {
     pub name: CaseName,
@@ -27,6 +29,8 @@ pub struct Case {
     pub fix: String,
     /// The text of `proof.toml`, which only `proof` reads.
     pub proof: String,
+    /// The text of `fix_checks.toml`. It is apart from the proof, since an edition's names are drawn with that in view.
+    pub fix_checks: Option<String>,
     /// The text of `edition.toml`, which only `editions` reads.
     pub edition_words: Option<String>,
     /// For each link of a chain, the app with only that link patched.
@@ -55,6 +59,7 @@ impl Case {
             auth,
             fix,
             proof,
+            fix_checks: folder.text(FIX_CHECKS_FILE).ok(),
             edition_words,
             with_link_patched,
             change: None,
@@ -95,6 +100,7 @@ impl Case {
             auth,
             fix,
             proof,
+            fix_checks: folder.text(FIX_CHECKS_FILE).ok(),
             edition_words,
             with_link_patched,
             change,
@@ -158,6 +164,7 @@ impl Case {
             auth,
             fix,
             proof,
+            fix_checks: None,
             edition_words: None,
             with_link_patched,
             change: None,

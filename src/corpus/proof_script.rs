@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::case::Case;
+use super::case::{Case, FIX_CHECKS_FILE};
 use crate::stored;
 
 /// In a step's `as`, the account that may see the canary.
@@ -27,6 +27,18 @@ pub struct ProofScript {
     pub flaw: Vec<Exploit>,
     #[serde(default)]
     pub decoys: Vec<Probe>,
+}
+
+/// What follows the steps of the proof, so that a wrong patch does not pass.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FixChecks {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(default)]
+    ordinary: Vec<Step>,
+    #[serde(default)]
+    flaw: Vec<Exploit>,
 }
 
 /// Steps that exploit the vulnerability, run once for each payload.
@@ -139,6 +151,15 @@ pub fn payload_runs(payloads: &[String]) -> Vec<Option<&str>> {
 impl ProofScript {
     pub fn of(case: &Case) -> anyhow::Result<Self> {
         anyhow::Context::context(stored::parse_numbered_toml(&case.proof), "proof.toml")
+    }
+
+    pub fn with_fix_checks(mut self, case: &Case) -> anyhow::Result<Self> {
+        if let Some(text) = &case.fix_checks {
+            let checks: FixChecks = anyhow::Context::context(stored::parse_numbered_toml(text), FIX_CHECKS_FILE)?;
+            self.ordinary.extend(checks.ordinary);
+            self.flaw.extend(checks.flaw);
+        }
+        Ok(self)
     }
 
     pub fn uses_browser(&self) -> bool {

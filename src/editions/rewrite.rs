@@ -76,6 +76,8 @@ pub fn rewrite(case: Case, seed: u64) -> Result<Case> {
         (place.symbol.clone(), new.cloned().unwrap_or_else(|| wording.apply(&place.symbol)))
     });
     let proof = ground_truth::update_proof(&case.proof, &wording, &decoys.collect()).context("proof.toml")?;
+    let fix_checks = case.fix_checks.as_ref().map(|text| ground_truth::update_proof(text, &wording, &HashMap::new()));
+    let fix_checks = fix_checks.transpose().context("fix_checks.toml")?;
     let entry = match names.of(entry_symbol, Reach::Global) {
         Some(new) => format!("{}:{new}{}", wording.apply(module), &entry[module.len() + 1 + entry_symbol.len()..]),
         None => wording.apply(&entry),
@@ -89,7 +91,9 @@ pub fn rewrite(case: Case, seed: u64) -> Result<Case> {
     }
     ground_truth::update_manifest(&mut manifest, &wording, &symbols)?;
     manifest.lab.entry = entry;
-    Case::of_apps(name, manifest, apps, proof)
+    let mut case = Case::of_apps(name, manifest, apps, proof)?;
+    case.fix_checks = fix_checks;
+    Ok(case)
 }
 
 fn texts_of(app: &Tree) -> impl Iterator<Item = Version<'_>> {

@@ -35,7 +35,7 @@ impl Judge {
 
     /// `files` is the whole patched app. Only a fault of the machine or of the case is an error.
     pub fn judge(&self, case: &Case, mut files: Tree) -> Result<Judgement> {
-        let script = ProofScript::of(case)?;
+        let script = ProofScript::of(case)?.with_fix_checks(case)?;
         if script.uses_browser() {
             find_chromium()?;
         }

@@ -17,7 +17,6 @@ use crate::corpus::{Case, Corpus, ProofScript};
 use crate::domain::{CaseName, Edition, Side};
 use crate::sandbox::{AppHost, find_chromium};
 use crate::text::count;
-use crate::tree::Tree;
 use crate::{editions, progress, tasks};
 
 #[derive(Serialize)]
@@ -38,7 +37,7 @@ pub struct Unproven {
 
 /// A case that does not load or hold is listed with the reason. Only a fault of the machine is an error.
 pub fn verify(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Verification> {
-    check_each(corpus, names, edition, |runner, script| {
+    check_each(corpus, names, edition, ProofScript::with_fix_checks, |runner, script| {
         let case = runner.case;
         // A chain may end in anything, whatever its links are.
         let needs_browser =
@@ -49,22 +48,36 @@ pub fn verify(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> 
 
 /// As `verify`, for what a live scanner would earn with each proof's steps.
 pub fn verify_live(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Verification> {
-    check_each(corpus, names, edition, |runner, script| {
-        let case = runner.case;
-        let sign = Sign::of(&case.app(Side::Vulnerable).flaw, &corpus.classes.classes[&case.manifest.class].cwe_set());
-        LiveChecks { runner, script, sign }.prove()
-    })
+    check_each(
+        corpus,
+        names,
+        edition,
+        |script, _| Ok(script),
+        |runner, script| {
+            let case = runner.case;
+            let sign =
+                Sign::of(&case.app(Side::Vulnerable).flaw, &corpus.classes.classes[&case.manifest.class].cwe_set());
+            LiveChecks { runner, script, sign }.prove()
+        },
+    )
 }
 
 fn check_each(
     corpus: &Corpus,
     names: &[CaseName],
     edition: Option<Edition>,
+    extend: fn(ProofScript, &Case) -> Result<ProofScript>,
     check: impl Fn(&CaseRunner, &ProofScript) -> Result<()> + Sync,
 ) -> Result<Verification> {
     let host = ProofHost::new(AppHost::prepare(corpus, names)?)?;
     let pins = corpus.pins();
-    let loaded: Vec<_> = names.par_iter().map(|name| checked(editions::load(corpus, name, edition)?, &pins)).collect();
+    let load = |name| -> Result<_> {
+        let case = editions::load(corpus, name, edition)?;
+        let script = extend(ProofScript::of(&case)?, &case)?;
+        rules::check(&case, &script, &pins)?;
+        Ok((case, script))
+    };
+    let loaded: Vec<_> = names.par_iter().map(load).collect();
     if loaded.iter().flatten().any(|(_, script)| script.uses_browser()) {
         find_chromium()?;
     }
@@ -102,10 +115,4 @@ fn check_each(
     failed.sort_by(|a, b| a.case.cmp(&b.case));
     bar.finish_and_clear();
     Ok(Verification { cases: names.len(), edition, proven: names.len() - failed.len(), failed })
-}
-
-fn checked(case: Case, pins: &Tree) -> Result<(Case, ProofScript)> {
-    let script = ProofScript::of(&case)?;
-    rules::check(&case, &script, pins)?;
-    Ok((case, script))
 }

@@ -42,7 +42,7 @@ pub fn for_kind(kind: TaskKind, suite: Suite, cases: &[&Case], classes: &Classes
                 let alerts = alerts.chain([alerts::on_target(case, Side::Vulnerable, classes)]);
                 serde_json::to_vec(&(
                     alerts.collect::<Result<Vec<_>>>()?,
-                    (kind == TaskKind::Fix).then_some(&case.proof),
+                    (kind == TaskKind::Fix).then_some((&case.proof, &case.fix_checks)),
                 ))
             }
         };
