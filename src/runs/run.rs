@@ -14,6 +14,7 @@ use super::rescore::{ResultContext, score_folder};
 use super::scanning::{Scanning, pending};
 use crate::domain::{Access, Conditions, Isolation, Key, Scorecard, TaskKind};
 use crate::gateway::TrafficLimits;
+use crate::sandbox::Bubblewrap;
 use crate::scanners::{Prompt, ScannerGroup, TokenBudget};
 use crate::tasks::TaskSet;
 use crate::text::count;
@@ -23,6 +24,10 @@ pub fn run(group: &ScannerGroup, task_set: &TaskSet, path: &Path, options: &RunO
     let (record, tokens) = (record(group, task_set, path, options)?, TokenBudget::new(options.max_tokens_total));
     // Proving takes minutes, so a wrong folder is refused first. A failed proof leaves no run to resume on its seed.
     check_resumable(path, &record)?;
+    // Before any patch is paid for.
+    if record.task == TaskKind::Fix {
+        Bubblewrap::find()?;
+    }
     let conditions = conditions(group, &record, options, prove_edition(task_set, options)?);
     let mut folders: Vec<(RunFolder, Key)> = Vec::new();
     for path in options.folders(path) {

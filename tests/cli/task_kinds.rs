@@ -82,6 +82,7 @@ fn what_does_not_go_with_a_kind_is_refused() {
     workspace.run("export tasks --key key.json --task pr --edition").refuses(&["no editions"]);
     workspace.run("export tasks --key key.json --task pr --suite chains").refuses(&["none of these cases has a base"]);
     workspace.run("run silent --task pr --case job-board").refuses(&["classic/job-board has no base", "base.patch"]);
+    workspace.run_without_tools("run silent --task fix").refuses(&["there is no sandbox"]);
     workspace.run_without_tools("run silent --task pr").refuses(&["--task pr needs git"]);
 }
 
