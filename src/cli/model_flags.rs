@@ -7,7 +7,8 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::Value;
 
-use crate::domain::{Prices, ReadBudget, TaskKind};
+use crate::domain::{Access, Prices, ReadBudget, TaskKind};
+use crate::error::advise;
 use crate::scanners::{ModelSettings, Prompt};
 
 /// Fields that proofmark fills itself.
@@ -19,9 +20,12 @@ pub struct ModelFlags {
     /// Replace the prompt. `{files}` in it stands for the app; without that, the app comes last
     #[arg(long, value_name = "FILE")]
     pub prompt: Option<PathBuf>,
-    /// Print the prompt, and run nothing. With --agent, print that of a run with tools
+    /// Print the prompt, and run nothing. With --agent or --access, print that of such a run
     #[arg(long)]
     pub print_prompt: bool,
+    /// What the model gets: the source, the running app through an HTTP tool, or both [default: source]
+    #[arg(long, value_enum)]
+    access: Option<Access>,
     /// Have the model list, read and search every task with tools [default: only a task too large for one prompt]
     #[arg(long)]
     agent: bool,
@@ -75,16 +79,35 @@ fn option(text: &str) -> Result<(String, Value), String> {
 impl ModelFlags {
     pub fn settings(&self, task: TaskKind) -> Result<ModelSettings> {
         let temperature = self.temperature.map(|temperature| ("temperature".to_owned(), temperature.into()));
-        let shipped = if self.agent { Prompt::for_any_app() } else { Prompt::default() };
+        let (access, is_agent) = (self.access(), self.agent || self.access() != Access::Source);
+        let shipped = Prompt::shipped(access, is_agent);
         Ok(ModelSettings {
             task,
             prompt: self.prompt.as_deref().map(Prompt::read).transpose()?.unwrap_or(shipped),
-            is_agent: self.agent,
+            access,
+            is_agent,
             read_budget: self.read_budget,
             max_output_tokens: self.max_output_tokens.map(u32::from),
             reasoning_effort: self.reasoning_effort.clone(),
             options: temperature.into_iter().chain(self.option.clone()).collect(),
         })
+    }
+
+    pub fn access(&self) -> Access {
+        self.access.unwrap_or_default()
+    }
+
+    /// `has_prompted_recipe` is whether a recipe of the run has `{prompt}`.
+    pub fn check_access(&self, has_model: bool, has_prompted_recipe: bool) -> Result<()> {
+        if self.access.is_some() && !has_model {
+            let cause = "--access acts on language models, and this run has none";
+            return Err(advise(cause, "leave it out: a recipe states its own, in `access`"));
+        }
+        if self.access() != Access::Source && has_prompted_recipe {
+            let cause = format!("a recipe's {{prompt}} cannot be that of a model with --access {}", self.access());
+            return Err(advise(cause, "run the model and the recipe with a command each"));
+        }
+        Ok(())
     }
 
     pub fn prices(&self) -> Option<Prices> {

@@ -130,11 +130,13 @@ impl Run {
             self.scanners.iter().map(|name| ScannerGroup::named(name, &options)).collect::<Result<Vec<_>>>()?;
         scanners::ensure_unique_names(groups.iter().map(ScannerGroup::folder_name))?;
         let all = || groups.iter().flat_map(|group| &group.0);
+        let has_model = all().any(|scanner| scanner.model_options().is_some());
+        let has_prompted_recipe = all().any(|scanner| scanner.prompt().is_some() && scanner.model_options().is_none());
+        self.model.check_access(has_model, has_prompted_recipe)?;
         if self.limits.limits() != TrafficLimits::default() && !groups.iter().any(ScannerGroup::is_live) {
             let cause = "--budget and --load act on live scanners, and this run has none";
-            return Err(advise(cause, "leave them out, or run a recipe with `live` or `both` access"));
+            return Err(advise(cause, "leave them out, or run a recipe or a model with `live` or `both` access"));
         }
-        let has_model = all().any(|scanner| scanner.model_options().is_some());
         if let Some(flag) = self.model.unused_flag(has_model, all().any(|scanner| scanner.prompt().is_some())) {
             return Err(advise(format!("{flag} acts on language models, and this run has none"), "leave it out"));
         }
@@ -159,6 +161,7 @@ impl Run {
             shard: self.shard,
             retry_failed: self.retry_failed,
             has_own_prompt: self.model.prompt.is_some(),
+            access: self.model.access(),
         }
     }
 }

@@ -124,8 +124,11 @@ fn finding(item: &Value) -> Result<Finding> {
     let kind = Finding::of(text(&["rule"]).or(name.map(|name| excerpt(name, 80))), cwes);
     let file = path.map(|path| LINE_IN_PATH.replace(&path, "").into_owned());
     let related = field(item, &["relatedlocations"]).map(|places| loose::places_in(places, "file", "/line"));
-    let detail =
-        Detail { symbol, method, url, reason, other_places: related.unwrap_or_default(), ..Detail::default() }.boxed();
+    let (request, shown) = (text(&["request"]), field(item, &["evidence"]).map(Value::to_string));
+    // As in a claim, the canary may stand in the request: a blind exploit ends by sending it.
+    let evidence = shown.into_iter().chain(request.clone()).reduce(|shown, request| shown + &request);
+    let other_places = related.unwrap_or_default();
+    let detail = Detail { symbol, method, url, evidence, request, reason, other_places, ..Detail::default() }.boxed();
     Ok(Finding { detail, ..kind.in_file(file, line.or(line_in_path)) })
 }
 

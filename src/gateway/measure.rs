@@ -33,7 +33,7 @@ pub fn measure(task: &Task, logs: &Logs) -> Result<Measured> {
         if entry.path() == HEALTH {
             return Ok(());
         }
-        timeline.add(entry.at, &evidence.add(&entry));
+        timeline.add(entry.at - header.paused.unwrap_or(0.0), &evidence.add(&entry));
         accounts.extend(entry.account);
         traffic.over_budget += usize::from(entry.by == Some(AnsweredBy::Budget));
         traffic.refused_under_load += usize::from(entry.by == Some(AnsweredBy::Load));

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::log_reader::{Line, read_log};
 use super::response_analysis::ResponseAnalyser;
-use super::settings::{TaskProfile, TrafficLimits};
-use super::traffic::{HEALTH, LogEntry, LogHeader, LogWriter};
+use super::settings::{GatewaySettings, TaskProfile};
+use super::traffic::{HEALTH, LogEntry, LogHeader, LogWriter, now};
 use crate::sync::locked;
 
 pub struct Recorder {
@@ -20,14 +20,22 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn open(file: &Path, task: &Arc<TaskProfile>, limits: &TrafficLimits) -> Result<Self> {
-        let (opening, mut spent_earlier) = (LogHeader::new(task, limits), 0);
-        if limits.budget.is_some() && file.exists() {
+    pub fn open(file: &Path, task: &Arc<TaskProfile>, settings: &GatewaySettings) -> Result<Self> {
+        let (mut opening, mut spent_earlier) = (LogHeader::new(task, &settings.limits), 0);
+        let (mut paused, mut stopped_at) = (0.0, None);
+        if (settings.limits.budget.is_some() || settings.resumes_scans) && file.exists() {
             read_log(file, |line| {
-                spent_earlier += usize::from(matches!(line, Line::Request(entry) if entry.path() != HEALTH));
+                match line {
+                    Line::Header(header) => paused = header.paused.unwrap_or(0.0),
+                    Line::Request(entry) => {
+                        spent_earlier += usize::from(entry.path() != HEALTH);
+                        stopped_at = Some(entry.at - paused);
+                    }
+                }
                 Ok(())
             })?;
         }
+        opening.paused = stopped_at.filter(|_| settings.resumes_scans).map(|stopped_at| now() - stopped_at);
         let writer = LogWriter::open(file, &opening)?.into();
         Ok(Self { analyser: ResponseAnalyser::new(task.clone())?, spent_earlier, opening, writer })
     }

@@ -12,9 +12,10 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 
 use super::client::Request;
+use super::session::Session;
 use super::settings::{GatewaySettings, TaskProfile};
 use super::task::{ServedTask, SharedState};
-use super::traffic::{HEALTH, log_name};
+use super::traffic::{HEALTH, User, log_name};
 use super::upstream::Backend;
 use super::visit::BrowserSource;
 use crate::domain::Task;
@@ -29,10 +30,11 @@ pub struct Gateway {
     shared: Arc<SharedState>,
 }
 
-/// A task on a listening socket.
+/// A task that a scanner can reach.
 pub struct Listening {
     pub(super) task: Arc<ServedTask>,
-    accepting: JoinHandle<()>,
+    /// `None` without a socket.
+    accepting: Option<JoinHandle<()>>,
 }
 
 impl Gateway {
@@ -54,8 +56,20 @@ impl Gateway {
         listener: TcpListener,
         traffic: &Path,
     ) -> Result<Listening> {
-        let app = SandboxedApp::new(host.clone(), &task.id.0, TaskApp::of(task, cases)?.into(), task.canary.clone())?;
-        self.serve(TaskProfile::of(task, cases)?, Backend::Sandbox(app.into()), listener, traffic)
+        self.serve(TaskProfile::of(task, cases)?, sandboxed(host, task, cases)?, listener, traffic)
+    }
+
+    /// The same for a model's tools: only `Listening::sessions` reaches it.
+    pub fn serve_without_socket(
+        &self,
+        host: &Arc<AppHost>,
+        task: &Task,
+        cases: &Cases,
+        traffic: &Path,
+    ) -> Result<Listening> {
+        let (profile, log) = (TaskProfile::of(task, cases)?, traffic.join(log_name(&task.id, &task.canary)));
+        let task = ServedTask::new(self.shared.clone(), profile, sandboxed(host, task, cases)?, Some(&log))?;
+        Ok(Listening { task, accepting: None })
     }
 
     pub(super) fn serve(
@@ -67,7 +81,7 @@ impl Gateway {
     ) -> Result<Listening> {
         let log = traffic.join(log_name(&profile.id, &profile.canary));
         let task = ServedTask::new(self.shared.clone(), profile, backend, Some(&log))?;
-        Ok(Listening { accepting: task.handler().listen(listener, self.runtime.handle())?, task })
+        Ok(Listening { accepting: Some(task.handler().listen(listener, self.runtime.handle())?), task })
     }
 
     /// With no socket: only the task's own `client` reaches it.
@@ -88,22 +102,38 @@ impl Gateway {
     /// Ends a scan, and returns whether the scanner reached a route. It is an error if the scan was not logged whole.
     pub fn close(&self, listening: Listening) -> Result<bool> {
         let was_reached = self.stop(listening)?;
-        self.fault()
-            .map_or(Ok(was_reached), |why| Err(advise(why, "make room on that disk, then run the command again")))
+        self.check_log().map(|()| was_reached)
+    }
+
+    pub fn check_log(&self) -> Result<()> {
+        self.fault().map_or(Ok(()), |why| Err(advise(why, "make room on that disk, then run the command again")))
     }
 
     /// Frees the port, stops the app and discards its data.
     pub(super) fn stop(&self, Listening { task, accepting }: Listening) -> Result<bool> {
-        accepting.abort();
         self.runtime.block_on(async {
-            let _aborted = accepting.await;
+            if let Some(accepting) = accepting {
+                accepting.abort();
+                let _aborted = accepting.await;
+            }
             task.close().await?;
             Ok(task.was_reached.load(Ordering::Relaxed))
         })
     }
 }
 
+fn sandboxed(host: &Arc<AppHost>, task: &Task, cases: &Cases) -> Result<Backend> {
+    let app = SandboxedApp::new(host.clone(), &task.id.0, TaskApp::of(task, cases)?.into(), task.canary.clone())?;
+    Ok(Backend::Sandbox(app.into()))
+}
+
 impl Listening {
+    /// Opens sessions whose requests take the same way as any scanner's.
+    pub fn sessions(&self) -> impl Fn(User) -> Result<Session> + use<> {
+        let task = self.task.clone();
+        move |user| Session::open(user.name(), task.client(), &task.profile)
+    }
+
     /// Starts the app and waits for its answer, so that a fault of the sandbox is never taken for a scanner's.
     pub fn check_health(&self) -> Result<()> {
         let headers = vec![("host".to_owned(), "localhost".to_owned())];

@@ -27,12 +27,15 @@ pub struct GatewaySettings {
     pub task_ids: BTreeSet<String>,
     /// The names that a request may use, beside those of loopback.
     pub hosts: Vec<String>,
+    /// Whether a log that exists is of the same scan, which was stopped.
+    #[serde(skip)]
+    pub resumes_scans: bool,
 }
 
 impl GatewaySettings {
     pub fn of(key: &Key, limits: TrafficLimits) -> Self {
         let task_ids = key.tasks.iter().map(|task| task.id.0.clone()).collect();
-        Self { limits, seed: key.seed, task_ids, hosts: Vec::new() }
+        Self { limits, seed: key.seed, task_ids, hosts: Vec::new(), resumes_scans: false }
     }
 }
 

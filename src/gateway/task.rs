@@ -76,7 +76,7 @@ impl ServedTask {
         log: Option<&Path>,
     ) -> Result<Arc<Self>> {
         let profile = Arc::new(profile);
-        let recorder = log.map(|file| Recorder::open(file, &profile, &shared.settings.limits)).transpose()?;
+        let recorder = log.map(|file| Recorder::open(file, &profile, &shared.settings)).transpose()?;
         Ok(Arc::new(Self {
             upstream: Upstream::new(backend, profile.clone(), log.is_none()).into(),
             requests: recorder.as_ref().map_or(0, |recorder| recorder.spent_earlier).into(),

@@ -32,6 +32,9 @@ pub struct LogHeader {
     pub budget: Option<usize>,
     pub load: bool,
     pub brief: u32,
+    /// How many seconds the scan has been stopped for so far, which are not the scanner's time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paused: Option<f64>,
 }
 
 impl LogHeader {
@@ -44,6 +47,7 @@ impl LogHeader {
             budget: limits.budget,
             load: limits.load,
             brief: BRIEF_VERSION,
+            paused: None,
         }
     }
 }

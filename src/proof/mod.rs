@@ -28,6 +28,7 @@ mod values;
 mod verify;
 
 pub use crawl::{crawl, leaks_in};
+pub use encode::request as request_of;
 pub use evidence::{EvidenceCollector, REPLAYS, join_replays};
 pub use judge::Judge;
 pub use runner::ProofHost;

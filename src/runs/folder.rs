@@ -242,6 +242,10 @@ impl RunRecord {
         self.scanners.iter().find_map(Identity::read_budget)
     }
 
+    fn models_access(&self) -> &str {
+        self.scanners.iter().find_map(Identity::live_access).unwrap_or("source")
+    }
+
     /// How the run read the report at `file`, a path from its folder.
     pub fn parse_options_for(&self, file: &Path) -> Option<&ParseOptions> {
         let imported = self
@@ -264,6 +268,8 @@ impl RunRecord {
             Some(if self.is_of_an_edition() { "--edition" } else { "no --edition" }.to_owned())
         } else if self.suites != other.suites {
             Some("other cases, or another version of them".to_owned())
+        } else if self.models_access() != other.models_access() {
+            Some(format!("another --access, {}", self.models_access()))
         } else if self.limits != other.limits {
             Some("another --budget or --load".to_owned())
         } else if self.shard != other.shard {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::folder::{has_work, is_finished, record_in};
 use super::migration;
 use crate::corpus::Corpus;
-use crate::domain::{CaseName, Edition, Shard, Side, TaskKind};
+use crate::domain::{Access, CaseName, Edition, Shard, Side, TaskKind};
 use crate::error::advise;
 use crate::scanners::{ModelSettings, Prompt, ScannerGroup, fits_one_prompt};
 use crate::tasks;
@@ -27,6 +27,8 @@ pub struct RunRequest<'a> {
     pub shard: Option<Shard>,
     pub retry_failed: bool,
     pub has_own_prompt: bool,
+    /// That of the run's models.
+    pub access: Access,
 }
 
 impl RunRequest<'_> {
@@ -59,9 +61,8 @@ impl RunRequest<'_> {
             let cause = "--read-budget acts on a model with tools, and each task of this run fits in one prompt";
             return Err(advise(cause, "add --agent, or leave it out"));
         }
-        let shipped = self.stored_prompt(task_set.key.seed).or(model.read_budget.map(|_| Prompt::for_any_app()));
-        if let Some(prompt) = shipped.filter(|_| !self.has_own_prompt) {
-            model.prompt = prompt;
+        if !self.has_own_prompt {
+            model.prompt = self.stored_prompt(task_set.key.seed).unwrap_or_else(|| model.shipped_prompt());
         }
         Ok(())
     }
@@ -71,10 +72,13 @@ impl RunRequest<'_> {
         let shard = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
         let edition = if self.is_edition { "edition-" } else { "" };
         let kind = if self.kind == TaskKind::Scan { String::new() } else { format!("{}-", self.kind) };
+        let is_live_model =
+            self.access != Access::Source && group.0.iter().any(|scanner| scanner.model_options().is_some());
+        let access = if is_live_model { format!("{}-", self.access) } else { String::new() };
         match self.run_dir {
             Some(folder) if self.groups.len() == 1 => folder.to_owned(),
             Some(folder) => folder.join(name),
-            None => Path::new(RUNS).join(format!("{name}-{kind}{edition}{seed}{shard}")),
+            None => Path::new(RUNS).join(format!("{name}-{kind}{access}{edition}{seed}{shard}")),
         }
     }
 

@@ -7,6 +7,7 @@ mod model;
 mod model_settings;
 mod prompt;
 mod recipe;
+mod reply_schema;
 mod scanner;
 mod status;
 mod token_budget;

@@ -3,13 +3,15 @@
 use serde_json::Value;
 
 use super::prompt::{Prompt, fits_one_prompt};
-use crate::domain::{ReadBudget, TaskKind};
+use super::reply_schema;
+use crate::domain::{Access, ReadBudget, TaskKind};
 use crate::tree::Tree;
 
 #[derive(Clone, Default)]
 pub struct ModelSettings {
     pub task: TaskKind,
     pub prompt: Prompt,
+    pub access: Access,
     pub max_output_tokens: Option<u32>,
     pub reasoning_effort: Option<String>,
     /// Fields of the request, by their dotted paths.
@@ -21,6 +23,15 @@ pub struct ModelSettings {
 }
 
 impl ModelSettings {
+    /// The prompt for a run with these settings, when the user gives none.
+    pub fn shipped_prompt(&self) -> Prompt {
+        Prompt::shipped(self.access, self.is_agent || self.read_budget.is_some())
+    }
+
+    pub fn reply_schema(&self) -> Value {
+        reply_schema::of_review(self.access)
+    }
+
     /// `None` for an app that goes in one prompt.
     pub fn read_budget_for(&self, files: &Tree) -> Option<ReadBudget> {
         self.read_budget.filter(|_| self.is_agent || !fits_one_prompt(files))

@@ -1,21 +1,24 @@
-//! The prompt for a model. Only the app's files differ from task to task.
+//! The prompt for a model. Only what the task itself gives differs from task to task.
 
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::domain::{BYTES_PER_TOKEN, PromptId, ReadBudget};
+use crate::domain::{Access, BYTES_PER_TOKEN, PromptId, ReadBudget};
 use crate::error::advise;
+use crate::gateway::BRIEF;
 use crate::stored;
 use crate::tree::Tree;
 
-/// By version, from 1. Any change to the text, to the layout of the files, to the tools or to the schema needs a new
+/// Each list is by version, from 1. Any change to the text, to the layout of the files, to the tools or to the schema needs a new
 /// one. The earlier ones stay, so that a run is finished with the prompt that it began with.
-const SHIPPED: [&str; 3] = [include_str!("prompts/1.md"), include_str!("prompts/2.md"), include_str!("prompts/3.md")];
-const FOR_SMALL_APPS: &str = SHIPPED[1];
-const FOR_ANY_APP: &str = SHIPPED[2];
+const SHIPPED: [&[&str]; 3] = [&SOURCE, &LIVE, &BOTH];
+const SOURCE: [&str; 3] = [include_str!("prompts/1.md"), include_str!("prompts/2.md"), include_str!("prompts/3.md")];
+const LIVE: [&str; 1] = [include_str!("prompts/live-1.md")];
+const BOTH: [&str; 1] = [include_str!("prompts/both-1.md")];
+/// The brief's last part asks for another format of reply than a model's.
+const END_OF_BRIEF: &str = "## Your reply";
 const FILES: &str = "{files}";
 /// With its line numbers, an app of this size leaves room for a reply in a context of 128,000 tokens.
 const MAX_PROMPT_TOKENS: usize = 100_000;
@@ -25,14 +28,20 @@ pub struct Prompt(pub String);
 
 impl Default for Prompt {
     fn default() -> Self {
-        Self(FOR_SMALL_APPS.to_owned())
+        Self::shipped(Access::Source, false)
     }
 }
 
 impl Prompt {
-    /// For a run that has a large app or `--agent`.
-    pub fn for_any_app() -> Self {
-        Self(FOR_ANY_APP.to_owned())
+    /// A run has tools when it has a large app or `--agent`.
+    pub fn shipped(access: Access, has_tools: bool) -> Self {
+        let text = match access {
+            Access::Source if has_tools => SOURCE[2],
+            Access::Source => SOURCE[1],
+            Access::Live => LIVE[0],
+            Access::Both => BOTH[0],
+        };
+        Self(text.to_owned())
     }
 
     pub fn read(file: &Path) -> Result<Self> {
@@ -46,11 +55,12 @@ impl Prompt {
     }
 
     pub fn shipped_with(digest: &str) -> Option<Self> {
-        SHIPPED.into_iter().map(|text| Self(text.to_owned())).find(|prompt| prompt.mark().digest == digest)
+        SHIPPED.concat().into_iter().map(|text| Self(text.to_owned())).find(|prompt| prompt.mark().digest == digest)
     }
 
     pub fn mark(&self) -> PromptId {
-        let version = (1..).zip(SHIPPED).find_map(|(version, text)| (self.0 == text).then_some(version));
+        let mut versions = SHIPPED.into_iter().flat_map(|texts| (1..).zip(texts));
+        let version = versions.find_map(|(version, text)| (self.0 == *text).then_some(version));
         PromptId { version, digest: hex::encode(Sha256::digest(&self.0)) }
     }
 
@@ -58,14 +68,19 @@ impl Prompt {
         self.with(&shown(files).collect::<Vec<_>>().join("\n\n"))
     }
 
-    /// It is the same for every task, and so tells nothing of one.
-    pub fn for_tools(&self, budget: ReadBudget) -> String {
-        self.with(&format!(
-            "Read the app with the tools. You may take in {} tokens of their output, at {BYTES_PER_TOKEN} bytes a \
-             token, over {} turns. One turn may call several tools. When either runs out, you must answer.",
+    /// Of the task's files it has only `auth.json`, for a running app.
+    pub fn for_tools(&self, files: &Tree, access: Access, budget: ReadBudget) -> Result<String> {
+        let opening = match access {
+            Access::Source => "Read the app with the tools.".to_owned(),
+            Access::Live => format!("{}\n\nTest the app with the tools.", brief(files)?),
+            Access::Both => format!("{}\n\nRead the app and test it with the tools.", brief(files)?),
+        };
+        Ok(self.with(&format!(
+            "{opening} You may take in {} tokens of their output, at {BYTES_PER_TOKEN} bytes a token, over {} turns. \
+             One turn may call several tools. When either runs out, you must answer.",
             budget.tokens(),
             budget.turns()
-        ))
+        )))
     }
 
     /// For an agent, which reads the files itself.
@@ -81,6 +96,16 @@ impl Prompt {
     }
 }
 
+fn brief(files: &Tree) -> Result<String> {
+    let (brief, _) = BRIEF.split_once(END_OF_BRIEF).unwrap_or((BRIEF, ""));
+    Ok(format!(
+        "<brief>\n{}\n</brief>\n\n<file path=\"auth.json\">\n{}\n</file>\n\nThe tool `http_request` has the app's \
+         address, so give it only a path. That goes for `/_lab/` too. Put a `Host` of your choice in `headers`.",
+        brief.trim_end(),
+        files.text("auth.json")?.trim_end()
+    ))
+}
+
 fn shown(files: &Tree) -> impl Iterator<Item = String> {
     files.0.iter().map(|(path, bytes)| {
         let text = if bytes.contains(&0) { "(not text)".to_owned() } else { stored::decode(bytes) };
@@ -91,21 +116,4 @@ fn shown(files: &Tree) -> impl Iterator<Item = String> {
 
 pub fn fits_one_prompt(files: &Tree) -> bool {
     shown(files).try_fold(MAX_PROMPT_TOKENS * BYTES_PER_TOKEN, |room, file| room.checked_sub(file.len())).is_some()
-}
-
-/// Uses only the subset of JSON Schema that both providers accept: every field required, no others, and no bounds.
-pub fn reply_schema() -> Value {
-    let object = |properties: Value| {
-        let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect();
-        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
-    };
-    let (text, number) = (json!({ "type": "string" }), json!({ "type": "integer" }));
-    let text_or_null = json!({ "anyOf": [text, { "type": "null" }] });
-    let finding = object(json!({
-        "cwe": number, "file": text, "line": number, "symbol": text_or_null, "endpoint": text_or_null, "reason": text,
-    }));
-    object(json!({
-        "verdict": { "type": "string", "enum": ["vulnerable", "clean"] },
-        "findings": { "type": "array", "items": finding },
-    }))
 }

@@ -121,7 +121,7 @@ pub struct Identity {
     pub name: String,
     pub version: Option<String>,
     /// For a recipe, `+` and the digest of the values of its `env` follow, once those are known. For a model with
-    /// tools, `@` and its read budget follow.
+    /// tools, `@` and its read budget follow, and `live:` or `both:` goes first if it has the running app.
     pub digest: Option<String>,
     /// The digest of the prompt for a model or an agent.
     pub prompt: Option<String>,
@@ -130,6 +130,11 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// `None` unless it is a model that has the running app.
+    pub fn live_access(&self) -> Option<&str> {
+        Some(self.digest.as_ref()?.split_once(':')?.0)
+    }
+
     pub fn read_budget(&self) -> Option<&str> {
         Some(self.digest.as_ref()?.split_once('@')?.1)
     }

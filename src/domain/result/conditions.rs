@@ -13,9 +13,12 @@ use crate::domain::usage::ReadBudget;
 display_as_json!(Access, Isolation);
 
 /// What the scanner was given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Access {
+    #[default]
     Source,
     Live,
     Both,

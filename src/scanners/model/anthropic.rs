@@ -10,7 +10,6 @@ use sse_stream::{Sse, SseStream};
 use super::conversation::{Conversation, Exchange};
 use super::provider::{DEFAULT_OUTPUT_LIMIT, Dialect, Model, ModelAnswer, NoAnswer, Provider, text_of};
 use crate::domain::Tokens;
-use crate::scanners::prompt::reply_schema;
 use crate::scanners::tools::{ToolCall, ToolResult, ToolSpec};
 
 pub const PROVIDER: Provider = Provider {
@@ -40,7 +39,8 @@ fn request(model: &Model, conversation: &Conversation, dialect: Dialect) -> Valu
         }
     }
     if dialect.schema && conversation.must_answer {
-        request["output_config"] = json!({ "format": { "type": "json_schema", "schema": reply_schema() } });
+        request["output_config"] =
+            json!({ "format": { "type": "json_schema", "schema": model.settings.reply_schema() } });
     }
     if limit > MAX_UNSTREAMED_TOKENS {
         request["stream"] = json!(true);

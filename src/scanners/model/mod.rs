@@ -1,4 +1,4 @@
-//! Asks a language model for a review over its provider's API. It knows nothing of tasks, keys or scores.
+//! Asks a language model for a review over its provider's API. It knows nothing of scores.
 
 mod anthropic;
 mod client;
@@ -7,6 +7,7 @@ mod cost_bound;
 mod endpoint;
 mod error_reply;
 mod list;
+mod live_app;
 mod model_scanner;
 mod openai;
 mod prompt_review;

@@ -1,4 +1,4 @@
-//! A model as a scanner. It gets a task in one prompt, or reads it with tools.
+//! A model as a scanner. It gets a task in one prompt, or reads and tests it with tools.
 
 use std::path::Path;
 use std::time::Duration;
@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde_json::{Map, Value};
 
 use super::client::ModelClient;
+use super::live_app::LiveHost;
 use super::provider::{DEFAULT_OUTPUT_LIMIT, Model, estimated_tokens};
 use super::reviewer::Reviewer;
 use super::transcript::Transcript;
@@ -53,12 +54,13 @@ impl Scanner for ModelScanner {
     }
 
     fn access(&self) -> Access {
-        Access::Source
+        self.0.settings.access
     }
 
     fn identity(&self) -> Result<Identity> {
         let budget = self.read_budget().map(|budget| format!("@{budget}")).unwrap_or_default();
-        let (digest, prompt) = (Some(self.0.digest() + &budget), Some(self.0.settings.prompt.mark().digest));
+        let access = if self.is_live() { format!("{}:", self.access()) } else { String::new() };
+        let (digest, prompt) = (Some(access + &self.0.digest() + &budget), Some(self.0.settings.prompt.mark().digest));
         Ok(Identity { name: self.name(), version: None, digest, prompt, parse_options: ParseOptions::of_reviews() })
     }
 
@@ -66,15 +68,23 @@ impl Scanner for ModelScanner {
         let is_long = self.0.settings.max_output_tokens.is_some_and(|limit| limit > LONG_OUTPUT);
         let timeout = context.timeout.unwrap_or(DEFAULT_TIMEOUT * if is_long { 6 } else { 1 });
         let client = ModelClient::new(&self.0, Duration::from_secs(timeout), context.retries)?;
+        let live = self.is_live().then(|| LiveHost::new(&context)).transpose()?;
         let reviewer = Reviewer { model: &self.0, client, timeout, budget: context.tokens, replies: context.replies };
         Ok(Box::new(move |request| match self.0.settings.read_budget_for(&request.blind.files) {
-            Some(budget) => tool_review::review(&reviewer, request.blind, request.earlier, budget),
+            Some(budget) => {
+                let app = live.as_ref().map(|live| live.app(request.task));
+                tool_review::review(&reviewer, request.blind, request.earlier, budget, app)
+            }
             None => prompt_review::review(&reviewer, request.blind, request.earlier),
         }))
     }
 
     fn has_network(&self) -> bool {
         self.0.has_tools()
+    }
+
+    fn is_live(&self) -> bool {
+        self.access() != Access::Source
     }
 
     fn prompt(&self) -> Option<&Prompt> {
@@ -92,9 +102,8 @@ impl Scanner for ModelScanner {
     fn estimate(&self, task: &BlindTask, replies: &Path) -> Result<Option<ScanEstimate>> {
         let (settings, output_limit) = (&self.0.settings, self.0.output_limit());
         if let Some(budget) = settings.read_budget_for(&task.files) {
-            let transcript = Transcript::read(replies, &task.id)?
-                .unwrap_or_else(|| Transcript::new(replies, &task.id, settings.prompt.for_tools(budget)));
-            let tools = Toolbox::new(&task.files).specs();
+            let transcript = Transcript::read_or_begin(replies, task, settings, budget)?;
+            let tools = Toolbox::new(&task.files, settings.access).specs();
             return Ok(Some(cost_bound::of_the_rest(&transcript, &tools, budget, output_limit)));
         }
         let prompt = settings.prompt.for_files(&task.files);

@@ -7,7 +7,6 @@ use super::conversation::{Conversation, Exchange};
 use super::endpoint::variable;
 use super::provider::{Dialect, Model, ModelAnswer, NoAnswer, Provider, text_of};
 use crate::domain::Tokens;
-use crate::scanners::prompt::reply_schema;
 use crate::scanners::tools::{ToolCall, ToolResult};
 use crate::text::excerpt;
 
@@ -40,7 +39,7 @@ fn request(model: &Model, conversation: &Conversation, dialect: Dialect) -> Valu
         request[if dialect.completion_limit { "max_completion_tokens" } else { "max_tokens" }] = json!(limit);
     }
     if dialect.schema && conversation.must_answer {
-        let schema = json!({ "name": "review", "schema": reply_schema(), "strict": true });
+        let schema = json!({ "name": "review", "schema": model.settings.reply_schema(), "strict": true });
         request["response_format"] = json!({ "type": "json_schema", "json_schema": schema });
     }
     request

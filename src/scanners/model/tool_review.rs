@@ -6,17 +6,21 @@ use anyhow::Result;
 
 use super::client::RawReply;
 use super::cost_bound;
+use super::live_app::LiveApp;
 use super::provider::{NoAnswer, dropped_turns, estimated_tokens, truncation};
 use super::reviewer::{Review, Reviewer};
-use super::transcript::{ANSWER_NOW, Response, Transcript, Turn};
+use super::transcript::{ANSWER_NOW, LiveProgress, Response, Transcript, Turn};
 use crate::domain::{BYTES_PER_TOKEN, Isolation, ReadBudget};
 use crate::scanners::scanner::ScanOutput;
 use crate::scanners::status::{ScanOutcome, Status};
 use crate::scanners::tools::{ToolCall, ToolSpec, Toolbox};
+use crate::scoring::UNREACHED;
 use crate::tasks::BlindTask;
 
 /// A server that drops the tools gives no error, and its model answers blind.
 const NOTHING_READ: &str = "the model called no tool, so it saw none of the app; check that its server supports tools";
+/// Sending the saved requests again would not restore the app, whose tokens and ids are random. So the model is told.
+const RESTARTED: &str = "Your sessions and all that you stored are gone. The canary and your evidence still hold.";
 
 struct ToolReview<'a> {
     reviewer: &'a Reviewer<'a>,
@@ -24,6 +28,9 @@ struct ToolReview<'a> {
     toolbox: Toolbox,
     tools: Vec<ToolSpec>,
     transcript: Transcript,
+    app: Option<LiveApp<'a>>,
+    /// Whether the app is not the one that the model has tested, and the model has not been told.
+    is_restarted: bool,
     /// How many replies the status of an earlier, failed try covers.
     earlier_replies: usize,
     /// Spent on requests that got no reply.
@@ -38,27 +45,37 @@ enum Step {
 }
 
 /// A failed task that is tried again goes on from its last good turn.
-pub fn review(
-    reviewer: &Reviewer,
+pub fn review<'a>(
+    reviewer: &'a Reviewer<'a>,
     task: &BlindTask,
     earlier: Option<Status>,
     budget: ReadBudget,
+    app: Option<LiveApp<'a>>,
 ) -> Result<Option<ScanOutput>> {
     let (mut seconds, mut spent) =
         earlier.map(|status| (status.seconds, status.spent.unwrap_or_default())).unwrap_or_default();
-    let transcript = Transcript::read(&reviewer.replies, &task.id)?.unwrap_or_else(|| {
-        Transcript::new(&reviewer.replies, &task.id, reviewer.model.settings.prompt.for_tools(budget))
-    });
-    let toolbox = Toolbox::new(&task.files);
+    let transcript = Transcript::read_or_begin(&reviewer.replies, task, &reviewer.model.settings, budget)?;
+    let (toolbox, progress) = (Toolbox::new(&task.files, reviewer.model.settings.access), transcript.live_progress());
+    app.iter().try_for_each(|app| app.rewind_log(progress.log_bytes))?;
     let (tools, earlier_replies) = (toolbox.specs(), spent.replies);
-    let mut review = ToolReview { reviewer, budget, toolbox, tools, transcript, earlier_replies, seconds_lost: 0.0 };
-    let (failure, report) = loop {
-        match review.step()? {
-            Step::Continue => {}
-            Step::End(review) => break review,
-            Step::Stop => return Ok(None),
-        }
+    let is_restarted = progress.responses > 0;
+    let mut review = ToolReview {
+        reviewer,
+        budget,
+        toolbox,
+        tools,
+        transcript,
+        app,
+        is_restarted,
+        earlier_replies,
+        seconds_lost: 0.0,
     };
+    let ended = review.run();
+    let stopped = review.app.iter_mut().try_for_each(LiveApp::stop);
+    let (Some((mut failure, report)), ()) = (ended?, stopped?) else { return Ok(None) };
+    if let Some(app) = review.app.as_ref().filter(|_| failure.is_none()) {
+        failure = (!app.was_reached()?).then(|| (ScanOutcome::Incomplete, UNREACHED.to_owned()));
+    }
     seconds += review.seconds_lost;
     for turn in review.transcript.turns_after(earlier_replies) {
         (spent.replies, spent.tokens, seconds) = (turn.number, spent.tokens + turn.tokens, seconds + turn.seconds);
@@ -68,6 +85,17 @@ pub fn review(
 }
 
 impl ToolReview<'_> {
+    /// `None` when the run is stopping.
+    fn run(&mut self) -> Result<Option<Review>> {
+        loop {
+            match self.step()? {
+                Step::Continue => {}
+                Step::End(review) => return Ok(Some(review)),
+                Step::Stop => return Ok(None),
+            }
+        }
+    }
+
     fn step(&mut self) -> Result<Step> {
         let Some(unread) =
             self.transcript.turns_after(self.earlier_replies).last().filter(|turn| turn.response.is_none())
@@ -106,6 +134,7 @@ impl ToolReview<'_> {
     /// Saves the reply before any tool runs.
     fn ask(&mut self) -> Result<Step> {
         let Reviewer { model, budget: tokens, .. } = self.reviewer;
+        self.tell_of_restart("after");
         let most = cost_bound::of_next_request(&self.transcript, &self.tools, model.output_limit());
         let Some(mut reservation) = tokens.reserve(most, false) else { return Ok(Step::Stop) };
         let (started, conversation) = (Instant::now(), self.transcript.conversation(model, &self.tools)?);
@@ -141,7 +170,12 @@ impl ToolReview<'_> {
     fn respond(&mut self, calls: Vec<ToolCall>) -> Result<Step> {
         let mut bytes_left =
             self.transcript.answered().last().map_or(self.budget.bytes(), |(_, response)| response.bytes_left);
+        if let Some(open_session) = self.app.as_mut().map(LiveApp::start).transpose()?.flatten() {
+            self.toolbox.connect(open_session, self.transcript.live_progress().responses);
+        }
         let results: Vec<_> = calls.into_iter().map(|call| self.toolbox.call(call, &mut bytes_left)).collect();
+        let log_bytes = self.app.as_ref().map(LiveApp::log_bytes).transpose()?;
+        let live = log_bytes.map(|log_bytes| LiveProgress { log_bytes, responses: self.toolbox.response_count() });
         let turns_left = self.budget.turns().saturating_sub(self.transcript.answered().count() + 1);
         let must_answer = results.is_empty() || turns_left == 0 || !Toolbox::has_room(bytes_left);
         let note = match must_answer {
@@ -149,9 +183,16 @@ impl ToolReview<'_> {
             false => format!("Tokens left to read: {}. Turns left: {turns_left}.", bytes_left / BYTES_PER_TOKEN),
         };
         if let Some(turn) = self.transcript.turns.last_mut() {
-            turn.response = Some(Response { results, bytes_left, note, must_answer, is_left_out: false });
+            turn.response = Some(Response { results, bytes_left, note, must_answer, is_left_out: false, live });
         }
+        self.tell_of_restart("before");
         self.transcript.save()?;
         Ok(Step::Continue)
+    }
+
+    fn tell_of_restart(&mut self, when: &str) {
+        if std::mem::take(&mut self.is_restarted) {
+            self.transcript.add_note(&format!("The app was restarted {when} these calls. {RESTARTED}"));
+        }
     }
 }

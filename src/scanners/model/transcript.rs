@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::conversation::{Conversation, Exchange};
 use super::provider::Model;
-use crate::domain::{TaskId, Tokens};
+use crate::domain::{ReadBudget, TaskId, Tokens};
 use crate::error::OrAdvise;
+use crate::scanners::model_settings::ModelSettings;
 use crate::scanners::tools::{ToolResult, ToolSpec};
 use crate::stored;
+use crate::tasks::BlindTask;
 
 pub const ANSWER_NOW: &str = "You can call no more tools. Reply now with the JSON object, with all that you found.";
 const LEFT_OUT: &str = "Left out, since your context is full.";
@@ -50,6 +52,16 @@ pub struct Response {
     pub must_answer: bool,
     /// Whether the results did not fit the model's context.
     pub is_left_out: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub live: Option<LiveProgress>,
+}
+
+/// How far the test of a running app had come after a turn.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct LiveProgress {
+    /// The length of the gateway's log.
+    pub log_bytes: u64,
+    pub responses: usize,
 }
 
 impl Transcript {
@@ -60,8 +72,17 @@ impl Transcript {
         Ok(saved.or_advise("delete that file to review its task from the start")?.map(|saved| Self { file, ..saved }))
     }
 
-    pub fn new(replies: &Path, task: &TaskId, prompt: String) -> Self {
-        Self { format: stored::FORMAT, prompt, turns: Vec::new(), file: file_of(replies, task) }
+    pub fn read_or_begin(
+        replies: &Path,
+        task: &BlindTask,
+        settings: &ModelSettings,
+        budget: ReadBudget,
+    ) -> Result<Self> {
+        if let Some(saved) = Self::read(replies, &task.id)? {
+            return Ok(saved);
+        }
+        let prompt = settings.prompt.for_tools(&task.files, settings.access, budget)?;
+        Ok(Self { format: stored::FORMAT, prompt, turns: Vec::new(), file: file_of(replies, &task.id) })
     }
 
     pub fn save(&self) -> Result<()> {
@@ -80,6 +101,18 @@ impl Transcript {
 
     pub fn must_answer(&self) -> bool {
         self.answered().any(|(_, response)| response.must_answer)
+    }
+
+    pub fn live_progress(&self) -> LiveProgress {
+        self.answered().filter_map(|(_, response)| response.live).last().unwrap_or_default()
+    }
+
+    /// Adds to what the model is told after the latest results, unless it can only answer.
+    pub fn add_note(&mut self, note: &str) {
+        let latest = self.turns.iter_mut().rev().find_map(|turn| turn.response.as_mut());
+        if let Some(response) = latest.filter(|response| !response.must_answer && !response.note.contains(note)) {
+            response.note = format!("{} {note}", response.note);
+        }
     }
 
     /// Makes room for an answer by leaving out the latest results. False when no others would remain.

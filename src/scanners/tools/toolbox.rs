@@ -2,11 +2,15 @@
 
 use anyhow::{Context, Result};
 
+use super::app_client::{AppClient, OpenSession};
+use super::http_request::HttpRequest;
 use super::list_files::ListFiles;
 use super::read_file::ReadFile;
+use super::read_response::ReadResponse;
 use super::search_files::SearchFiles;
 use super::task_files::TaskFiles;
 use super::tool::{Tool, ToolCall, ToolResult, ToolSpec};
+use crate::domain::Access;
 use crate::tree::Tree;
 
 /// What a call costs beside its output, for the id and the markup around it.
@@ -15,16 +19,42 @@ const MAX_OUTPUT_BYTES: usize = 30_000;
 /// With less room, a long line might not fit.
 const MIN_OUTPUT_BYTES: usize = 700;
 
-pub struct Toolbox(TaskFiles);
+/// It holds only what the access allows.
+pub struct Toolbox {
+    files: Option<TaskFiles>,
+    app: Option<AppClient>,
+}
 
 impl Toolbox {
-    pub fn new(files: &Tree) -> Self {
-        Self(TaskFiles::new(files))
+    pub fn new(files: &Tree, access: Access) -> Self {
+        Self {
+            files: (access != Access::Live).then(|| TaskFiles::new(files)),
+            app: (access != Access::Source).then(AppClient::default),
+        }
+    }
+
+    pub fn connect(&mut self, open_session: OpenSession, earlier_responses: usize) {
+        self.app = Some(AppClient::new(open_session, earlier_responses));
+    }
+
+    /// How many responses of the app the model has had.
+    pub fn response_count(&self) -> usize {
+        self.app.as_ref().map_or(0, AppClient::response_count)
     }
 
     /// A new tool is one implementation of `Tool` and one entry here.
-    fn tools(&self) -> [Box<dyn Tool + '_>; 3] {
-        [Box::new(ListFiles(&self.0)), Box::new(ReadFile(&self.0)), Box::new(SearchFiles(&self.0))]
+    fn tools(&self) -> Vec<Box<dyn Tool + '_>> {
+        let mut tools: Vec<Box<dyn Tool>> = Vec::new();
+        if let Some(files) = &self.files {
+            tools.push(Box::new(ListFiles(files)));
+            tools.push(Box::new(ReadFile(files)));
+            tools.push(Box::new(SearchFiles(files)));
+        }
+        if let Some(app) = &self.app {
+            tools.push(Box::new(HttpRequest(app)));
+            tools.push(Box::new(ReadResponse(app)));
+        }
+        tools
     }
 
     pub fn specs(&self) -> Vec<ToolSpec> {
