@@ -28,6 +28,8 @@ mod live_cases;
 mod live_recipes;
 mod manual;
 mod matching;
+mod model_http;
+mod model_live;
 mod model_runs;
 mod model_tools;
 mod model_wire;

@@ -49,6 +49,18 @@ impl Call {
         self.results().into_iter().map(|result| result.split("\n\n").next().unwrap().trim_end()).collect()
     }
 
+    /// The names of those that it offers.
+    pub fn tools(&self) -> Vec<&str> {
+        let tools = self.body["tools"].as_array().into_iter().flatten();
+        tools.map(|tool| tool.get("function").unwrap_or(tool)["name"].as_str().unwrap()).collect()
+    }
+
+    /// Of the reply that it asks for.
+    pub fn schema(&self) -> &Value {
+        let pointers = ["/output_config/format/schema", "/response_format/json_schema/schema"];
+        pointers.into_iter().find_map(|pointer| self.body.pointer(pointer)).unwrap()
+    }
+
     pub fn must_answer(&self) -> bool {
         [json!("none"), json!({"type": "none"})].contains(&self.body["tool_choice"])
     }
