@@ -17,10 +17,11 @@ const RESERVED: [&str; 4] = ["model", "messages", "stream", "n"];
 #[derive(Args)]
 #[command(next_help_heading = "Language models")]
 pub struct ModelFlags {
-    /// Replace the prompt. `{files}` in it stands for the app; without that, the app comes last
+    /// Replace the prompt. `{files}` in it stands for the app, and `{task}` for a pull request or an alert. What it
+    /// lacks comes last
     #[arg(long, value_name = "FILE")]
     pub prompt: Option<PathBuf>,
-    /// Print the prompt, and run nothing. With --agent or --access, print that of such a run
+    /// Print the prompt, and run nothing. With --agent, --access or --task, print that of such a run
     #[arg(long)]
     pub print_prompt: bool,
     /// What the model gets: the source, the running app through an HTTP tool, or both [default: source]
@@ -80,7 +81,11 @@ impl ModelFlags {
     pub fn settings(&self, task: TaskKind) -> Result<ModelSettings> {
         let temperature = self.temperature.map(|temperature| ("temperature".to_owned(), temperature.into()));
         let (access, is_agent) = (self.access(), self.agent || self.access() != Access::Source);
-        let shipped = Prompt::shipped(access, is_agent);
+        if access != Access::Source && task != TaskKind::Scan {
+            let cause = format!("--access {access} needs a running app, and `{task}` tasks have none");
+            return Err(advise(cause, "leave out --access or --task"));
+        }
+        let shipped = Prompt::shipped(task, access, is_agent);
         Ok(ModelSettings {
             task,
             prompt: self.prompt.as_deref().map(Prompt::read).transpose()?.unwrap_or(shipped),

@@ -38,7 +38,7 @@ pub struct Run {
     #[command(flatten)]
     edition: EditionFlag,
     /// The run folder. The same folder resumes; several scanners get one each inside it [default:
-    /// proofmark-runs/NAME-SEED, with any --task and `edition` before the seed]
+    /// proofmark-runs/NAME-SEED, with any --task, --access and `edition` before the seed]
     #[arg(long, value_name = "DIR")]
     run_dir: Option<PathBuf>,
     /// Only this many pairs (a vulnerable app and its patched twin), chosen by the seed

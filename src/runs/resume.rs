@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::folder::{has_work, is_finished, record_in};
 use super::migration;
@@ -52,7 +53,7 @@ impl RunRequest<'_> {
     }
 
     fn fit_to_tasks(&self, model: &mut ModelSettings, task_set: &TaskSet) -> Result<()> {
-        let fits = task_set.key.tasks.iter().map(|task| Ok(fits_one_prompt(&task_set.blind(task)?.files)));
+        let fits = task_set.key.tasks.par_iter().map(|task| Ok(fits_one_prompt(&task_set.blind(task)?)));
         let fits = fits.collect::<Result<Vec<_>>>()?;
         model.is_agent |= !fits.contains(&true);
         if model.is_agent || fits.contains(&false) {

@@ -6,6 +6,7 @@ mod group;
 mod model;
 mod model_settings;
 mod prompt;
+mod prompt_parts;
 mod recipe;
 mod reply_schema;
 mod scanner;

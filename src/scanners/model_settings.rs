@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::prompt::{Prompt, fits_one_prompt};
 use super::reply_schema;
 use crate::domain::{Access, ReadBudget, TaskKind};
-use crate::tree::Tree;
+use crate::tasks::BlindTask;
 
 #[derive(Clone, Default)]
 pub struct ModelSettings {
@@ -25,15 +25,15 @@ pub struct ModelSettings {
 impl ModelSettings {
     /// The prompt for a run with these settings, when the user gives none.
     pub fn shipped_prompt(&self) -> Prompt {
-        Prompt::shipped(self.access, self.is_agent || self.read_budget.is_some())
+        Prompt::shipped(self.task, self.access, self.is_agent || self.read_budget.is_some())
     }
 
     pub fn reply_schema(&self) -> Value {
-        reply_schema::of_review(self.access)
+        reply_schema::of(self.task, self.access)
     }
 
     /// `None` for an app that goes in one prompt.
-    pub fn read_budget_for(&self, files: &Tree) -> Option<ReadBudget> {
-        self.read_budget.filter(|_| self.is_agent || !fits_one_prompt(files))
+    pub fn read_budget_for(&self, task: &BlindTask) -> Option<ReadBudget> {
+        self.read_budget.filter(|_| self.is_agent || !fits_one_prompt(task))
     }
 }

@@ -3,9 +3,23 @@
 
 use serde_json::{Value, json};
 
-use crate::domain::Access;
+use crate::domain::{Access, TaskKind};
 
-pub fn of_review(access: Access) -> Value {
+/// The reason comes first, so that a model writes it before it decides.
+pub fn of(kind: TaskKind, access: Access) -> Value {
+    let text = json!({ "type": "string" });
+    match kind {
+        TaskKind::Scan | TaskKind::Pr => of_review(access),
+        TaskKind::Triage => object(json!({ "reason": text, "verdict": verdict() })),
+        TaskKind::Fix => object(json!({ "summary": text, "patch": text })),
+    }
+}
+
+fn verdict() -> Value {
+    json!({ "type": "string", "enum": ["vulnerable", "clean"] })
+}
+
+fn of_review(access: Access) -> Value {
     let (text, number) = (json!({ "type": "string" }), json!({ "type": "integer" }));
     let text_or_null = json!({ "anyOf": [text, { "type": "null" }] });
     let finding = object(match access {
@@ -21,7 +35,7 @@ pub fn of_review(access: Access) -> Value {
         }),
     });
     object(json!({
-        "verdict": { "type": "string", "enum": ["vulnerable", "clean"] },
+        "verdict": verdict(),
         "findings": { "type": "array", "items": finding },
     }))
 }

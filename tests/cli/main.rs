@@ -29,6 +29,7 @@ mod live_recipes;
 mod manual;
 mod matching;
 mod model_http;
+mod model_kinds;
 mod model_live;
 mod model_runs;
 mod model_tools;

@@ -1,5 +1,6 @@
 //! A model that tests the running app: its evidence, its budgets, and how it resumes.
 
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -204,4 +205,21 @@ fn access_is_for_models_alone() {
     workspace.recipe("agent", "echo {prompt}", "");
     workspace.run("run openai:m agent.toml --access both").refuses(&["{prompt}", "a command each"]);
     workspace.run("run openai:m --budget 5").refuses(&["act on live scanners"]);
+}
+
+#[test]
+fn the_example_gives_a_command_line_agent_the_app_and_the_brief() {
+    let workspace = Workspace::with_case();
+    let agent = r#"#!/usr/bin/env python3
+import json, re, sys, urllib.request
+url, brief = re.search(r"at (\S+) as the file (\S+)", sys.argv[-1]).groups()
+assert "## Your reply" in open(brief).read()
+urllib.request.urlopen(url)
+json.dump({"claims": []}, open(sys.argv[-2], "w"))
+"#;
+    workspace.write("agent/codex", agent);
+    std::fs::set_permissions(workspace.path("agent/codex"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let mut run = workspace.command(&format!("run {ROOT}/examples/live-agent.toml --with agent=agent --corpus corpus --json"));
+    let result = Outcome::from(run.env("CODEX_API_KEY", KEY).output().unwrap()).json();
+    assert_eq!(json!([result["access"], result["capability"]["requests"]]), json!(["live", 2]));
 }

@@ -70,7 +70,7 @@ impl Scanner for ModelScanner {
         let client = ModelClient::new(&self.0, Duration::from_secs(timeout), context.retries)?;
         let live = self.is_live().then(|| LiveHost::new(&context)).transpose()?;
         let reviewer = Reviewer { model: &self.0, client, timeout, budget: context.tokens, replies: context.replies };
-        Ok(Box::new(move |request| match self.0.settings.read_budget_for(&request.blind.files) {
+        Ok(Box::new(move |request| match self.0.settings.read_budget_for(request.blind) {
             Some(budget) => {
                 let app = live.as_ref().map(|live| live.app(request.task));
                 tool_review::review(&reviewer, request.blind, request.earlier, budget, app)
@@ -101,12 +101,12 @@ impl Scanner for ModelScanner {
 
     fn estimate(&self, task: &BlindTask, replies: &Path) -> Result<Option<ScanEstimate>> {
         let (settings, output_limit) = (&self.0.settings, self.0.output_limit());
-        if let Some(budget) = settings.read_budget_for(&task.files) {
+        if let Some(budget) = settings.read_budget_for(task) {
             let transcript = Transcript::read_or_begin(replies, task, settings, budget)?;
             let tools = Toolbox::new(&task.files, settings.access).specs();
             return Ok(Some(cost_bound::of_the_rest(&transcript, &tools, budget, output_limit)));
         }
-        let prompt = settings.prompt.for_files(&task.files);
+        let prompt = settings.prompt.for_files(task);
         // A sum is a bound only if each of its parts is.
         if settings.read_budget.is_some() {
             return Ok(Some(cost_bound::of_one_prompt(&prompt, output_limit)));

@@ -30,7 +30,7 @@ pub fn review(reviewer: &Reviewer, task: &BlindTask, earlier: Option<Status>) ->
     let (mut seconds, mut spent) =
         earlier.map(|status| (status.seconds, status.spent.unwrap_or_default())).unwrap_or_default();
     let file = reviewer.replies.join(format!("{}-{}.json", task.id, spent.replies + 1));
-    let (prompt, is_saved) = (reviewer.model.settings.prompt.for_files(&task.files), file.exists());
+    let (prompt, is_saved) = (reviewer.model.settings.prompt.for_files(task), file.exists());
     let estimate = estimated_tokens(prompt.len());
     let Some(mut reservation) = reviewer.budget.reserve(estimate, is_saved) else { return Ok(None) };
 

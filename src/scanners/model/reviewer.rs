@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::client::{ModelClient, RawReply, RequestOutcome};
 use super::conversation::Conversation;
 use super::provider::{Model, ModelAnswer, NoAnswer};
+use crate::domain::TaskKind;
 use crate::formats::ParseOptions;
 use crate::scanners::status::{ScanFailure, ScanOutcome, check_report};
 use crate::scanners::token_budget::TokenBudget;
@@ -57,6 +58,8 @@ impl Reviewer<'_> {
         let still_calling = || NoAnswer::CutOff("the model called a tool when it had to answer".to_owned());
         let failure = match answer.no_answer.or_else(|| (!answer.calls.is_empty()).then(still_calling)) {
             Some(no_answer) => Some(failure(no_answer)),
+            // A patch is judged later, and one that does not apply is an answer too.
+            None if self.model.settings.task == TaskKind::Fix => None,
             None => check_report(Some(&report), &ParseOptions::of_reviews(), false)?,
         };
         Ok((failure, Some(report)))

@@ -10,7 +10,7 @@ use super::live_app::LiveApp;
 use super::provider::{NoAnswer, dropped_turns, estimated_tokens, truncation};
 use super::reviewer::{Review, Reviewer};
 use super::transcript::{ANSWER_NOW, LiveProgress, Response, Transcript, Turn};
-use crate::domain::{BYTES_PER_TOKEN, Isolation, ReadBudget};
+use crate::domain::{BYTES_PER_TOKEN, Isolation, ReadBudget, TaskKind};
 use crate::scanners::scanner::ScanOutput;
 use crate::scanners::status::{ScanOutcome, Status};
 use crate::scanners::tools::{ToolCall, ToolSpec, Toolbox};
@@ -21,6 +21,7 @@ use crate::tasks::BlindTask;
 const NOTHING_READ: &str = "the model called no tool, so it saw none of the app; check that its server supports tools";
 /// Sending the saved requests again would not restore the app, whose tokens and ids are random. So the model is told.
 const RESTARTED: &str = "Your sessions and all that you stored are gone. The canary and your evidence still hold.";
+const HUNK_MARK: &str = "@@";
 
 struct ToolReview<'a> {
     reviewer: &'a Reviewer<'a>,
@@ -111,15 +112,18 @@ impl ToolReview<'_> {
         if !is_last && !answer.calls.is_empty() {
             return self.respond(answer.calls);
         }
+        let kind = self.reviewer.model.settings.task;
+        let lacks_patch = kind == TaskKind::Fix && !answer.text.contains(HUNK_MARK);
         let (failure, report) = self.reviewer.conclude(answer)?;
         match failure {
             _ if is_last => Ok(Step::End((failure, report))),
-            _ if self.transcript.answered().next().is_none() => {
+            // A pull request's diff is in the prompt.
+            _ if self.transcript.answered().next().is_none() && kind != TaskKind::Pr => {
                 Ok(Step::End((Some((ScanOutcome::Incomplete, NOTHING_READ.to_owned())), report)))
             }
             // No schema has held the model to the format yet.
-            Some(_) => self.respond(Vec::new()),
-            None => Ok(Step::End((None, report))),
+            _ if failure.is_some() || lacks_patch => self.respond(Vec::new()),
+            _ => Ok(Step::End((None, report))),
         }
     }
 

@@ -81,7 +81,7 @@ impl Transcript {
         if let Some(saved) = Self::read(replies, &task.id)? {
             return Ok(saved);
         }
-        let prompt = settings.prompt.for_tools(&task.files, settings.access, budget)?;
+        let prompt = settings.prompt.for_tools(task, settings.access, budget)?;
         Ok(Self { format: stored::FORMAT, prompt, turns: Vec::new(), file: file_of(replies, &task.id) })
     }
 

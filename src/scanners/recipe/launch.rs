@@ -15,6 +15,7 @@ use crate::gateway::BRIEF;
 use crate::install;
 use crate::sandbox::{Bubblewrap, Process, Python, SYSTEM_PATH, Sandbox};
 use crate::scanners::prompt::Prompt;
+use crate::scanners::prompt_parts;
 use crate::tasks::BlindTask;
 use crate::text::Secrets;
 use crate::tree::Tree;
@@ -22,6 +23,8 @@ use crate::tree::Tree;
 /// All that a scanner can write in, as its sandbox names them. For a fix, the task's folder is writable too.
 pub const SANDBOX_OUTPUT: &str = "/out";
 pub const SANDBOX_SCRATCH: [&str; 2] = ["/tmp", "/dev/shm"];
+/// A prompt is one argument of a command, which Linux limits to 128 KiB.
+const MAX_DIFF_BYTES: usize = 100_000;
 
 /// A recipe whose scanner is installed.
 pub struct Launcher<'a> {
@@ -33,7 +36,7 @@ pub struct Launcher<'a> {
     _embedded_files: TempDir,
     variables: Vec<(String, String)>,
     secrets: Secrets,
-    prompt: Option<String>,
+    prompt: Option<Prompt>,
     /// Where the recipe's `prepare` command ran.
     prepared: Option<ScanFolder>,
 }
@@ -44,6 +47,8 @@ pub struct ScanFolder {
     pub id: TaskId,
     /// Where the scanner finds the running app.
     pub url: Option<String>,
+    /// The pull request or the alert, for `{prompt}`.
+    assignment: Option<String>,
 }
 
 impl ScanFolder {
@@ -61,7 +66,7 @@ impl ScanFolder {
         }
         given.write(&folder.path().join("given"))?;
         install::shared_folder(folder.path(), "out")?;
-        Ok(Self { folder, id: task.id.clone(), url: None })
+        Ok(Self { folder, id: task.id.clone(), url: None, assignment: prompt_parts::assignment(task, MAX_DIFF_BYTES) })
     }
 
     pub fn empty() -> Result<Self> {
@@ -112,7 +117,7 @@ impl<'a> Launcher<'a> {
         hidden: &[PathBuf],
         prompt: &Prompt,
     ) -> Result<Self> {
-        let (variables, prompt) = (recipe.variables()?, recipe.takes_prompt().then(|| prompt.for_agent()));
+        let (variables, prompt) = (recipe.variables()?, recipe.takes_prompt().then(|| prompt.clone()));
         for file in recipe.mounts.values() {
             if let Some(path) = hidden.iter().find(|path| path.starts_with(file)) {
                 let cause = format!("the recipe's files would show {} to the scanner", path.display());
@@ -211,6 +216,7 @@ impl<'a> Launcher<'a> {
             (Some(_), Some(_)) => "/prepared".to_owned(),
             (Some(folder), None) => folder.display().to_string(),
         };
+        let prompt = self.prompt.as_ref().map(|prompt| prompt.for_agent(scan_folder.assignment.clone()));
         let fill = |word: &String| {
             let mut word =
                 word.replace("{source}", &source).replace("{task}", &scan_folder.id.0).replace("{prepared}", &prepared);
@@ -221,7 +227,7 @@ impl<'a> Launcher<'a> {
                 word = word.replace("{brief}", &format!("{root}/given/brief.md"));
             }
             word = word.replace("{report}", &format!("{root}/out/report")).replace("{files}", &format!("{root}/files"));
-            self.prompt.as_ref().map_or(word.clone(), |prompt| word.replace("{prompt}", prompt))
+            prompt.as_ref().map_or(word.clone(), |prompt| word.replace("{prompt}", prompt))
         };
         let words: Vec<_> = prefix.iter().cloned().chain(words.iter().map(fill)).collect();
         let Some(sandbox) = &self.sandbox else { return self.unsandboxed_command(scan_folder, &source, &words) };
