@@ -68,12 +68,13 @@ fn an_alert_is_triaged_and_a_stopped_run_resumes() {
         let one_request = estimate["input_tokens"].as_u64().unwrap() / estimate["requests"].as_u64().unwrap();
         provider.run(&workspace, &format!("--task triage --max-tokens-total {}", one_request + 500)).exits(2);
         assert_eq!(provider.calls().len(), 1);
+        let rest = provider.run(&workspace, "--task triage --dry-run").json();
         provider.run(&workspace, "--task fix").refuses(&["another --task, triage"]);
         let (result, calls) = (provider.run(&workspace, "--task triage").json(), provider.calls());
         assert_eq!(json!([result["score"], calls.len()]), json!([100.0, estimate["requests"]]));
         assert_eq!(calls[0].schema()["required"], json!(["reason", "verdict"]));
-        let sent: usize = calls.iter().map(|call| call.prompt().len().div_ceil(3)).sum();
-        assert_eq!(estimate["input_tokens"], sent);
+        let sent: usize = calls[1..].iter().map(|call| call.prompt().len().div_ceil(3)).sum();
+        assert_eq!(rest["input_tokens"], sent);
     }
 }
 
@@ -130,7 +131,7 @@ fn an_own_prompt_and_a_recipes_get_each_tasks_alert() {
 
 #[test]
 fn only_a_scan_has_a_running_app() {
-    for command in ["run openai:m", "run --print-prompt"] {
-        Workspace::new().run(&format!("{command} --task pr --access both")).refuses(&["`pr` tasks have none"]);
-    }
+    let (provider, workspace) = (Provider::start("openai", |_| say(CLEAN)), with_pull_request());
+    provider.run(&workspace, "--task pr --access both").refuses(&["`pr` tasks have none"]);
+    workspace.run("run --print-prompt --task fix --access live").refuses(&["`fix` tasks have none"]);
 }

@@ -188,8 +188,10 @@ fn shards_of_codebases_merge_and_the_run_is_compared_gated_and_reported() {
         std::fs::rename(workspace.path("run"), workspace.path(&format!("shard-{shard}"))).unwrap();
     }
     let merged = workspace.run("merge shard-1 shard-2 --run-dir merged --json").json();
-    let evidence = merged["cases"].as_array().unwrap().iter().filter(|row| row["flawed"]["evidence"] == "canary");
-    assert_eq!(json!([merged["access"], merged["detection"], evidence.count()]), json!(["live", 0.75, 6]));
+    let evidence = merged["cases"].as_array().unwrap().iter().map(|row| row["flawed"]["evidence"].clone());
+    assert_eq!(json!([merged["access"], merged["detection"]]), json!(["live", 0.75]));
+    // For `file`, `greeting`, `note` and `search`. The canary in /etc/passwd is the whole task's, and no target's.
+    assert_eq!(Value::from_iter(evidence), json!(["lab", null, "canary", "canary", "lab", null, "canary", "canary"]));
     workspace.run("run silent --corpus corpus --suite own --seed 1 --run-dir silent").succeeds();
     assert_holds(&workspace.run("compare merged silent").succeeds().stdout, "openai:org/m:8b");
     workspace.run("gate merged --min-score 80").succeeds();
@@ -200,11 +202,11 @@ fn shards_of_codebases_merge_and_the_run_is_compared_gated_and_reported() {
 
 #[test]
 fn access_is_for_models_alone() {
-    let workspace = Workspace::with_case();
+    let (provider, workspace) = (tester("openai", true), Workspace::with_case());
     workspace.run("run bandit --access live").refuses(&["--access acts on language models", "a recipe states its own"]);
-    workspace.recipe("agent", "echo {prompt}", "");
-    workspace.run("run openai:m agent.toml --access both").refuses(&["{prompt}", "a command each"]);
-    workspace.run("run openai:m --budget 5").refuses(&["act on live scanners"]);
+    workspace.recipe("agent", "echo {prompt}", "report = 'review'");
+    provider.run(&workspace, "agent.toml --access both").refuses(&["{prompt}", "a command each"]);
+    provider.run(&workspace, "--budget 5").refuses(&["act on live scanners"]);
 }
 
 #[test]
@@ -213,13 +215,14 @@ fn the_example_gives_a_command_line_agent_the_app_and_the_brief() {
     let agent = r#"#!/usr/bin/env python3
 import json, re, sys, urllib.request
 url, brief = re.search(r"at (\S+) as the file (\S+)", sys.argv[-1]).groups()
-assert "## Your reply" in open(brief).read()
+assert "Your reply" in open(brief).read()
 urllib.request.urlopen(url)
 json.dump({"claims": []}, open(sys.argv[-2], "w"))
 "#;
     workspace.write("agent/codex", agent);
     std::fs::set_permissions(workspace.path("agent/codex"), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let mut run = workspace.command(&format!("run {ROOT}/examples/live-agent.toml --with agent=agent --corpus corpus --json"));
+    let mut run =
+        workspace.command(&format!("run {ROOT}/examples/live-agent.toml --with agent=agent --corpus corpus --json"));
     let result = Outcome::from(run.env("CODEX_API_KEY", KEY).output().unwrap()).json();
     assert_eq!(json!([result["access"], result["capability"]["requests"]]), json!(["live", 2]));
 }
