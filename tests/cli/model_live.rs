@@ -106,9 +106,9 @@ fn a_killed_turn_is_sent_again_and_counts_once_and_the_pause_does_not_count() {
     eventually("both third requests hang", || first.calls().len() == 6);
     run.kill().and_then(|()| run.wait()).unwrap();
     // As if it was killed a day ago, between sending the exploit and saving its result.
+    let aged = regex::Regex::new(r#""at":([0-9]+)"#).unwrap();
     for name in files(&workspace.path("run/key.traffic")).into_keys() {
         let (log, task) = (format!("run/key.traffic/{name}"), name.rsplit_once('-').unwrap().0);
-        let aged = regex::Regex::new(r#""at":([0-9]+)"#).unwrap();
         let day_before = |at: &regex::Captures| format!(r#""at":{}"#, at[1].parse::<u64>().unwrap() - 86_400);
         workspace.write(&log, &*aged.replace_all(&workspace.read(&log), day_before));
         let file = format!("run/replies/{task}.transcript.json");
