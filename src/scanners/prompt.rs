@@ -1,22 +1,27 @@
-//! The prompt for a model. Only the app's files differ from task to task.
+//! The prompt for a model. Only what the task itself gives differs from task to task.
 
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::domain::{BYTES_PER_TOKEN, PromptId, ReadBudget};
+use super::prompt_parts;
+use crate::domain::{Access, BYTES_PER_TOKEN, PromptId, ReadBudget, TaskKind};
 use crate::error::advise;
 use crate::stored;
-use crate::tree::Tree;
+use crate::tasks::BlindTask;
 
-/// By version, from 1. Any change to the text, to the layout of the files, to the tools or to the schema needs a new
-/// one. The earlier ones stay, so that a run is finished with the prompt that it began with.
-const SHIPPED: [&str; 3] = [include_str!("prompts/1.md"), include_str!("prompts/2.md"), include_str!("prompts/3.md")];
-const FOR_SMALL_APPS: &str = SHIPPED[1];
-const FOR_ANY_APP: &str = SHIPPED[2];
+/// Each list is by version, from 1. Any change to the text, to the layout of its parts, to the tools or to the schema
+/// needs a new one. The earlier ones stay, so that a run is finished with the prompt that it began with.
+const SHIPPED: [&[&str]; 6] = [&SOURCE, &LIVE, &BOTH, &PR, &TRIAGE, &FIX];
+const SOURCE: [&str; 3] = [include_str!("prompts/1.md"), include_str!("prompts/2.md"), include_str!("prompts/3.md")];
+const LIVE: [&str; 1] = [include_str!("prompts/live-1.md")];
+const BOTH: [&str; 1] = [include_str!("prompts/both-1.md")];
+const PR: [&str; 1] = [include_str!("prompts/pr-1.md")];
+const TRIAGE: [&str; 1] = [include_str!("prompts/triage-1.md")];
+const FIX: [&str; 1] = [include_str!("prompts/fix-1.md")];
 const FILES: &str = "{files}";
+const TASK: &str = "{task}";
 /// With its line numbers, an app of this size leaves room for a reply in a context of 128,000 tokens.
 const MAX_PROMPT_TOKENS: usize = 100_000;
 
@@ -25,14 +30,23 @@ pub struct Prompt(pub String);
 
 impl Default for Prompt {
     fn default() -> Self {
-        Self(FOR_SMALL_APPS.to_owned())
+        Self::shipped(TaskKind::Scan, Access::Source, false)
     }
 }
 
 impl Prompt {
-    /// For a run that has a large app or `--agent`.
-    pub fn for_any_app() -> Self {
-        Self(FOR_ANY_APP.to_owned())
+    /// A run has tools when it has a large app or `--agent`.
+    pub fn shipped(kind: TaskKind, access: Access, has_tools: bool) -> Self {
+        let text = match (kind, access) {
+            (TaskKind::Scan, Access::Source) if has_tools => SOURCE[2],
+            (TaskKind::Scan, Access::Source) => SOURCE[1],
+            (TaskKind::Scan, Access::Live) => LIVE[0],
+            (TaskKind::Scan, Access::Both) => BOTH[0],
+            (TaskKind::Pr, _) => PR[0],
+            (TaskKind::Triage, _) => TRIAGE[0],
+            (TaskKind::Fix, _) => FIX[0],
+        };
+        Self(text.to_owned())
     }
 
     pub fn read(file: &Path) -> Result<Self> {
@@ -46,66 +60,59 @@ impl Prompt {
     }
 
     pub fn shipped_with(digest: &str) -> Option<Self> {
-        SHIPPED.into_iter().map(|text| Self(text.to_owned())).find(|prompt| prompt.mark().digest == digest)
+        SHIPPED.concat().into_iter().map(|text| Self(text.to_owned())).find(|prompt| prompt.mark().digest == digest)
     }
 
     pub fn mark(&self) -> PromptId {
-        let version = (1..).zip(SHIPPED).find_map(|(version, text)| (self.0 == text).then_some(version));
+        let mut versions = SHIPPED.into_iter().flat_map(|texts| (1..).zip(texts));
+        let version = versions.find_map(|(version, text)| (self.0 == *text).then_some(version));
         PromptId { version, digest: hex::encode(Sha256::digest(&self.0)) }
     }
 
-    pub fn for_files(&self, files: &Tree) -> String {
-        self.with(&shown(files).collect::<Vec<_>>().join("\n\n"))
+    pub fn for_files(&self, task: &BlindTask) -> String {
+        let files = prompt_parts::files(&task.files).collect::<Vec<_>>().join("\n\n");
+        self.with(prompt_parts::assignment(task, usize::MAX), &files)
     }
 
-    /// It is the same for every task, and so tells nothing of one.
-    pub fn for_tools(&self, budget: ReadBudget) -> String {
-        self.with(&format!(
-            "Read the app with the tools. You may take in {} tokens of their output, at {BYTES_PER_TOKEN} bytes a \
-             token, over {} turns. One turn may call several tools. When either runs out, you must answer.",
+    /// Of the task's files it has only `auth.json`, for a running app.
+    pub fn for_tools(&self, task: &BlindTask, access: Access, budget: ReadBudget) -> Result<String> {
+        let opening = match access {
+            Access::Source => "Read the app with the tools.".to_owned(),
+            Access::Live => format!("{}\n\nTest the app with the tools.", prompt_parts::brief(&task.files)?),
+            Access::Both => {
+                format!("{}\n\nRead the app and test it with the tools.", prompt_parts::brief(&task.files)?)
+            }
+        };
+        let files = format!(
+            "{opening} You may take in {} tokens of their output, at {BYTES_PER_TOKEN} bytes a token, over {} turns. \
+             One turn may call several tools. When either runs out, you must answer.",
             budget.tokens(),
             budget.turns()
-        ))
+        );
+        Ok(self.with(prompt_parts::assignment(task, usize::MAX), &files))
     }
 
     /// For an agent, which reads the files itself.
-    pub fn for_agent(&self) -> String {
-        self.with("The app's files are in the current folder. Give paths from there.")
+    pub fn for_agent(&self, assignment: Option<String>) -> String {
+        self.with(assignment, "The app's files are in the current folder. Give paths from there.")
     }
 
-    fn with(&self, files: &str) -> String {
-        match self.0.split_once(FILES) {
-            Some((before, after)) => format!("{before}{files}{after}"),
-            None => format!("{}\n\n{files}\n", self.0.trim_end()),
+    /// A placeholder counts only in the prompt's own text, and never in what fills one.
+    fn with(&self, assignment: Option<String>, files: &str) -> String {
+        let text = match assignment {
+            Some(_) if !self.0.contains(TASK) => format!("{}\n\n{TASK}\n", self.0.trim_end()),
+            _ => self.0.clone(),
+        };
+        let fill = |part: &str| assignment.as_ref().map_or(part.to_owned(), |told| part.replace(TASK, told));
+        match text.split_once(FILES) {
+            Some((before, after)) => format!("{}{files}{}", fill(before), fill(after)),
+            None => format!("{}\n\n{files}\n", fill(text.trim_end())),
         }
     }
 }
 
-fn shown(files: &Tree) -> impl Iterator<Item = String> {
-    files.0.iter().map(|(path, bytes)| {
-        let text = if bytes.contains(&0) { "(not text)".to_owned() } else { stored::decode(bytes) };
-        let lines: String = (1..).zip(text.lines()).map(|(number, line)| format!("{number}| {line}\n")).collect();
-        format!("<file path=\"{path}\">\n{lines}</file>")
-    })
-}
-
-pub fn fits_one_prompt(files: &Tree) -> bool {
-    shown(files).try_fold(MAX_PROMPT_TOKENS * BYTES_PER_TOKEN, |room, file| room.checked_sub(file.len())).is_some()
-}
-
-/// Uses only the subset of JSON Schema that both providers accept: every field required, no others, and no bounds.
-pub fn reply_schema() -> Value {
-    let object = |properties: Value| {
-        let required: Vec<_> = properties.as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect();
-        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
-    };
-    let (text, number) = (json!({ "type": "string" }), json!({ "type": "integer" }));
-    let text_or_null = json!({ "anyOf": [text, { "type": "null" }] });
-    let finding = object(json!({
-        "cwe": number, "file": text, "line": number, "symbol": text_or_null, "endpoint": text_or_null, "reason": text,
-    }));
-    object(json!({
-        "verdict": { "type": "string", "enum": ["vulnerable", "clean"] },
-        "findings": { "type": "array", "items": finding },
-    }))
+pub fn fits_one_prompt(task: &BlindTask) -> bool {
+    let assignment = std::iter::once_with(|| prompt_parts::assignment(task, usize::MAX)).flatten();
+    let mut parts = prompt_parts::files(&task.files).chain(assignment);
+    parts.try_fold(MAX_PROMPT_TOKENS * BYTES_PER_TOKEN, |room, part| room.checked_sub(part.len())).is_some()
 }
