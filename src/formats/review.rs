@@ -39,7 +39,7 @@ type Object = Map<String, Value>;
 fn read(source: &Source) -> Result<Report> {
     let mut text = String::new();
     source.text()?.take(MAX_BYTES).read_to_string(&mut text)?;
-    let Some(review) = last_review(&TRAILING_COMMA.replace_all(&text, "$1")) else {
+    let Some(review) = last_review(&text) else {
         if text.trim_start().starts_with('{') {
             source.json::<serde::de::IgnoredAny>()?;
         }
@@ -59,7 +59,9 @@ fn read(source: &Source) -> Result<Report> {
 }
 
 /// A model may quote the format, or draft an answer, before its final one. JSON inside its reasoning is ignored.
-fn last_review(text: &str) -> Option<Object> {
+fn last_review(as_written: &str) -> Option<Object> {
+    // Of the same length, so that an object which needs no repair can be taken with its strings untouched.
+    let text = &*TRAILING_COMMA.replace_all(as_written, " $1");
     let (mut review, mut is_thinking, mut at, mut tried) = (None, false, 0, 0);
     while let Some(found) = text[at..].find(['{', '<']).filter(|_| tried < MAX_OBJECTS) {
         let rest = &text[at + found..];
@@ -76,7 +78,10 @@ fn last_review(text: &str) -> Option<Object> {
             let mut objects = serde_json::Deserializer::from_str(rest).into_iter::<Object>();
             let is_review = |object: &Object| field(object, &["verdict", "findings"]).is_some();
             match objects.next()? {
-                Ok(object) if is_review(&object) => (review, at) = (Some(object), at - 1 + objects.byte_offset()),
+                Ok(object) if is_review(&object) => {
+                    let end = at - 1 + objects.byte_offset();
+                    (review, at) = (Some(serde_json::from_str(&as_written[at - 1..end]).unwrap_or(object)), end);
+                }
                 // An earlier answer must not stand in for one that is cut off or damaged.
                 Err(error) if error.is_eof() => return None,
                 Err(_) if rest[1..].trim_start().starts_with("\"verdict\"") => review = None,
@@ -143,4 +148,19 @@ fn first_number(text: &str) -> Option<NonZeroU32> {
 fn class_named(kind: &Value) -> Option<Cwe> {
     let text = kind.to_string();
     loose::cwes_mentioned(&text).next().or_else(|| Classes::shipped().cwe_named(&text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trailing_comma_is_forgiven_and_one_inside_a_string_is_kept() {
+        let review = |text| Value::Object(last_review(text).unwrap()).to_string();
+        assert_eq!(review(r#"So, {"verdict": "clean", "findings": [1,],}"#), r#"{"verdict":"clean","findings":[1]}"#);
+        assert_eq!(
+            review(r#"[a,] {"verdict": "clean", "request": "{a,}"}"#),
+            r#"{"verdict":"clean","request":"{a,}"}"#
+        );
+    }
 }
