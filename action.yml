@@ -12,17 +12,17 @@ inputs:
     description: Decides any --limit, --shard and edition. It tells a scanner nothing of the ids or halves
     default: "1"
   arguments:
-    description: Further arguments of `proofmark run`, split at spaces
+    description: Further arguments of `proofmark run`, split at spaces. `--task pr`, `triage` or `fix` chooses the kind of task
   min-score:
     description: Fail under this score, which runs from 0 to 100
   min-recall:
-    description: Fail when a smaller share of the vulnerabilities is found, such as 0.3
+    description: Fail when a smaller share of the vulnerabilities is found, such as 0.3. Not for fixes
   min-precision:
-    description: Fail when a smaller share of the findings is true, such as 0.5
+    description: Fail when a smaller share of the findings is true, such as 0.5. Not for fixes
   max-false-alarms:
-    description: Fail with more false positives than this
+    description: Fail with more false positives than this. Not for fixes
   baseline:
-    description: A run folder or its result.json. Fail when a case has got worse since
+    description: A run folder or its result.json, of the same kind of task. Fail when a case has got worse since
   junit:
     description: A file to write JUnit XML to
 

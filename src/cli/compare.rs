@@ -37,16 +37,24 @@ impl Runs {
         FinishedRun::read_all(&self.paths)
     }
 
-    pub fn compare<'a>(&self, runs: &[NamedResult<'a>]) -> Result<(RunSet<'a>, Comparison)> {
+    pub fn questions(&self) -> CompareOptions {
+        CompareOptions { missed_by: self.missed_by.map(usize::from), prevalence: self.prevalence }
+    }
+
+    pub fn compare<'a>(
+        &self,
+        runs: &[NamedResult<'a>],
+        questions: &CompareOptions,
+    ) -> Result<(RunSet<'a>, Comparison)> {
         let set = RunSet::new(runs, self.common)?;
-        let questions = CompareOptions { missed_by: self.missed_by.map(usize::from), prevalence: self.prevalence };
-        let comparison = comparison::compare(&set, &questions)?;
+        let comparison = comparison::compare(&set, questions)?;
         comparison.warnings.iter().for_each(|warning| progress::warn(warning));
         Ok((set, comparison))
     }
 }
 
-/// Rank runs, and say which differences are statistically significant. Runs on different suites are ranked separately
+/// Rank runs of one kind of task, and say which differences are statistically significant. Runs on different suites are
+/// ranked separately
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  proofmark compare runs/bandit runs/mine\n  proofmark compare runs --prevalence 0.01"
@@ -63,10 +71,12 @@ impl Compare {
     pub(super) fn execute(&self) -> Result<Output> {
         let runs = self.runs.read()?;
         let named: Vec<_> = runs.iter().map(|run| (run.path.display().to_string(), &run.result)).collect();
+        comparison::check_one_kind(&named)?;
         // Naming exactly two runs asks for a direct comparison, so different suites are an error there.
         let is_one_pair = runs.len() == 2 && self.runs.paths.len() == 2;
         let groups = if is_one_pair { vec![named] } else { comparison::by_suites(named, self.runs.common) };
-        let all = groups.iter().map(|group| Ok(self.runs.compare(group)?.1)).collect::<Result<Vec<_>>>()?;
+        let questions = self.runs.questions();
+        let all = groups.iter().map(|group| Ok(self.runs.compare(group, &questions)?.1)).collect::<Result<Vec<_>>>()?;
         Output::one_or_several(&all, |comparison| render::comparison(comparison, self.verbose))
     }
 }

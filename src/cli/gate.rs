@@ -20,17 +20,17 @@ pub struct Gate {
     /// Fail below this score, which runs from 0 to 100
     #[arg(long, value_name = "SCORE", group = "limit", allow_negative_numbers = true, value_parser = score)]
     min_score: Option<f64>,
-    /// Fail when recall (the share of vulnerabilities found) is below this, such as 0.3
+    /// Fail when recall (the share of vulnerabilities found) is below this, such as 0.3. Not for fixes
     #[arg(long, value_name = "SHARE", group = "limit", value_parser = share)]
     min_recall: Option<f64>,
-    /// Fail when precision (the share of findings that are true) is below this, such as 0.5
+    /// Fail when precision (the share of findings that are true) is below this, such as 0.5. Not for fixes
     #[arg(long, value_name = "SHARE", group = "limit", value_parser = share)]
     min_precision: Option<f64>,
     /// Fail with more false positives than this: findings on patched twins, on decoys (safe code that looks vulnerable)
-    /// or elsewhere
+    /// or elsewhere. Not for fixes
     #[arg(long, value_name = "N", group = "limit")]
     max_false_alarms: Option<usize>,
-    /// Fail when a case got worse since this run
+    /// Fail when a case got worse since this run, which must be of the same kind of task
     #[arg(long, value_name = "RUN", group = "limit")]
     baseline: Option<PathBuf>,
     /// Let this many cases get worse, for a scanner that varies from run to run

@@ -9,11 +9,14 @@ use serde_json::json;
 use super::compare::Runs;
 use super::flags::Shared;
 use super::output::Output;
+use crate::domain::TaskKind;
 use crate::render;
-use crate::render::SiteFolder;
+use crate::render::{Section, SiteFolder};
+use crate::scoring::comparison;
 use crate::text::count;
 
-/// Write runs as a static site that opens from disk, with Markdown, CSV and SVG charts
+/// Write runs as a static site that opens from disk, with Markdown, CSV and SVG charts. Each kind of task gets its
+/// own pages
 #[derive(Args)]
 #[command(after_help = "Example:\n  proofmark report runs/bandit runs/mine --out site")]
 pub struct Report {
@@ -36,11 +39,16 @@ impl Report {
             None => format!("run {}", index + 1),
         };
         let named: Vec<_> = runs.iter().enumerate().map(|(index, run)| (name(index), &run.result)).collect();
-        let (set, comparison) = self.runs.compare(&named)?;
-        let sources =
-            (!self.public).then(|| render::sources_by_edition(&runs, &set, shared.corpus.as_deref())).transpose()?;
-        let site = render::site(&set, comparison, sources.as_ref())?;
-        let files = folder.write(site)?;
+        let (kinds, mut sections) = (comparison::by_kind(named), Vec::new());
+        for (kind, named) in &kinds {
+            let mut questions = self.runs.questions();
+            // Beside fixes, it is asked of the other kinds.
+            questions.prevalence.take_if(|_| *kind == TaskKind::Fix && kinds.len() > 1);
+            let (set, comparison) = self.runs.compare(named, &questions)?;
+            let sources = (!self.public).then(|| render::sources_by_edition(&runs, &set, shared.corpus.as_deref()));
+            sections.push(Section { sources: sources.transpose()?, set, comparison });
+        }
+        let files = folder.write(render::site(sections)?)?;
         let index = self.out.join("index.html");
         let text = format!("Wrote the report on {}. Open {}\n", count(runs.len(), "run"), index.display());
         Output::new(&json!({ "dir": self.out, "index": index, "files": files }), text)

@@ -11,7 +11,7 @@ use crate::render;
 use crate::runs::ReviewFile;
 
 /// Write a run's near misses and its false positives on patched twins to a file for manual review, or rescore by that
-/// file
+/// file. It is for scans and pull requests
 #[derive(Args)]
 #[command(after_help = "Examples:\n  proofmark review runs/mine\n  proofmark review runs/mine --rescore")]
 pub struct Review {

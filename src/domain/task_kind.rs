@@ -23,6 +23,13 @@ pub enum TaskKind {
     Fix,
 }
 
+impl TaskKind {
+    /// What a result counts its cases as. A case to fix has no twin.
+    pub fn case_noun(self) -> &'static str {
+        if self == Self::Fix { "case" } else { "pair" }
+    }
+}
+
 /// What a scanner is told of a task. It is the same for a vulnerability and its twin, except for line numbers.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "task", rename_all = "snake_case")]

@@ -3,8 +3,10 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::scoring::comparison::{Comparison, RunSet};
-use crate::text::printable;
+use super::kinds::{harmless_verdict, vulnerable_verdict};
+use crate::domain::{CaseRow, FixRow, TaskKind};
+use crate::scoring::comparison::{Comparison, LeaderboardRow, RunSet};
+use crate::text::{excerpt, printable};
 
 /// Guards against CSV injection: a spreadsheet would run text that starts like a formula. Numbers stay numbers.
 fn cell(value: &Value) -> String {
@@ -29,19 +31,45 @@ fn to_csv(rows: impl Iterator<Item = Value>) -> Result<Vec<u8>> {
     Ok(writer.into_inner()?)
 }
 
+/// Adds the columns of `more` after those of `row`.
+fn joined(mut row: Value, more: Value) -> Value {
+    if let (Value::Object(row), Value::Object(more)) = (&mut row, more) {
+        row.extend(more);
+    }
+    row
+}
+
 pub fn leaderboard(all: &Comparison) -> Result<Vec<u8>> {
     to_csv(all.runs.iter().map(|run| {
-        json!({
+        let first = json!({
             "access": run.access, "rank": run.rank, "run": run.name, "version": run.scanner_version, "score": run.score,
-            "low": run.interval[0], "high": run.interval[1], "ceiling": run.ceiling, "recall": run.recall,
-            "false_alarm_rate": run.false_alarm_rate, "precision": run.precision, "told_apart": run.pairs.told_apart,
-            "both_flagged": run.pairs.both_flagged, "both_silent": run.pairs.both_silent, "reversed": run.pairs.reversed,
-            "confirmed": run.confirmed, "decoy_hits": run.decoy_hits, "failed_tasks": run.failed_tasks,
-            "alarms_per_flaw": run.at_prevalence.as_ref().map(|projected| projected.alarms_per_flaw), "marks": run.marks.join("; "),
-            "detection": run.detection, "dual_evidence": run.dual_evidence, "balanced": run.balanced,
-            "patches_flagged": run.patches_flagged, "complete": run.complete,
-        })
+            "low": run.interval[0], "high": run.interval[1],
+        });
+        joined(joined(first, figures(run)), json!({ "complete": run.complete, "task": all.task }))
     }))
+}
+
+fn figures(run: &LeaderboardRow) -> Value {
+    let marks = run.marks.join("; ");
+    let Some(all) = &run.of_findings else {
+        return joined(json!(run.fixes), json!({ "failed_tasks": run.failed_tasks, "marks": marks }));
+    };
+    let answers = run.answers.as_ref().map(|answers| {
+        json!({
+            "twins_flagged": answers.twins.flagged, "decoy_tasks": answers.decoys.tasks,
+            "decoy_tasks_flagged": answers.decoys.flagged,
+        })
+    });
+    let figures = json!({
+        "ceiling": all.ceiling, "recall": all.recall,
+        "false_alarm_rate": all.false_alarm_rate, "precision": run.precision, "told_apart": all.pairs.told_apart,
+        "both_flagged": all.pairs.both_flagged, "both_silent": all.pairs.both_silent, "reversed": all.pairs.reversed,
+        "confirmed": all.confirmed, "decoy_hits": all.decoy_hits, "failed_tasks": run.failed_tasks,
+        "alarms_per_flaw": run.at_prevalence.as_ref().map(|projected| projected.alarms_per_flaw), "marks": marks,
+        "detection": run.detection, "dual_evidence": all.dual_evidence, "balanced": all.balanced,
+        "patches_flagged": all.patches_flagged,
+    });
+    joined(figures, answers.unwrap_or_default())
 }
 
 pub fn differences(all: &Comparison) -> Result<Vec<u8>> {
@@ -69,13 +97,28 @@ pub fn gaps(all: &Comparison) -> Result<Vec<u8>> {
 pub fn cases(set: &RunSet) -> Result<Vec<u8>> {
     let rows = set.runs.iter().flat_map(|entry| entry.rows.iter().map(move |row| (entry, row)));
     to_csv(rows.map(|(entry, row)| {
-        let twin = row.twin.as_ref();
-        json!({
+        let first = json!({
             "run": entry.label, "case": row.case, "class": row.class, "severity": row.severity, "weight": row.weight,
-            "points": row.points, "outcome": row.outcome, "flawed": row.flawed.verdict, "flawed_reason": row.flawed.reason,
-            "twin": twin.map(|twin| twin.verdict_as_twin()), "twin_reason": twin.map(|twin| &twin.reason),
-            "decoys_hit": row.decoys_hit.join("; "), "flawed_credit": row.flawed.credit, "twin_credit": twin.map(|twin| twin.credit),
-            "false_positives": row.sides().map(|side| side.buckets.false_positives()).sum::<usize>(),
-        })
+            "points": row.points,
+        });
+        joined(first, row.fix.as_ref().map_or_else(|| verdicts(set.task, row), judgement))
     }))
+}
+
+/// The patch stays out, and the reason on one line: a spreadsheet that splits rows inside a cell would run a line
+/// that starts with `+` or `-`.
+fn judgement(fix: &FixRow) -> Value {
+    json!({ "outcome": fix.judgement.outcome, "why": excerpt(&fix.judgement.why, usize::MAX) })
+}
+
+fn verdicts(kind: TaskKind, row: &CaseRow) -> Value {
+    let twin = row.twin.as_ref();
+    let verdicts = json!({
+        "outcome": row.outcome, "flawed": vulnerable_verdict(kind, &row.flawed), "flawed_reason": row.flawed.reason,
+        "twin": twin.map(|twin| harmless_verdict(kind, twin)), "twin_reason": twin.map(|twin| &twin.reason),
+        "decoys_hit": row.decoys_hit.join("; "), "flawed_credit": row.flawed.credit, "twin_credit": twin.map(|twin| twin.credit),
+        "false_positives": row.sides().map(|side| side.buckets.false_positives()).sum::<usize>(),
+    });
+    let on_decoys: Vec<_> = row.decoy_tasks.iter().map(|task| harmless_verdict(kind, task)).collect();
+    if kind == TaskKind::Scan { verdicts } else { joined(verdicts, json!({ "decoy_tasks": on_decoys.join("; ") })) }
 }

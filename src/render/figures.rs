@@ -1,4 +1,4 @@
-//! How figures and outcomes are written, in every form of output.
+//! How figures are written, in every form of output.
 
 use crate::domain::Edition;
 
@@ -21,16 +21,6 @@ pub fn parts(detection: Option<f64>, precision: Option<f64>) -> String {
 
 pub fn p_value(p: f64) -> String {
     if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") }
-}
-
-/// `outcome` is as the JSON spells it.
-pub fn outcome_in_words(outcome: &str) -> &'static str {
-    match outcome {
-        "told_apart" => "found, patch silent",
-        "both_flagged" => "found, patch flagged",
-        "reversed" => "missed, patch flagged",
-        _ => "missed, patch silent",
-    }
 }
 
 /// Names the edition, if there is one, as the end of a sentence.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::kinds::words;
 use super::pages::Pages;
 use crate::error::OrAdvise;
 use crate::scoring::comparison::gate::GateResult;
@@ -15,7 +16,9 @@ pub fn write_junit(ruling: &GateResult, file: &Path) -> Result<()> {
 
 /// Appends, since earlier steps of the job may have written to the same file.
 pub fn append_summary(ruling: &GateResult, file: &Path) -> Result<()> {
-    write(file, &Pages::new()?.render("gate.md", ruling)?, true)
+    let mut context = serde_json::to_value(ruling)?;
+    context["title"] = words(ruling.task).title.into();
+    write(file, &Pages::new()?.render("gate.md", &context)?, true)
 }
 
 /// Keeps the default permissions, since a CI step that runs as another user may read the file.

@@ -9,7 +9,7 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, Value};
 use serde::Serialize;
 
-use super::figures::{outcome_in_words, p_value, percent};
+use super::figures::{p_value, percent};
 use crate::text::{excerpt, printable};
 use crate::tree::Tree;
 
@@ -53,7 +53,6 @@ impl Pages {
         });
         pages.add_filter("percent", move |value: Option<f64>| figure(value, &|value| format!("{:.0}%", 100.0 * value)));
         pages.add_filter("share", move |value: Option<f64>| figure(value, &|share| percent(Some(share))));
-        pages.add_filter("outcome", outcome_in_words);
         pages.add_filter("p_value", p_value);
         pages.add_filter("words", |name: &str| name.replace('_', " "));
         pages.add_filter("excerpt", |text: &str, length: usize| excerpt(text, length));

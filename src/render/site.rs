@@ -6,58 +6,91 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::case_pages::{SourcesByEdition, case, case_page, page_name};
+use super::kinds::{FIX_OUTCOMES, outcome_in_words, words};
 use super::labels::labels;
-use super::listing::listings;
 use super::pages::{Pages, TEMPLATES};
 use super::score_plots::score_plots;
 use super::{csv_files, differences};
 use crate::corpus::Classes;
-use crate::domain::{Buckets, CaseRow, Edition, Group, Outcome, SideRow};
-use crate::runs::CaseSources;
+use crate::domain::{Buckets, Group, Outcome, TaskKind};
 use crate::scoring;
 use crate::scoring::comparison::{Comparison, RunSet};
 use crate::stored;
 use crate::tree::Tree;
 
-const CHARTS: [&str; 3] = ["scores.svg", "recall.svg", "classes.svg"];
+/// The runs of one kind of task.
+pub struct Section<'a> {
+    pub set: RunSet<'a>,
+    pub comparison: Comparison,
+    /// Without them, the report is public: it says nothing of any single case.
+    pub sources: Option<SourcesByEdition>,
+}
 
-/// The cases as each run read them. The published ones come first.
-pub type SourcesByEdition = BTreeMap<Option<Edition>, CaseSources>;
-
-/// Without `sources`, the report is public: it says nothing of any single case.
-pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&SourcesByEdition>) -> Result<Tree> {
-    if sources.is_none() {
-        make_public(&mut comparison);
+/// Of several sections, each has a folder that is named after its kind, and the first page leads to them.
+pub fn site(mut sections: Vec<Section>) -> Result<Tree> {
+    let pages = Pages::new()?;
+    for section in sections.iter_mut().filter(|section| section.sources.is_none()) {
+        make_public(&mut section.comparison);
     }
-    let (pages, mut files) = (Pages::new()?, Tree::default());
+    if let [only] = &sections[..] {
+        return files_of(only, &pages, false);
+    }
+    let mut files = assets()?;
+    for section in &sections {
+        let own = files_of(section, &pages, true)?.0.into_iter();
+        files.0.extend(own.map(|(path, bytes)| (format!("{}/{path}", section.set.task), bytes)));
+    }
+    let summary = |section: &Section| json!({ "kind": words(section.set.task), "all": section.comparison });
+    let context =
+        json!({ "sections": sections.iter().map(summary).collect::<Vec<_>>(), "version": env!("CARGO_PKG_VERSION") });
+    files.put("index.html", pages.render("kinds.html", &context)?);
+    files.put("report.md", pages.render("kinds.md", &context)?);
+    let comparisons: Vec<_> = sections.iter().map(|section| &section.comparison).collect();
+    files.put("comparison.json", stored::to_json(&comparisons)?);
+    Ok(files)
+}
+
+fn assets() -> Result<Tree> {
+    let mut files = Tree::default();
+    for name in ["style.css", "site.js"] {
+        files.put(name, TEMPLATES.text(name)?);
+    }
+    Ok(files)
+}
+
+fn files_of(Section { set, comparison, sources }: &Section, pages: &Pages, is_one_of_several: bool) -> Result<Tree> {
+    let (sources, mut files) = (sources.as_ref(), assets()?);
     let classes: BTreeSet<_> = comparison.runs.iter().flat_map(|run| run.classes.keys()).collect();
     let cases: Vec<_> = (0..comparison.cases).filter_map(|index| Some(case(set, index, sources?))).collect();
     let plots = score_plots(set);
-    let recall_points = comparison.runs.iter().map(|run| [run.false_alarm_rate, run.recall]);
+    let recall_points =
+        comparison.runs.iter().flat_map(|run| &run.of_findings).map(|run| [run.false_alarm_rate, run.recall]);
     let context = json!({
+        "kind": words(set.task), "outcomes": outcomes(set.task), "is_one_of_several": is_one_of_several,
+        "has_unlabelled": set.task == TaskKind::Scan || set.runs.iter().any(|run| run.result.findings.unlabelled > 0),
+        "success": if set.task == TaskKind::Fix { "found" } else { "told_apart" },
         "all": comparison, "public": sources.is_none(), "classes": classes, "cases": cases, "costs": costs(set),
         "version": env!("CARGO_PKG_VERSION"), "labels": labels((1..).zip(recall_points)),
         "plots": plots, "in_codebases": in_codebases(set, sources.is_none()),
-        "differences": differences::shown(&comparison), "many_runs": comparison.runs.len() > differences::FEW_RUNS,
+        "differences": differences::shown(comparison), "many_runs": comparison.runs.len() > differences::FEW_RUNS,
         "places": comparison.runs.iter().map(|run| &run.name).zip(0..).collect::<BTreeMap<_, usize>>(),
     });
     for name in ["index.html", "report.md"] {
         files.put(name, pages.render(name, &context)?);
     }
-    for name in CHARTS {
+    let recall = (set.task != TaskKind::Fix).then_some("recall.svg");
+    for name in ["scores.svg", "classes.svg"].into_iter().chain(recall) {
         files.put(&format!("charts/{name}"), pages.render(name, &context)?);
     }
     for plot in &plots {
         files.put(&format!("charts/{}", plot.file), pages.render("score_plot.svg", &json!({ "plot": plot }))?);
     }
-    for name in ["style.css", "site.js"] {
-        files.put(name, TEMPLATES.text(name)?);
-    }
-    files.put("comparison.json", stored::to_json(&comparison)?);
-    files.put("leaderboard.csv", csv_files::leaderboard(&comparison)?);
-    files.put("differences.csv", csv_files::differences(&comparison)?);
+    files.put("comparison.json", stored::to_json(comparison)?);
+    files.put("leaderboard.csv", csv_files::leaderboard(comparison)?);
+    files.put("differences.csv", csv_files::differences(comparison)?);
     if !comparison.memorisation_gaps.is_empty() {
-        files.put("gaps.csv", csv_files::gaps(&comparison)?);
+        files.put("gaps.csv", csv_files::gaps(comparison)?);
     }
     if let Some(sources) = sources {
         files.put("cases.csv", csv_files::cases(set)?);
@@ -68,6 +101,16 @@ pub fn site(set: &RunSet, mut comparison: Comparison, sources: Option<&SourcesBy
         files.0.extend(written.collect::<Result<Vec<_>>>()?);
     }
     Ok(files)
+}
+
+/// The outcomes that a case can have, each by its name in the JSON and in words.
+fn outcomes(kind: TaskKind) -> Vec<[String; 2]> {
+    let of_pairs = [Outcome::ToldApart, Outcome::BothFlagged, Outcome::BothSilent, Outcome::Reversed];
+    let names = match kind {
+        TaskKind::Fix => FIX_OUTCOMES.map(|outcome| outcome.to_string()),
+        _ => of_pairs.map(|outcome| outcome.to_string()),
+    };
+    names.map(|name| [name.clone(), outcome_in_words(kind, &name)]).into()
 }
 
 /// The names of a private corpus's suites, cases and custom classes would all reveal its contents.
@@ -85,46 +128,6 @@ fn make_public(comparison: &mut Comparison) {
             run.classes.entry(name).or_default().add(&counts);
         }
     }
-}
-
-/// The number keeps two names apart that differ only in characters which no file name can hold.
-fn page_name(row: &CaseRow, index: usize) -> String {
-    format!("{:03}-{:.80}.html", index + 1, row.case.0.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
-}
-
-fn rows_at<'a>(set: &'a RunSet, index: usize) -> Vec<(&'a str, &'a CaseRow)> {
-    set.runs.iter().map(|entry| (entry.label.as_str(), entry.rows[index])).collect()
-}
-
-fn case(set: &RunSet, index: usize, sources: &SourcesByEdition) -> Value {
-    let rows = rows_at(set, index);
-    let (row, with) = (rows[0].1, |outcome| rows.iter().filter(|(_, row)| row.outcome == Some(outcome)).count());
-    json!({
-        "name": row.case, "page": page_name(row, index), "class": row.class, "severity": row.severity, "weight": row.weight,
-        "codebase": row.codebase, "difficulty": row.difficulty,
-        "tier": row.tier, "traits": row.traits, "tags": row.tags, "title": sources.values().find_map(|sources| sources.cases.get(&row.case)).map(|source| &source.title),
-        "told_apart": with(Outcome::ToldApart), "found": with(Outcome::ToldApart) + with(Outcome::BothFlagged),
-    })
-}
-
-fn case_page(set: &RunSet, index: usize, sources: &SourcesByEdition, cases: &[Value]) -> Value {
-    let rows = rows_at(set, index);
-    // A finding's lines are those of the text that its run read.
-    let text = |(edition, edition_sources): (&Option<Edition>, &CaseSources)| {
-        let readers = rows.iter().zip(&set.runs).filter(|(_, entry)| entry.result.edition == *edition);
-        let source = edition_sources.cases.get(&rows[0].1.case);
-        let (files, elsewhere) = listings(source, &readers.map(|(row, _)| *row).collect::<Vec<_>>());
-        let about = source.map(|source| {
-            json!({ "why": source.why, "origin": source.origin, "fix": source.fix.lines().collect::<Vec<_>>(), "flaw": source.flawed.flaw, "decoys": source.flawed.decoys })
-        });
-        let which = (sources.len() > 1 || edition.is_some()).then(|| format!(" in {}", Edition::name(*edition)));
-        json!({ "which": which, "source": about, "files": files, "elsewhere": elsewhere })
-    };
-    json!({
-        "case": cases[index], "previous": index.checked_sub(1).map(|before| &cases[before]), "next": cases.get(index + 1),
-        "twins": rows.iter().map(|(_, row)| row.twin.as_ref().map(SideRow::verdict_as_twin)).collect::<Vec<_>>(),
-        "rows": rows, "texts": sources.iter().map(text).collect::<Vec<_>>(), "version": env!("CARGO_PKG_VERSION"),
-    })
 }
 
 /// Each run's figures by difficulty and by codebase. Empty when no case is in a real codebase.

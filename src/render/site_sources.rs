@@ -5,15 +5,18 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::site::SourcesByEdition;
+use super::case_pages::SourcesByEdition;
 use crate::corpus::Corpus;
 use crate::runs::{CaseSources, FinishedRun};
 use crate::scoring::comparison::RunSet;
 use crate::{progress, runs};
 
+/// Of those `runs` that are of the set's kind.
 pub fn sources_by_edition(runs: &[FinishedRun], set: &RunSet, corpus: Option<&Path>) -> Result<SourcesByEdition> {
     let mut by_edition = BTreeMap::<_, Vec<_>>::new();
-    runs.iter().for_each(|run| by_edition.entry(run.result.edition).or_default().push(run));
+    for run in runs.iter().filter(|run| run.result.conditions.task == set.task) {
+        by_edition.entry(run.result.edition).or_default().push(run);
+    }
     by_edition.into_iter().map(|(edition, runs)| Ok((edition, sources(&runs, set, corpus)?))).collect()
 }
 

@@ -15,3 +15,8 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> 
     }
     table.trim_fmt() + "\n"
 }
+
+/// Each line has a label of up to nine characters.
+pub fn labelled(lines: &[(&str, String)]) -> String {
+    lines.iter().map(|(label, text)| format!("{label:<10}{text}\n")).collect()
+}

@@ -16,6 +16,7 @@ const HEADER: &str = "\
 # Set `accept = true` where the scanner deserves it, and say why in `note`. Then: proofmark review RUN --rescore
 # near_miss:  the first finding does describe the vulnerability. The same finding on the twin then counts there too.
 # twin_alarm: the finding is not a false positive: the patched twin is vulnerable. Please report that as well.
+# Decoys are proved safe, so findings on them always cost.
 # `proofmark show CASE` explains a case. The strict score never changes.
 
 ";

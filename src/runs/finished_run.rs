@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::folder::{RECORD, RESULT, repeat_folder};
 use super::migration::migrate_result;
-use crate::domain::{CaseRow, Scorecard};
+use crate::domain::{CaseRow, Scorecard, TaskKind};
 use crate::error::{OrAdvise, advise};
 use crate::stored;
 
@@ -26,6 +26,12 @@ fn check(result: &Scorecard) -> Result<()> {
         |row: &CaseRow| (1..=100).contains(&row.weight) && row.sides().all(|side| (0.0..=1.0).contains(&side.credit));
     ensure!(!result.cases.is_empty(), "`cases` is empty");
     ensure!(result.cases.iter().all(is_valid), "a case has a weight or a credit that is out of range");
+    let is_of_fixes = result.conditions.task == TaskKind::Fix;
+    ensure!(
+        result.fixes.is_some() == is_of_fixes && result.cases.iter().all(|row| row.fix.is_some() == is_of_fixes),
+        "`task` is `{}`, and the cases are of another kind",
+        result.conditions.task
+    );
     Ok(())
 }
 

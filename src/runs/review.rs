@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::disputes::Disputes;
 use super::finished_run::FinishedRun;
 use super::folder::RunFolder;
-use crate::domain::Scorecard;
+use crate::domain::{Scorecard, TaskKind};
 use crate::error::advise;
 use crate::scoring;
 
@@ -25,8 +25,22 @@ impl<'a> ReviewFile<'a> {
         Self { run, path, command: format!("proofmark review {}{flag}", run.display()) }
     }
 
+    /// A dispute is about what a finding means, so a kind of task without findings has none.
+    fn result(&self) -> Result<Scorecard> {
+        let (result, run) = (FinishedRun::read(self.run)?.result, self.run.display());
+        let why = match result.conditions.task {
+            TaskKind::Scan | TaskKind::Pr => return Ok(result),
+            TaskKind::Triage => "an alert is upheld or dismissed, and the proofs say which is right",
+            TaskKind::Fix => "the proofs judge each patch",
+        };
+        Err(advise(
+            format!("{run} is of `{}` tasks, which leave nothing to dispute: {why}", result.conditions.task),
+            format!("to read each case's outcome and its reason: proofmark report {run} --out site"),
+        ))
+    }
+
     pub fn create(&self) -> Result<Disputes> {
-        let disputes = Disputes::of(&FinishedRun::read(self.run)?.result);
+        let disputes = Disputes::of(&self.result()?);
         if self.path.exists() {
             return Err(advise(
                 format!("{} already exists, and may hold review decisions", self.path.display()),
@@ -39,7 +53,7 @@ impl<'a> ReviewFile<'a> {
 
     /// Adds the reviewed score to the run's stored result.
     pub fn rescore(&self) -> Result<Scorecard> {
-        let mut result = FinishedRun::read(self.run)?.result;
+        let mut result = self.result()?;
         if !self.path.exists() {
             return Err(advise(
                 format!("there is no {}", self.path.display()),

@@ -1,4 +1,5 @@
 //! A second score, after someone has ruled on near misses and on false positives on twins. The strict one stays.
+//! Tasks on decoys are proved safe, so nobody rules on them, and their false positives always cost.
 
 use std::collections::BTreeSet;
 
@@ -121,6 +122,9 @@ fn without_effect(result: &Scorecard, ruled: &[Ruled], score: Option<f64>) -> Ve
             let why = match (with.points == without(Rulings { near_miss: false, ..*rulings }).points, is_mirrored) {
                 (false, _) => None,
                 (true, true) => Some("the twin has the same finding, which costs as much as this one earns"),
+                (true, false) if row.decoy_tasks.iter().any(|task| task.failed.is_some()) => {
+                    Some("a task on its decoys failed, and a pair with a failed task earns nothing")
+                }
                 (true, false) => Some("the twin's task failed, and a pair with a failed task earns nothing"),
             };
             note(&row.flawed, why);

@@ -50,7 +50,7 @@ pub fn summarize(context: Context, cases: Vec<CaseRow>) -> Scorecard {
         interval: all.interval,
         detection: all.detection,
         precision: all.precision,
-        fixes: Fixes::of(rows.iter().filter_map(|row| row.fix.as_ref())),
+        fixes: all.fixes,
         points: Points {
             earned: all.score.map(|_| two_places(totals.points)),
             earned_on_flawed: on_vulnerable,
@@ -152,6 +152,7 @@ pub fn group(name: String, rows: &[&CaseRow]) -> Group {
         found: rows.iter().filter(|row| row.is_found()).count(),
         decoy_hits: rows.iter().map(|row| row.decoys_hit.len()).sum(),
         pairs: Pairs::of(rows),
+        fixes: Fixes::of(rows.iter().filter_map(|row| row.fix.as_ref())),
     }
 }
 

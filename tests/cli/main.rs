@@ -22,6 +22,7 @@ mod format_1;
 mod hashes;
 mod interrupts;
 mod killed;
+mod kind_reports;
 mod large;
 mod layout;
 mod live_cases;

@@ -52,6 +52,12 @@ fn the_actions_script_runs_gates_and_gives_the_score() {
     action(&[("RUN_DIR", "other"), ("MIN_RECALL", "0.1")]).exits(1);
     action(&[("MIN_RECALL", "1"), ("MIN_PRECISION", "1")]).succeeds();
 
+    // Fixes have no recall, and still give their score.
+    let fixes = [("SCANNER", "silent"), ("ARGUMENTS", "--task fix --limit 1"), ("RUN_DIR", "fixes")];
+    action(&[&fixes[..], &[("MIN_SCORE", "1"), ("GITHUB_OUTPUT", "fix-output")]].concat()).exits(1);
+    assert_eq!(workspace.read("fix-output"), "score=0.0\n");
+    assert_holds(&workspace.read("summary"), "scores **0.00** on fixes");
+
     // An incomplete run fails with or without a limit, and the gate still says why.
     workspace.recipe("broken", "exit 3", "");
     let broken = [("SCANNER", "broken.toml"), ("ARGUMENTS", "--limit 1"), ("RUN_DIR", "broken")];

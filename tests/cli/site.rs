@@ -23,8 +23,8 @@ fn field() -> Field {
     field
 }
 
-/// The browser has no network, and sees what it asks for all the same.
-fn browse(workspace: &Workspace, folder: &str) -> Value {
+/// The browser has no network, and sees what it asks for all the same. It visits every page, and works `page`.
+pub fn browse(workspace: &Workspace, folder: &str, page: &str) -> Value {
     let checks = workspace.run("doctor --json").json()["checks"].clone();
     let chromium =
         checks.as_array().unwrap().iter().find(|check| check["name"] == "browser").unwrap()["detail"].clone();
@@ -51,7 +51,7 @@ fn browse(workspace: &Workspace, folder: &str) -> Value {
         "python3",
         "-B",
     ]);
-    command.args(["/tmp/project/tests/fixtures/site_check.py", chromium.as_str().unwrap(), "/tmp/site"]);
+    command.args(["/tmp/project/tests/fixtures/site_check.py", chromium.as_str().unwrap(), "/tmp/site", page]);
     Outcome::from(command.env("PYTHONPATH", "/tmp/project/src/sandbox/guest").output().unwrap()).json()
 }
 
@@ -59,7 +59,7 @@ fn browse(workspace: &Workspace, folder: &str) -> Value {
 fn the_site_works_in_a_browser_by_keyboard_and_at_a_phones_width() {
     let field = field();
     field.0.run("report runs --out site --prevalence 0.01").succeeds();
-    let seen = browse(&field.0, "site");
+    let seen = browse(&field.0, "site", "index.html");
     for list in ["errors", "requests_out", "broken_links", "too_wide", "markup"] {
         assert_eq!(seen[list], json!([]), "{list}");
     }
@@ -81,7 +81,7 @@ fn the_site_works_in_a_browser_by_keyboard_and_at_a_phones_width() {
         "</main>",
         "<img src=\"http://elsewhere.example/\"><a href=\"gone.html\">x</a><hr width=900></main>",
     );
-    let seen = browse(&field.0, "site");
+    let seen = browse(&field.0, "site", "index.html");
     assert!(
         ["errors", "requests_out", "broken_links", "too_wide", "markup"].iter().all(|list| seen[list] != json!([])),
         "{seen}"

@@ -115,7 +115,12 @@ impl CaseRow {
 
     /// The vulnerable side, the twin, and then the tasks on its decoys.
     pub fn sides(&self) -> impl Iterator<Item = &SideRow> {
-        [&self.flawed].into_iter().chain(&self.twin).chain(&self.decoy_tasks)
+        [&self.flawed].into_iter().chain(self.harmless_sides())
+    }
+
+    /// The twin, and then the tasks on its decoys.
+    pub fn harmless_sides(&self) -> impl Iterator<Item = &SideRow> {
+        self.twin.iter().chain(&self.decoy_tasks)
     }
 }
 

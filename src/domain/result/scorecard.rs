@@ -120,7 +120,8 @@ impl Scorecard {
             conditions.shard.map(|shard| format!("shard {shard}")),
             (self.tasks.unsupported > 0).then(|| match self.supported {
                 Some(Supported { cases, score: Some(score), .. }) => {
-                    format!("{score:.2} on the {cases} of {} pairs that it supports", self.cases.len())
+                    let (all, noun) = (self.cases.len(), conditions.task.case_noun());
+                    format!("{score:.2} on the {cases} of {all} {noun}s that it supports")
                 }
                 _ => format!("{} tasks unsupported", self.tasks.unsupported),
             }),

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::fixes::Fixes;
 use super::rows::{CaseRow, Outcome};
 use crate::domain::terms::Cwe;
 
@@ -116,6 +117,9 @@ pub struct Group {
     pub found: usize,
     pub decoy_hits: usize,
     pub pairs: Pairs,
+    /// Only for `fix` tasks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Fixes>,
 }
 
 /// A known error in the CWEs of one of a tool's rules, and what they were changed to.

@@ -59,7 +59,9 @@ fn joined(a: &CaseRow, b: &CaseRow, access: Access) -> CaseRow {
         twin.buckets.twin_alarm = links.min(a.buckets.twin_alarm + b.buckets.twin_alarm);
         twin
     });
-    let mut row = CaseRow { flawed: joined_side(&a.flawed, &b.flawed), twin, weight: a.weight, ..CaseRow::default() };
+    let decoy_tasks = a.decoy_tasks.iter().zip(&b.decoy_tasks).map(|(a, b)| joined_side(a, b)).collect();
+    let flawed = joined_side(&a.flawed, &b.flawed);
+    let mut row = CaseRow { flawed, twin, decoy_tasks, weight: a.weight, ..CaseRow::default() };
     recredit(&mut row, access);
     row
 }

@@ -10,7 +10,7 @@ use super::paired::Difference;
 use super::runs::RunSet;
 use super::standing::LeaderboardRow;
 use super::{combination, gap, paired};
-use crate::domain::{SCORING, Suite};
+use crate::domain::{SCORING, Suite, TaskKind};
 use crate::error::advise;
 use crate::stored;
 use crate::text::count;
@@ -26,6 +26,7 @@ pub struct CompareOptions {
 pub struct Comparison {
     pub format: u32,
     pub scoring: u32,
+    pub task: TaskKind,
     /// Of the first run.
     pub suites: Vec<Suite>,
     pub cases: usize,
@@ -37,7 +38,7 @@ pub struct Comparison {
     pub memorisation_gaps: Vec<Gap>,
     #[serde(flatten)]
     pub overlap: Overlap,
-    /// For each access that two of the runs have together.
+    /// For each access that two of the runs have together. Empty for fixes, since two patches cannot be joined.
     pub best_combinations: Vec<Combination>,
     pub prevalence: Option<f64>,
     pub warnings: Vec<String>,
@@ -47,6 +48,10 @@ pub fn compare(set: &RunSet, questions: &CompareOptions) -> Result<Comparison> {
     if let Some(missed_by) = questions.missed_by.filter(|missed_by| *missed_by > set.runs.len()) {
         let cause = format!("--missed-by is {missed_by}, and there are only {}", count(set.runs.len(), "run"));
         return Err(advise(cause, "give a lower number"));
+    }
+    let is_of_fixes = set.task == TaskKind::Fix;
+    if is_of_fixes && questions.prevalence.is_some() {
+        return Err(advise("--prevalence needs false positives, and `fix` tasks have none", "leave it out"));
     }
     let (ranked, incomplete): (Vec<_>, Vec<_>) = set.runs.iter().partition(|run| run.result.complete);
     let mut warnings = set.warnings.clone();
@@ -59,13 +64,14 @@ pub fn compare(set: &RunSet, questions: &CompareOptions) -> Result<Comparison> {
     Ok(Comparison {
         format: stored::FORMAT,
         scoring: SCORING,
+        task: set.task,
         suites: set.runs[0].result.suites.clone(),
         cases: set.runs[0].rows.len(),
         runs: set.runs.iter().map(|run| LeaderboardRow::of(run, &ranked, questions.prevalence)).collect(),
         differences: paired::judged(paired::pairs(&ranked).filter(|pair| !is_gap(pair))),
         memorisation_gaps: gap::gaps(&ranked, &mut warnings),
         overlap: Overlap::of(&ranked, missed_by),
-        best_combinations: combination::best(&ranked),
+        best_combinations: if is_of_fixes { Vec::new() } else { combination::best(&ranked) },
         prevalence: questions.prevalence,
         warnings,
     })

@@ -7,7 +7,6 @@ use super::paired;
 use super::paired::Judgement;
 use super::runs::Run;
 use crate::domain::{Conditions, Edition, display_as_json};
-use crate::scoring::metric::Totals;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,8 +27,8 @@ pub struct Gap {
     pub edition_run: String,
     pub published_score: f64,
     pub edition_score: f64,
-    /// As published, and on the edition.
-    pub detection: [f64; 2],
+    /// As published, and on the edition. Null for fixes.
+    pub detection: [Option<f64>; 2],
     pub precision: [Option<f64>; 2],
     /// The score as published less that on the edition.
     pub gap: f64,
@@ -69,7 +68,6 @@ pub fn gaps(runs: &[&Run], warnings: &mut Vec<String>) -> Vec<Gap> {
     }
     let gaps = paired::judged(pairs.iter().copied()).into_iter().zip(&pairs).filter_map(
         |(difference, (published, rewritten))| {
-            let totals = [published, rewritten].map(|run| Totals::sum(&run.scored.cases));
             Some(Gap {
                 scanner: published.result.conditions.scanner.clone(),
                 edition: rewritten.result.edition?,
@@ -77,8 +75,8 @@ pub fn gaps(runs: &[&Run], warnings: &mut Vec<String>) -> Vec<Gap> {
                 edition_run: difference.b,
                 published_score: published.scored.score,
                 edition_score: rewritten.scored.score,
-                detection: totals.map(Totals::detection),
-                precision: totals.map(Totals::precision),
+                detection: [published, rewritten].map(|run| run.scored.detection()),
+                precision: [published, rewritten].map(|run| run.scored.precision()),
                 gap: difference.difference,
                 interval: difference.interval,
                 lost: difference.a_ahead,

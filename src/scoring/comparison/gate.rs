@@ -3,12 +3,12 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::case_change::{changes, false_positives_in, points, rank_key};
 use super::paired;
 use super::paired::Difference;
-use super::runs::{NamedResult, RunSet};
-use crate::domain::{Access, CaseName, CaseRow, Edition, Scorecard, SideRow};
+use super::runs::{NamedResult, RunSet, check_one_kind};
+use crate::domain::{Access, CaseName, Edition, Fixes, Scorecard, TaskKind};
 use crate::error::advise;
-use crate::scoring::metric::{Totals, two_places};
 use crate::text::count;
 
 pub struct Limits {
@@ -21,14 +21,26 @@ pub struct Limits {
     pub on_common_cases: bool,
 }
 
+impl Limits {
+    fn flag_about_findings(&self) -> Option<&'static str> {
+        (self.min_recall.and(Some("--min-recall")))
+            .or(self.min_precision.and(Some("--min-precision")))
+            .or(self.max_false_alarms.and(Some("--max-false-alarms")))
+    }
+}
+
 #[derive(Serialize)]
 pub struct GateResult {
     pub passed: bool,
     pub scanner: String,
+    pub task: TaskKind,
     pub score: Option<f64>,
     pub detection: Option<f64>,
     pub precision: Option<f64>,
-    pub dual_evidence: f64,
+    /// Only for `fix` tasks. They have no detection, precision or dual evidence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Fixes>,
+    pub dual_evidence: Option<f64>,
     pub balanced: Option<f64>,
     pub complete: bool,
     pub access: Access,
@@ -62,14 +74,20 @@ pub struct Change {
 }
 
 pub fn gate(run: NamedResult, baseline: Option<NamedResult>, limits: &Limits) -> Result<GateResult> {
-    let result = run.1;
+    let (result, task) = (run.1, run.1.conditions.task);
+    if let Some(flag) = limits.flag_about_findings().filter(|_| task == TaskKind::Fix) {
+        let cause = format!("{flag} is a limit on findings, and {} is of `fix` tasks, which have none", run.0);
+        return Err(advise(cause, "gate fixes with --min-score or --baseline"));
+    }
     let mut ruling = GateResult {
         passed: false,
         scanner: result.conditions.scanner.clone(),
+        task,
         score: result.score,
         detection: result.detection,
         precision: result.precision,
-        dual_evidence: result.dual_evidence,
+        fixes: result.fixes.clone(),
+        dual_evidence: (task != TaskKind::Fix).then_some(result.dual_evidence),
         balanced: result.balanced,
         complete: result.complete,
         access: result.conditions.access,
@@ -113,11 +131,6 @@ fn incomplete(result: &Scorecard) -> Check {
     Check { name: "complete", passed: false, detail, cases }
 }
 
-/// A twin that failed counts too. Otherwise crashing would pass the gate.
-fn false_positives_in(row: &CaseRow) -> usize {
-    row.flawed.buckets.false_positives() + row.twin.as_ref().map_or(0, SideRow::false_positives_as_twin)
-}
-
 fn false_positives(result: &Scorecard, most: usize) -> Check {
     let all: usize = result.cases.iter().map(false_positives_in).sum();
     let cases = result
@@ -132,6 +145,7 @@ fn false_positives(result: &Scorecard, most: usize) -> Check {
 
 impl GateResult {
     fn against(&mut self, run: NamedResult, baseline: NamedResult, limits: &Limits) -> Result<()> {
+        check_one_kind(&[run.clone(), baseline.clone()])?;
         let (now, then) = (run.1.conditions.access, baseline.1.conditions.access);
         if now != then {
             let cause = format!("{} had `{now}` access, and the baseline {} had `{then}`", run.0, baseline.0);
@@ -161,8 +175,8 @@ impl GateResult {
         for (after, before) in set.runs[0].rows.iter().zip(&set.runs[1].rows) {
             let change = |why| Change { case: after.case.clone(), before: points(before), after: points(after), why };
             match rank_key(after).cmp(&rank_key(before)) {
-                std::cmp::Ordering::Less => self.worse.push(change(changes(before, after))),
-                std::cmp::Ordering::Greater => self.better.push(change(changes(before, after))),
+                std::cmp::Ordering::Less => self.worse.push(change(changes(self.task, before, after))),
+                std::cmp::Ordering::Greater => self.better.push(change(changes(self.task, before, after))),
                 std::cmp::Ordering::Equal => self.unchanged.push(after.case.clone()),
             }
         }
@@ -177,43 +191,4 @@ impl GateResult {
         self.warnings.extend(set.warnings);
         Ok(())
     }
-}
-
-fn points(row: &CaseRow) -> f64 {
-    two_places(Totals::of_case(row).points)
-}
-
-fn failures(row: &CaseRow) -> usize {
-    row.sides().filter(|side| side.failed.is_some()).count()
-}
-
-/// Points come first. On equal points, a failed task or a further false positive is worse.
-fn rank_key(row: &CaseRow) -> impl Ord {
-    ((100.0 * points(row)).round() as i64, std::cmp::Reverse(failures(row)), std::cmp::Reverse(false_positives_in(row)))
-}
-
-fn changes(before: &CaseRow, after: &CaseRow) -> String {
-    let state = |side: &SideRow, is_twin| match is_twin {
-        _ if side.failed.is_some() => "failed".to_owned(),
-        true => side.verdict_as_twin().to_owned(),
-        false => side.verdict.to_string(),
-    };
-    let mut parts = Vec::new();
-    for ((name, is_twin), (old, new)) in
-        [("the vulnerability", false), ("the twin", true)].into_iter().zip(before.sides().zip(after.sides()))
-    {
-        let (was, is) = (state(old, is_twin), state(new, is_twin));
-        if was != is {
-            parts.push(format!("{name} was {was} and is {is}: {}", new.reason));
-        } else if old.credit != new.credit {
-            parts
-                .push(format!("the credit on {name} went from {:.2} to {:.2}: {}", old.credit, new.credit, new.reason));
-        }
-    }
-    let new_decoys: Vec<_> =
-        after.decoys_hit.iter().filter(|decoy| !before.decoys_hit.contains(decoy)).cloned().collect();
-    parts.extend((!new_decoys.is_empty()).then(|| format!("new decoys hit: {}", new_decoys.join(", "))));
-    let (old, new) = (false_positives_in(before), false_positives_in(after));
-    parts.extend((old != new).then(|| format!("false positives went from {old} to {new}")));
-    parts.join("; ")
 }

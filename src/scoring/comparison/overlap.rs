@@ -1,4 +1,4 @@
-//! What the runs miss together, and what one alone finds.
+//! What the runs miss together, and what one alone finds. Of `fix` tasks, to find is to fix.
 
 use serde::Serialize;
 

@@ -33,7 +33,7 @@ pub struct AtPrevalence {
     pub findings_per_flaw: Option<f64>,
 }
 
-/// `mean_false_positives` are the mean numbers on a vulnerable side and on a patched twin.
+/// `mean_false_positives` are the mean numbers on a vulnerable side and on a harmless one.
 pub fn at_prevalence(
     prevalence: f64,
     recall: Rate,

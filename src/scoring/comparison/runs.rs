@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use crate::domain::{Access, CaseName, CaseRow, ReadBudget, Scorecard, Suite};
+use crate::domain::{Access, CaseName, CaseRow, ReadBudget, Scorecard, Suite, TaskKind};
 use crate::error::advise;
 use crate::scoring::interval;
 use crate::scoring::metric::{Totals, two_places};
@@ -24,6 +24,19 @@ impl Scored {
     pub fn of(cases: Vec<Totals>) -> Self {
         Self { score: two_places(Totals::sum(&cases).score()), interval: interval::of_score(&cases), cases }
     }
+
+    /// Fixes have neither this nor a precision.
+    pub fn detection(&self) -> Option<f64> {
+        self.of_findings().map(Totals::detection)
+    }
+
+    pub fn precision(&self) -> Option<f64> {
+        self.of_findings()?.precision()
+    }
+
+    fn of_findings(&self) -> Option<Totals> {
+        Some(Totals::sum(&self.cases)).filter(|totals| !totals.is_of_fixes)
+    }
 }
 
 pub struct Run<'a> {
@@ -39,6 +52,7 @@ pub struct Run<'a> {
 }
 
 pub struct RunSet<'a> {
+    pub task: TaskKind,
     /// By access and read budget, and within those from the best score down. Incomplete runs come last.
     pub runs: Vec<Run<'a>>,
     pub warnings: Vec<String>,
@@ -52,6 +66,29 @@ impl Run<'_> {
     pub fn is_ranked_against(&self, other: &Self) -> bool {
         let budget = other.result.conditions.read_budget;
         self.access() == other.access() && (budget.is_none() || budget == self.ranked_at)
+    }
+}
+
+pub fn by_kind(runs: Vec<NamedResult>) -> BTreeMap<TaskKind, Vec<NamedResult>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for run in runs {
+        groups.entry(run.1.conditions.task).or_default().push(run);
+    }
+    groups
+}
+
+/// The scores of two kinds of task measure different things, even on the same cases.
+pub fn check_one_kind(runs: &[NamedResult]) -> Result<()> {
+    let (first_name, kind) = (&runs[0].0, runs[0].1.conditions.task);
+    match runs.iter().find(|(_, result)| result.conditions.task != kind) {
+        None => Ok(()),
+        Some((name, other)) => Err(advise(
+            format!(
+                "only runs of one kind of task compare: {first_name} is of `{kind}` tasks, and {name} of `{}` tasks",
+                other.conditions.task
+            ),
+            "give runs that were made with the same --task; `report` shows several kinds, each by itself",
+        )),
     }
 }
 
@@ -96,14 +133,20 @@ fn origins(result: &Scorecard) -> impl Iterator<Item = (&str, &str, &str)> {
 
 fn described(result: &Scorecard) -> String {
     let suites = origins(result).map(|(name, version, digest)| format!("{name} {version} ({digest:.8})"));
-    format!("{} of {}", count(result.cases.len(), "pair"), suites.collect::<Vec<_>>().join(" and "))
+    format!(
+        "{} of {}",
+        count(result.cases.len(), result.conditions.task.case_noun()),
+        suites.collect::<Vec<_>>().join(" and ")
+    )
 }
 
 impl<'a> RunSet<'a> {
     pub fn new(runs: &[NamedResult<'a>], on_common_cases: bool) -> Result<Self> {
+        check_one_kind(runs)?;
         let ((first_name, first), mut warnings) = (&runs[0], Vec::new());
+        let task = first.conditions.task;
         if let Some((name, _)) =
-            runs.iter().find(|(_, result)| result.score.is_none() || result.cases.iter().any(|row| row.twin.is_none()))
+            runs.iter().find(|(_, result)| result.score.is_none() || !result.cases.iter().all(CaseRow::is_scored))
         {
             return Err(advise(format!("{name} has no twins, and so no score"), "export without --side flawed"));
         }
@@ -118,7 +161,8 @@ impl<'a> RunSet<'a> {
                 let next = "add --common to use only the cases that all have; shards are joined with `merge`";
                 return Err(advise(format!("the suite digests or cases differ: {cause}"), next));
             }
-            warnings.push(format!("only the {} that all runs have are used, by name", count(common.len(), "pair")));
+            let used = count(common.len(), task.case_noun());
+            warnings.push(format!("only the {used} that all runs have are used, by name"));
             let versions: BTreeSet<_> =
                 runs.iter().flat_map(|(_, result)| &result.suites).map(|suite| (&suite.name, &suite.version)).collect();
             if versions.iter().zip(versions.iter().skip(1)).any(|(one, next)| one.0 == next.0) {
@@ -148,7 +192,7 @@ impl<'a> RunSet<'a> {
         runs.sort_by(|a, b| {
             group(a).cmp(&group(b)).then(b.scored.score.total_cmp(&a.scored.score)).then(a.label.cmp(&b.label))
         });
-        Ok(Self { runs, warnings })
+        Ok(Self { task, runs, warnings })
     }
 }
 
