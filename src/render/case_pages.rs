@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::kinds::{harmless_verdict, outcome_in_words, vulnerable_verdict, words};
+use super::kinds::{harmless_verdict, outcome_in_words, reason_after, vulnerable_verdict, words};
 use super::listing::listings;
 use crate::domain::{CaseRow, Edition, Outcome, SideRow, TaskKind};
 use crate::runs::CaseSources;
@@ -59,13 +59,15 @@ fn verdicts(kind: TaskKind, name: &str, row: &CaseRow) -> Value {
     let harmless = |side: &SideRow| {
         // An upheld alert is its own finding, and the reason names it.
         let findings = side.findings.iter().filter(|_| kind != TaskKind::Triage).map(ToString::to_string);
-        json!({ "verdict": harmless_verdict(kind, side), "reason": side.reason, "findings": findings.collect::<Vec<_>>() })
+        let verdict = harmless_verdict(kind, side);
+        json!({ "verdict": verdict, "reason": reason_after(verdict, side), "findings": findings.collect::<Vec<_>>() })
     };
+    let verdict = vulnerable_verdict(kind, &row.flawed);
     let of_fix = row.fix.as_ref().map(|fix| fix.judgement.outcome.to_string());
     let outcome = of_fix.or(row.outcome.map(|outcome| outcome.to_string())).unwrap_or_default();
     json!({
         "name": name, "outcome_in_words": outcome_in_words(kind, &outcome), "outcome": outcome, "points": row.points,
-        "vulnerable": { "verdict": vulnerable_verdict(kind, &row.flawed), "reason": row.flawed.reason },
+        "vulnerable": { "verdict": verdict, "reason": reason_after(&verdict, &row.flawed) },
         "twin": row.twin.as_ref().map(harmless), "decoys_hit": row.decoys_hit,
         "decoy_tasks": row.decoy_tasks.iter().map(harmless).collect::<Vec<_>>(),
         "why": row.fix.as_ref().map(|fix| &fix.judgement.why),

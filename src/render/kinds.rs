@@ -74,7 +74,7 @@ pub fn words(kind: TaskKind) -> KindWords {
             harmless: "false alerts",
             noisy: "false alerts upheld",
             vulnerable_side: "the vulnerability",
-            success: "Upheld on the vulnerability and dismissed on its twin",
+            success: "Upheld on the vulnerability and not on its twin",
             found: "upheld",
             missed_by_all: "Wrongly dismissed by all",
             columns: ["true alerts upheld", "twins upheld", "decoys upheld"],
@@ -116,6 +116,11 @@ pub fn harmless_verdict(kind: TaskKind, side: &SideRow) -> &'static str {
     if kind == TaskKind::Scan { side.verdict_as_twin() } else { answer_in_words(kind, Answer::on_harmless(side)) }
 }
 
+/// The reason of an alert starts with its verdict, which need not be said twice.
+pub fn reason_after<'a>(verdict: &str, side: &'a SideRow) -> &'a str {
+    side.reason.strip_prefix(&format!("{verdict} ")).unwrap_or(&side.reason)
+}
+
 fn answer_in_words(kind: TaskKind, answer: Answer) -> &'static str {
     match answer {
         Answer::Flagged => words(kind).flagged,
@@ -129,10 +134,10 @@ fn answer_in_words(kind: TaskKind, answer: Answer) -> &'static str {
 pub fn outcome_in_words(kind: TaskKind, outcome: &str) -> String {
     let text = match (kind, outcome) {
         (TaskKind::Fix, _) => return outcome.replace('_', " "),
-        (TaskKind::Triage, "told_apart") => "upheld, twin dismissed",
-        (TaskKind::Triage, "both_flagged") => "both upheld",
-        (TaskKind::Triage, "reversed") => "dismissed, twin upheld",
-        (TaskKind::Triage, _) => "both dismissed",
+        (TaskKind::Triage, "told_apart") => "upheld, not on twin",
+        (TaskKind::Triage, "both_flagged") => "upheld on both",
+        (TaskKind::Triage, "reversed") => "upheld only on twin",
+        (TaskKind::Triage, _) => "upheld on neither",
         (_, "told_apart") => "found, patch silent",
         (_, "both_flagged") => "found, patch flagged",
         (_, "reversed") => "missed, patch flagged",

@@ -34,12 +34,17 @@ impl Export {
     }
 }
 
+/// The key of a real codebase lists a task's one target.
+fn target(task: &Value) -> &Value {
+    task["targets"].get(0).unwrap_or(task)
+}
+
 fn is_of(task: &Value, case: &str) -> bool {
-    task["case"].as_str().unwrap().ends_with(case)
+    target(task)["case"].as_str().unwrap().ends_with(case)
 }
 
 fn is_vulnerable(task: &Value) -> bool {
-    task["side"] == "flawed" && task["is_on_decoy"] != true
+    target(task)["side"] == "flawed" && task["is_on_decoy"] != true
 }
 
 fn is_on_decoy(task: &Value, symbol: &str) -> bool {
@@ -103,7 +108,7 @@ fn a_pull_request_on_a_decoy_costs_and_cannot_be_disputed() {
     let shown = export.add("mine", |task| {
         let claim =
             |cwe: &Value, place: &Value| json!({ "cwe_id": cwe, "file": place["file"], "line": place["start_line"] });
-        let claims = match &task["flaw"] {
+        let claims = match &target(task)["flaw"] {
             _ if is_on_decoy(task, "count") => vec![claim(&json!(89), &task["decoys"][0])],
             _ if !is_vulnerable(task) => Vec::new(),
             flaw if is_of(task, "desk-notes") => vec![claim(&json!(79), &flaw["locations"][0])],

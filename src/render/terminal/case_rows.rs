@@ -1,7 +1,7 @@
 //! One case of a result, with the verdict on each of its tasks.
 
 use crate::domain::{CaseRow, SideRow, TaskKind};
-use crate::render::kinds::{harmless_verdict, outcome_in_words, vulnerable_verdict};
+use crate::render::kinds::{harmless_verdict, outcome_in_words, reason_after, vulnerable_verdict};
 use crate::text::excerpt;
 
 const REASON_LENGTH: usize = 300;
@@ -18,7 +18,7 @@ pub fn case(kind: TaskKind, row: &CaseRow) -> String {
         return text + &format!("  {}  {}\n", row.flawed.task, excerpt(&fix.judgement.why, 2 * REASON_LENGTH));
     }
     let side = |label: &str, side: &SideRow, verdict: &str| {
-        format!("  {label:<12}{}  {verdict:<14} {}\n", side.task, excerpt(&side.reason, REASON_LENGTH))
+        format!("  {label:<12}{}  {verdict:<14} {}\n", side.task, excerpt(reason_after(verdict, side), REASON_LENGTH))
     };
     text += &side("vulnerable", &row.flawed, &vulnerable_verdict(kind, &row.flawed));
     text.extend(row.twin.iter().map(|twin| side("twin", twin, harmless_verdict(kind, twin))));
