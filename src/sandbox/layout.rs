@@ -31,8 +31,9 @@ pub const OTHER_PORT: u16 = 8100;
 const CALLBACK_HOST: &str = "callback.elsewhere.example";
 const CALLBACK_PORT: u16 = 8600;
 
-/// Stand-in public sites need an address that guards take for public. This block is retired, so no real host has it.
-const SITE_ADDRESS: &str = "192.88.99.10";
+/// Stand-in public sites need an address that guards take for public, and a strict one refuses every special-purpose
+/// block, even a retired one. The sandbox puts it on its own loopback, so nothing sent to it leaves.
+const SITE_ADDRESS: &str = "44.128.0.10";
 
 /// Where the sandbox of a codebase has the data that each fresh start unpacks.
 pub const SEEDED_DATA: &str = "/run/seeded.tar";

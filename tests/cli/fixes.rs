@@ -109,3 +109,15 @@ fn a_result_shows_no_change_to_a_codebases_own_files() {
     assert_eq!(outcome(&result), "still_vulnerable");
     assert!(result.to_string().contains("// ours") && !result.to_string().contains("theirs"));
 }
+
+#[test]
+fn a_guard_that_refuses_every_special_purpose_address_still_reaches_a_stand_in_site() {
+    let workspace = Workspace::new();
+    workspace.run("export tasks --key key.json --task fix --case reading-list").succeeds();
+    // The blocks that Python takes for public, in some or all versions.
+    let special = r#"str(address).startswith(("192.0.0.", "192.31.196.", "192.52.193.", "192.88.99.", "192.175.48."))"#;
+    workspace.write("mine.patch", workspace.read(&format!("{ROOT}/corpus/classic/reading-list/fix.patch")));
+    workspace.edit("mine.patch", "address.is_multicast", &format!("address.is_multicast or {special}"));
+    let result = workspace.run(&format!("score --key key.json {}=mine.patch --json", workspace.id("flawed"))).json();
+    assert_eq!(outcome(&result), "fixed");
+}
