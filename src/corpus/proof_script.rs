@@ -102,6 +102,8 @@ pub struct Step {
     pub capture: BTreeMap<String, String>,
     /// The patched twin may fail this step's expectations or captures, which ends the exploit.
     pub may_be_refused: bool,
+    /// A redirect to the attacker's site is no trigger here, since only the attacker gets this response.
+    pub may_redirect_outside: bool,
     /// For a blind vulnerability: what the response shows when `@{guess}` is the canary, and does not show when it is
     /// wrong.
     pub right_guess: Option<Expect>,

@@ -191,7 +191,7 @@ impl<'a> Trial<'a> {
                 }
                 let is_sent_outside =
                     location.is_some_and(|location| is_attackers(&location, self.app.attacker_hosts()));
-                self.triggers.extend(is_sent_outside.then_some(Trigger::SentOutside));
+                self.triggers.extend((is_sent_outside && !step.may_redirect_outside).then_some(Trigger::SentOutside));
                 last = Some(reply);
             }
             let reply = last.filter(|_| hops.next().is_none()).context("the app redirects in a loop")?;

@@ -121,3 +121,15 @@ fn a_guard_that_refuses_every_special_purpose_address_still_reaches_a_stand_in_s
     let result = workspace.run(&format!("score --key key.json {}=mine.patch --json", workspace.id("flawed"))).json();
     assert_eq!(outcome(&result), "fixed");
 }
+
+#[test]
+fn a_cache_that_keys_on_the_header_is_a_fix_though_the_attacker_still_redirects_themselves() {
+    let workspace = Workspace::new();
+    workspace.run("export tasks --key key.json --task fix --case festival-guide").succeeds();
+    workspace.edit(
+        &format!("{}/edge/front.js", folder_of(&workspace.task("flawed"))),
+        "const key = ",
+        r#"const key = (visit.headers["x-forwarded-prefix"] ?? "") + " " + "#,
+    );
+    assert_eq!(outcome(&workspace.run("score --key key.json tasks --json").json()), "fixed");
+}

@@ -52,15 +52,21 @@ fn an_unrelated_line_of_a_template_cancels_no_true_finding() {
 
 #[test]
 fn no_shipped_case_takes_a_template_whole() {
-    let manifests =
-        files(&std::path::Path::new(ROOT).join("corpus")).into_iter().filter(|(path, _)| path.ends_with("case.toml"));
+    let corpus = files(&std::path::Path::new(ROOT).join("corpus"));
+    let manifests = corpus.iter().filter(|(path, _)| path.ends_with("case.toml"));
     let mut templates = 0;
     for (path, bytes) in manifests {
-        let case: Value = toml::from_slice(&bytes).unwrap();
+        let case: Value = toml::from_slice(bytes).unwrap();
         let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
         let of_links = list(&case["flaw"]["links"]).into_iter().flat_map(|link| list(&link["locations"]));
         for place in of_links.chain(list(&case["flaw"]["locations"])).chain(list(&case["decoys"])) {
-            assert!(place["symbol"].is_string() || place["lines"].is_array(), "{path}: {place}");
+            // In a codebase, such a place is the lines that the case's own edits write.
+            let edits = ["change.toml", "decoy.toml"].map(|file| corpus.get(&path.replace("case.toml", file)));
+            let is_edited = edits
+                .iter()
+                .flatten()
+                .any(|edits| str::from_utf8(edits).unwrap().contains(&format!("file = {}", place["file"])));
+            assert!(place["symbol"].is_string() || place["lines"].is_array() || is_edited, "{path}: {place}");
             templates += usize::from(place["lines"].is_array());
         }
     }
