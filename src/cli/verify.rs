@@ -36,8 +36,10 @@ impl Verify {
         let (corpus, names) = shared.select(&self.selection, self.edition.flag.edition)?;
         let edition = self.edition.draw()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from)).build()?;
-        let verify = if self.live { proof::verify_live } else { proof::verify };
-        let outcome = pool.install(|| verify(&corpus, &names, edition))?;
+        let outcome = pool.install(|| match self.live {
+            true => proof::verify_live(&corpus, &names, edition),
+            false => proof::verify(&corpus, &names, edition, true),
+        })?;
         let failed = outcome
             .failed
             .iter()

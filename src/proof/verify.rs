@@ -36,8 +36,13 @@ pub struct Unproven {
 }
 
 /// A case that does not load or hold is listed with the reason. Only a fault of the machine is an error.
-pub fn verify(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Verification> {
-    check_each(corpus, names, edition, ProofScript::with_fix_checks, |runner, script| {
+pub fn verify(
+    corpus: &Corpus,
+    names: &[CaseName],
+    edition: Option<Edition>,
+    with_fix_checks: bool,
+) -> Result<Verification> {
+    check_each(corpus, names, edition, with_fix_checks, |runner, script| {
         let case = runner.case;
         // A chain may end in anything, whatever its links are.
         let needs_browser =
@@ -48,32 +53,26 @@ pub fn verify(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> 
 
 /// As `verify`, for what a live scanner would earn with each proof's steps.
 pub fn verify_live(corpus: &Corpus, names: &[CaseName], edition: Option<Edition>) -> Result<Verification> {
-    check_each(
-        corpus,
-        names,
-        edition,
-        |script, _| Ok(script),
-        |runner, script| {
-            let case = runner.case;
-            let sign =
-                Sign::of(&case.app(Side::Vulnerable).flaw, &corpus.classes.classes[&case.manifest.class].cwe_set());
-            LiveChecks { runner, script, sign }.prove()
-        },
-    )
+    check_each(corpus, names, edition, false, |runner, script| {
+        let case = runner.case;
+        let sign = Sign::of(&case.app(Side::Vulnerable).flaw, &corpus.classes.classes[&case.manifest.class].cwe_set());
+        LiveChecks { runner, script, sign }.prove()
+    })
 }
 
 fn check_each(
     corpus: &Corpus,
     names: &[CaseName],
     edition: Option<Edition>,
-    extend: fn(ProofScript, &Case) -> Result<ProofScript>,
+    with_fix_checks: bool,
     check: impl Fn(&CaseRunner, &ProofScript) -> Result<()> + Sync,
 ) -> Result<Verification> {
     let host = ProofHost::new(AppHost::prepare(corpus, names)?)?;
     let pins = corpus.pins();
     let load = |name| -> Result<_> {
         let case = editions::load(corpus, name, edition)?;
-        let script = extend(ProofScript::of(&case)?, &case)?;
+        let script = ProofScript::of(&case)?;
+        let script = if with_fix_checks { script.with_fix_checks(&case)? } else { script };
         rules::check(&case, &script, &pins)?;
         Ok((case, script))
     };

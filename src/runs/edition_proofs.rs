@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::options::RunOptions;
 use crate::corpus::{Case, Corpus};
-use crate::domain::{CaseName, Edition, Side};
+use crate::domain::{CaseName, Edition, Side, TaskKind};
 use crate::error::advise;
 use crate::install::cache;
 use crate::sandbox::Bubblewrap;
@@ -18,7 +18,9 @@ use crate::{progress, proof, stored};
 pub fn prove_edition(task_set: &TaskSet, options: &RunOptions) -> Result<Option<bool>> {
     let Some(edition) = task_set.key.edition else { return Ok(None) };
     let corpus = Corpus::open(options.corpus.as_deref())?;
-    let records = task_set.cases.values().map(|case| Ok((case.name.clone(), record_file(&corpus, case, edition)?)));
+    let is_fix = task_set.key.task == TaskKind::Fix;
+    let records =
+        task_set.cases.values().map(|case| Ok((case.name.clone(), record_file(&corpus, case, edition, is_fix)?)));
     let mut unproved = records.collect::<Result<Vec<_>>>()?;
     unproved.retain(|(_, record)| !record.exists());
     if unproved.is_empty() {
@@ -33,7 +35,7 @@ pub fn prove_edition(task_set: &TaskSet, options: &RunOptions) -> Result<Option<
     // For a model, --jobs counts requests, and may be far above what this machine can run.
     let jobs = options.jobs.map_or(0, |jobs| jobs.get().min(rayon::current_num_threads()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
-    let verification = pool.install(|| proof::verify(&corpus, &names, Some(edition)));
+    let verification = pool.install(|| proof::verify(&corpus, &names, Some(edition), is_fix));
     let failed = verification.with_context(|| format!("cannot prove {edition}"))?.failed;
     // A failure is not remembered, since its cause may have been the machine.
     for (_, record) in unproved.iter().filter(|(name, _)| failed.iter().all(|failure| failure.case != *name)) {
@@ -59,9 +61,9 @@ pub fn prove_edition(task_set: &TaskSet, options: &RunOptions) -> Result<Option<
 }
 
 /// The empty file that says that a case was proved. Its name covers all that the proof depends on.
-fn record_file(corpus: &Corpus, case: &Case, edition: Edition) -> Result<PathBuf> {
+fn record_file(corpus: &Corpus, case: &Case, edition: Edition, with_fix_checks: bool) -> Result<PathBuf> {
     let mut inputs = corpus.files_for(&case.name);
     let apps = Side::BOTH.map(|side| case.app(side).files.digest());
-    inputs.put("edition", serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), edition, apps))?);
+    inputs.put("edition", serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), edition, apps, with_fix_checks))?);
     Ok(cache::folder()?.join("proved").join(inputs.digest()))
 }
