@@ -37,7 +37,10 @@ impl Workspace {
     /// With a private corpus that holds a copy of one shipped case, in the suite `classic` and at `CASE`.
     pub fn with_copy_of(case: &str) -> Self {
         let workspace = Self::new();
-        for (path, bytes) in files(Path::new(&format!("{ROOT}/corpus/{case}"))) {
+        // Tests edit the app, which its base would then not fit.
+        for (path, bytes) in
+            files(Path::new(&format!("{ROOT}/corpus/{case}"))).into_iter().filter(|(path, _)| path != "base.patch")
+        {
             workspace.write(&format!("{CASE}/{path}"), bytes);
         }
         workspace
