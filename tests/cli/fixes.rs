@@ -128,8 +128,8 @@ fn a_cache_that_keys_on_the_header_is_a_fix_though_the_attacker_still_redirects_
     workspace.run("export tasks --key key.json --task fix --case festival-guide").succeeds();
     workspace.edit(
         &format!("{}/edge/front.js", folder_of(&workspace.task("flawed"))),
-        "const key = ",
-        r#"const key = (visit.headers["x-forwarded-prefix"] ?? "") + " " + "#,
+        r#"key = visit.url ?? """#,
+        r#"key = `${visit.url} ${visit.headers["x-forwarded-prefix"] ?? ""}`"#,
     );
     assert_eq!(outcome(&workspace.run("score --key key.json tasks --json").json()), "fixed");
 }
