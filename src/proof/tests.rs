@@ -29,7 +29,7 @@ impl Ferry {
     fn new() -> Self {
         let (corpus, name) = (Corpus::open(None).unwrap(), CaseName("classic/ferry-timetable".to_owned()));
         let mut case = corpus.load(&name).unwrap();
-        case.proof = PROOF.to_owned();
+        (case.proof, case.fix_checks) = (PROOF.to_owned(), None);
         Self(Judge::new(&corpus, &[name]).unwrap(), case)
     }
 
