@@ -109,6 +109,22 @@ fn the_published_results_are_on_these_suites_and_the_manual_shows_them() {
 }
 
 #[test]
+fn the_table_of_other_kinds_has_the_published_results() {
+    let workspace = Workspace::new();
+    for folder in ["pr/large", "triage/large", "triage/small", "fix/large", "fix/small"] {
+        let result = workspace.json(&format!("{ROOT}/benchmarks/{folder}/result.json"));
+        let [score, low, high] =
+            ["/score", "/interval/0", "/interval/1"].map(|field| result.pointer(field).unwrap().as_f64().unwrap());
+        let (cases, tasks) = (result["cases"].as_array().unwrap().len(), &result["tasks"]["total"]);
+        let row = format!("| `{folder}` | {cases} | {tasks} | {score:.2} | {low:.2} to {high:.2} |");
+        assert_holds(&workspace.read(&format!("{ROOT}/benchmarks/README.md")), &row);
+    }
+    let run = format!("{ROOT}/benchmarks/triage/small");
+    let fresh = workspace.run(&format!("score --key {run}/key.json {run}/replies --json")).json();
+    assert_eq!(fresh["cases"], workspace.json(&format!("{run}/result.json"))["cases"]);
+}
+
+#[test]
 fn the_published_model_reviews_score_again_from_their_replies() {
     let workspace = Workspace::new();
     for folder in ["benchmarks", "benchmarks/field", "benchmarks/chains"] {
