@@ -17,8 +17,8 @@ OWN_WORDS = 50
 
 
 def write_corpus(folder: Path, size: int) -> None:
-    """One suite of copies of the shipped cases. Each gets words of its own, since a real vocabulary grows too."""
-    shipped, chance = sorted(path.parent for path in ROOT.glob("corpus/*/*/case.toml")), random.Random(1)
+    """One suite of copies of the small cases. Each gets words of its own, since a real vocabulary grows too."""
+    shipped, chance = sorted(path.parent for path in ROOT.glob("corpus/*/*/fix.patch")), random.Random(1)
     for number in range(size):
         case = shipped[number % len(shipped)]
         copy = shutil.copytree(case, folder / "classic" / f"{case.name}-{number}")
